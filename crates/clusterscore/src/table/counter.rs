@@ -1,0 +1,217 @@
+//! Counting pairs of codes on one thread, and gathering the threads' counts into cells.
+
+use super::Side;
+use crate::buckets::Buckets;
+use crate::parallel::{self, prefetch};
+
+/// The number of items that have one class and one cluster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cell {
+    pub class: u32,
+    pub cluster: u32,
+    pub count: u64,
+}
+
+impl Cell {
+    #[inline(always)]
+    pub fn code(&self, side: Side) -> u32 {
+        if side == Side::Truth { self.class } else { self.cluster }
+    }
+
+    pub fn code_mut(&mut self, side: Side) -> &mut u32 {
+        if side == Side::Truth { &mut self.class } else { &mut self.cluster }
+    }
+}
+
+/// The first class seen in a cluster, and its count.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(8))]
+struct Slot {
+    class: u32,
+    count: u32,
+}
+
+/// The largest grid: four megabytes.
+const MOST_GRID_BITS: u32 = 20;
+/// Strays are not worth gathering until there are this many.
+const LEAST_STRAYS: usize = 1 << 20;
+
+/// Counts in three tiers. While there are few labels, a dense grid. After that, one slot a cluster, since
+/// most clusters meet only one class; the items that miss their slot are listed, and grouped in bulk.
+#[derive(Default)]
+pub(super) struct Counter {
+    grid: Vec<u32>,
+    /// Bits of a class and of a cluster in an index of the grid.
+    grid_bits: [u32; 2],
+    slots: Vec<Slot>,
+    strays: Vec<[u32; 2]>,
+    cells: Vec<Cell>,
+    /// How long `cells` was when it last had no repeats.
+    distinct: usize,
+    /// Items in the 32-bit tiers.
+    items: u64,
+    codes: [usize; 2],
+}
+
+impl Counter {
+    pub fn from_cells(cells: Vec<Cell>) -> Self {
+        Self { cells, ..Self::default() }
+    }
+
+    /// Counts a block of items. `codes` bounds the codes of each side; about `expected` items will come.
+    pub fn add(&mut self, classes: &[u32], clusters: &[u32], codes: [usize; 2], expected: usize) {
+        self.codes = codes;
+        if self.items + classes.len() as u64 > u64::from(u32::MAX) {
+            self.settle();
+        }
+        self.items += classes.len() as u64;
+        let bits = codes.map(|codes| codes.next_power_of_two().trailing_zeros());
+        if bits != self.grid_bits {
+            self.empty_grid();
+            self.grid_bits = bits;
+        }
+        let grid_bits = bits[0] + bits[1];
+        if grid_bits <= MOST_GRID_BITS && 1 << grid_bits <= 4 * expected {
+            self.grid.resize(1 << grid_bits, 0);
+            let (grid, mask) = (&mut self.grid[..1 << grid_bits], (1 << grid_bits) - 1);
+            for (&class, &cluster) in classes.iter().zip(clusters) {
+                grid[(cluster << bits[0] | class) as usize & mask] += 1;
+            }
+        } else {
+            self.add_to_slots(classes, clusters);
+            self.gather_if_large();
+        }
+    }
+
+    /// Has no branch on the data: whether an item hits its slot cannot be predicted.
+    fn add_to_slots(&mut self, classes: &[u32], clusters: &[u32]) {
+        const AHEAD: usize = 24;
+        self.slots.resize(self.codes[1], Slot::default());
+        let mut missed = self.strays.len();
+        self.strays.resize(missed + classes.len(), [0; 2]);
+        let (slots, strays) = (self.slots.as_mut_slice(), self.strays.as_mut_slice());
+        let mut count = |class: u32, cluster: u32, later: u32| {
+            prefetch(slots, later as usize);
+            let slot = &mut slots[cluster as usize];
+            let owner = std::hint::select_unpredictable(slot.count == 0, class, slot.class);
+            let hit = owner == class;
+            *slot = Slot { class: owner, count: slot.count + u32::from(hit) };
+            strays[missed] = [class, cluster];
+            missed += usize::from(!hit);
+        };
+        let (early, late) = (clusters.len().saturating_sub(AHEAD), clusters.len().min(AHEAD));
+        for ((&class, &cluster), &later) in classes.iter().zip(clusters).zip(&clusters[late..]) {
+            count(class, cluster, later);
+        }
+        for (&class, &cluster) in classes[early..].iter().zip(&clusters[early..]) {
+            count(class, cluster, cluster);
+        }
+        self.strays.truncate(missed);
+    }
+
+    /// Adds cells that carry their own counts.
+    pub fn add_cells(&mut self, cells: impl Iterator<Item = Cell>, codes: [usize; 2]) {
+        self.codes = codes;
+        self.cells.extend(cells.filter(|cell| cell.count > 0));
+        self.gather_if_large();
+    }
+
+    /// Keeps memory in proportion to the number of distinct cells.
+    fn gather_if_large(&mut self) {
+        let listed = self.strays.len() + self.cells.len();
+        if listed > LEAST_STRAYS.max(4 * self.distinct + self.codes[1]) {
+            let slots = std::mem::take(&mut self.slots);
+            self.cells = gather_range(std::slice::from_ref(self), self.codes, 0..self.codes[1]);
+            (self.slots, self.distinct) = (slots, self.cells.len());
+            self.strays.clear();
+        }
+    }
+
+    fn empty_grid(&mut self) {
+        let class_bits = self.grid_bits[0];
+        let filled = (0u32..).zip(self.grid.drain(..)).filter(|&(_, count)| count > 0);
+        self.cells.extend(filled.map(|(index, count)| Cell {
+            class: index & ((1 << class_bits) - 1),
+            cluster: index >> class_bits,
+            count: count.into(),
+        }));
+    }
+
+    /// Moves every count into `cells`.
+    pub fn settle(&mut self) -> &mut [Cell] {
+        self.empty_grid();
+        let cells = gather_range(std::slice::from_ref(self), self.codes, 0..self.codes[1]);
+        *self = Self { distinct: cells.len(), cells, codes: self.codes, ..Self::default() };
+        &mut self.cells
+    }
+}
+
+/// The distinct cells of counters that share their codes, in order of cluster.
+pub(super) fn gather(mut counters: Vec<Counter>, codes: [usize; 2]) -> Vec<Cell> {
+    if let [only] = counters.as_mut_slice()
+        && only.slots.is_empty()
+        && only.cells.is_empty()
+    {
+        only.cells.reserve(only.grid.len().min(only.items as usize));
+        only.empty_grid();
+        return std::mem::take(&mut only.cells);
+    }
+    counters.iter_mut().for_each(Counter::empty_grid);
+    let entries: usize = counters.iter().map(|c| c.slots.len() + c.strays.len() + c.cells.len()).sum();
+    // Each task reads every list, so more tasks than this would only add work.
+    let tasks = if entries < 1 << 16 { 1 } else { crate::job::threads().min(8) };
+    let ranges = parallel::pieces(0..codes[1], codes[1].div_ceil(tasks));
+    let parts = parallel::map(ranges, |clusters| gather_range(&counters, codes, clusters));
+    drop(counters);
+    parts
+        .into_iter()
+        .reduce(|mut all, part| {
+            all.extend_from_slice(&part);
+            all
+        })
+        .unwrap_or_default()
+}
+
+fn gather_range(counters: &[Counter], codes: [usize; 2], clusters: std::ops::Range<usize>) -> Vec<Cell> {
+    let key = |cluster: u32| {
+        Some(cluster.wrapping_sub(clusters.start as u32)).filter(|&key| (key as usize) < clusters.len())
+    };
+    let strays = counters.iter().flat_map(|counter| &counter.strays);
+    let strays = strays.filter_map(|&[class, cluster]| Some((key(cluster)?, class)));
+    let listed = counters.iter().flat_map(|counter| &counter.cells);
+    let listed = listed.filter_map(|cell| Some((key(cell.cluster)?, (cell.class, cell.count))));
+    let strays = counters.iter().any(|c| !c.strays.is_empty()).then(|| Buckets::new(clusters.len(), strays));
+    let listed = counters.iter().any(|c| !c.cells.is_empty()).then(|| Buckets::new(clusters.len(), listed));
+
+    let slots = counters.iter().map(|counter| counter.slots.len().min(clusters.len())).max().unwrap_or(0);
+    let others =
+        strays.as_ref().map_or(0, |b| b.values.len()) + listed.as_ref().map_or(0, |b| b.values.len());
+    let mut cells: Vec<Cell> =
+        Vec::with_capacity(slots + others.min(clusters.len().saturating_mul(codes[0])));
+    // Where in `cells` each class was last put, plus one; stale if that is before the cluster's first cell.
+    let mut places = vec![0usize; codes[0]];
+    for (key, cluster) in clusters.enumerate() {
+        let first = cells.len();
+        let mut add = |class: u32, count: u64| {
+            let place = &mut places[class as usize];
+            if *place > first {
+                cells[*place - 1].count += count;
+            } else {
+                cells.push(Cell { class, cluster: cluster as u32, count });
+                *place = cells.len();
+            }
+        };
+        for slot in counters.iter().filter_map(|counter| counter.slots.get(cluster)) {
+            if slot.count > 0 {
+                add(slot.class, slot.count.into());
+            }
+        }
+        if let Some(strays) = &strays {
+            strays[key].iter().for_each(|&class| add(class, 1));
+        }
+        if let Some(listed) = &listed {
+            listed[key].iter().for_each(|&(class, count)| add(class, count));
+        }
+    }
+    cells
+}

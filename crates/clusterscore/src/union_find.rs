@@ -1,0 +1,58 @@
+//! Disjoint sets.
+
+pub(crate) struct UnionFind {
+    parents: Vec<u32>,
+    sizes: Vec<u32>,
+}
+
+impl UnionFind {
+    pub fn new(members: usize) -> Self {
+        Self { parents: (0..members as u32).collect(), sizes: vec![1; members] }
+    }
+
+    #[inline]
+    pub fn find(&mut self, mut member: u32) -> u32 {
+        loop {
+            let parent = self.parents[member as usize];
+            let grandparent = self.parents[parent as usize];
+            if parent == grandparent {
+                return parent;
+            }
+            self.parents[member as usize] = grandparent;
+            member = grandparent;
+        }
+    }
+
+    pub fn size(&mut self, member: u32) -> u32 {
+        let root = self.find(member);
+        self.sizes[root as usize]
+    }
+
+    /// Joins two sets, and returns the root that stays and the one that goes; `None` if they are one set.
+    #[inline]
+    pub fn join(&mut self, first: u32, second: u32) -> Option<(u32, u32)> {
+        let (first, second) = (self.find(first), self.find(second));
+        if first == second {
+            return None;
+        }
+        let first_stays = self.sizes[first as usize] >= self.sizes[second as usize];
+        let (kept, gone) = if first_stays { (first, second) } else { (second, first) };
+        self.parents[gone as usize] = kept;
+        self.sizes[kept as usize] += self.sizes[gone as usize];
+        Some((kept, gone))
+    }
+
+    /// The set of each member, numbered from 0 in order of appearance, and the number of sets.
+    pub fn numbered(&mut self) -> (Vec<u32>, usize) {
+        let (mut numbers, mut sets) = (vec![u32::MAX; self.parents.len()], 0);
+        for member in 0..numbers.len() {
+            let root = self.find(member as u32) as usize;
+            if numbers[root] == u32::MAX {
+                numbers[root] = sets;
+                sets += 1;
+            }
+            numbers[member] = numbers[root];
+        }
+        (numbers, sets as usize)
+    }
+}
