@@ -1,1 +1,27 @@
-//! x
+//! Turns files and Arrow arrays into the labels, points, edges and turns that `clusterscore` scores.
+//!
+//! A file's format is known by its content. Every format becomes a [`table::Table`] that yields its columns a
+//! round at a time, so the choice of columns, streaming and joining are written once.
+
+pub mod arrow;
+mod columns;
+mod edges;
+mod features;
+mod json;
+mod labelings;
+mod neighbour_lists;
+pub mod npy;
+mod parquet;
+mod reader;
+mod rttm;
+mod source;
+mod table;
+mod text;
+
+pub use edges::{Graph, read_edges};
+pub use features::{Features, read_features};
+pub use labelings::{Loaded, Run, evaluate_files, read_aligned, read_clusterings};
+pub use neighbour_lists::NeighbourLists;
+pub use reader::ReadOptions;
+pub use rttm::{read_path_list, read_rttm, read_uem};
+pub use text::{Delimiter, Header};

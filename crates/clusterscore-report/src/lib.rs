@@ -1,1 +1,16 @@
-//! x
+//! Presents `clusterscore` results as text, JSON, CSV, Markdown, LaTeX and HTML.
+//!
+//! Each kind of result is a [`View`], which lays itself out as tables, figures and notes. Each format then
+//! writes those, and is the only place that escapes users' text.
+
+mod charts;
+mod document;
+mod figure;
+mod formats;
+mod report;
+mod thumbnails;
+pub mod views;
+
+pub use document::{Format, Style, View};
+pub use formats::{render, write};
+pub use report::{Report, ReportOptions};

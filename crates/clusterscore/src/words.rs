@@ -36,11 +36,16 @@ pub fn quoted(text: impl Display) -> String {
     format!("\"{}{ellipsis}\"", printable(&start))
 }
 
+/// Whether a character could steer a terminal, or turn text around.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Text that cannot steer a terminal: control and direction characters become escapes.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if is_unprintable(character) {
             safe.extend(character.escape_default());
         } else {
             safe.push(character);

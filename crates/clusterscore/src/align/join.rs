@@ -341,6 +341,15 @@ impl Aligned {
         &self.origins[index + 1].name
     }
 
+    /// Prediction `index`, in the order of the items.
+    pub fn prediction(&self, index: usize) -> Result<Clustering> {
+        let labels = self.partition(index + 1)?.clone();
+        Ok(Clustering {
+            ids: self.ids.clone(),
+            ..Clustering::of_labels(labels, self.origins[index + 1].clone())
+        })
+    }
+
     /// The id of an item: its row number from 0, if none were given.
     pub fn id(&self, item: usize) -> Label<'_> {
         self.ids.as_ref().map_or(Label::Int(item as i64), |ids| ids.label(item))

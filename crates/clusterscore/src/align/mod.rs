@@ -8,6 +8,7 @@ pub(crate) use join::Assignment;
 pub use join::{Aligned, align};
 
 use crate::labels::{Column, Label, LabelList, Labels, Origin};
+use crate::{Result, Rules};
 
 /// What it means when a clustering lists an id more than once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,4 +56,51 @@ impl Clustering {
 /// The first id, if the ids count up by one from 0 or from 1.
 pub fn counts_from(ids: &LabelList) -> Option<i64> {
     [0, 1].into_iter().find(|&first| ids.iter().zip(first..).all(|(id, number)| id == Label::Int(number)))
+}
+
+/// Puts a clustering in the order of other rows, such as those of the points: by their `ids` if they have them,
+/// and otherwise by row number or position.
+pub fn in_row_order(
+    clustering: Clustering,
+    (origin, rows, ids): (&Origin, usize, Option<&std::sync::Arc<LabelList>>),
+    rules: Rules,
+    notes: &mut Vec<String>,
+) -> Result<Clustering> {
+    if clustering.ids.is_none() && ids.is_none() && rows == clustering.labels.len() {
+        return Ok(clustering);
+    }
+    let frame = Clustering {
+        ids: ids.cloned(),
+        ..Clustering::of_labels(Labels::new(&vec![0u8; rows]), origin.clone())
+    };
+    let mut aligned = align(frame, vec![clustering], Rules { sampled_truth: None, ..rules })?;
+    notes.append(&mut aligned.notes);
+    let labels = aligned.partition(1)?.select(rows, |row| row);
+    let ids = aligned
+        .ids
+        .take()
+        .map(|ids| if ids.len() == rows { ids } else { ids.iter().take(rows).collect::<LabelList>().into() });
+    Ok(Clustering { ids, ..Clustering::of_labels(labels, aligned.origins.remove(1)) })
+}
+
+impl Clustering {
+    /// The same clustering with one row for each item, in the order of the ids where those are row numbers.
+    pub fn by_row(self, rules: Rules) -> Result<Self> {
+        let Some(ids) = self.ids.clone() else { return Ok(self) };
+        let (origin, ordered) = (self.origin.clone(), self.ordered);
+        let aligned = align(self, Vec::new(), rules)?;
+        let whole = Self {
+            ids: aligned.ids.clone(),
+            ordered,
+            ..Self::of_labels(aligned.partition(0)?.clone(), origin.clone())
+        };
+        let numbers_rows =
+            ids.iter().all(|id| matches!(id, Label::Int(row) if (0..aligned.items as i64).contains(&row)));
+        if numbers_rows && !ordered {
+            in_row_order(whole, (&origin, aligned.items, None), rules, &mut Vec::new())
+                .map(|sorted| Self { ids: None, ..sorted })
+        } else {
+            Ok(whole)
+        }
+    }
 }

@@ -117,7 +117,7 @@ fn by_value(
     }
     let finder = CellFinder::new(table, labels);
     let mut credits: hashbrown::HashMap<u32, Credit> = hashbrown::HashMap::new();
-    for (item, kind) in (0..labels[0].len()).filter_map(|item| Some((item, finder.kind(item)?))) {
+    for (item, kind) in (0..labels[0].len()).filter_map(|item| Some((item, finder.kind(table, item)?))) {
         *credits.entry(values.codes.get(item).copied().unwrap_or_default()).or_default() +=
             Credit::of(1, kind);
     }

@@ -28,48 +28,61 @@ pub struct ItemScore<'a> {
 
 /// Finds the cell of an item.
 pub(super) struct CellFinder<'a> {
-    table: &'a Contingency,
     labels: [&'a Labels; 2],
     /// Each cluster's (class, count), in order of class.
     by_cluster: Buckets<(u32, u64)>,
 }
 
 impl<'a> CellFinder<'a> {
-    pub fn new(table: &'a Contingency, labels: [&'a Labels; 2]) -> Self {
+    pub fn new(table: &Contingency, labels: [&'a Labels; 2]) -> Self {
         let mut cells: Vec<(u32, (u32, u64))> =
             table.cells.iter().map(|cell| (cell.cluster, (cell.class, cell.count))).collect();
         parallel::sort(&mut cells);
-        Self { table, labels, by_cluster: Buckets::new(table.margins[1].totals.len(), cells.iter().copied()) }
+        Self { labels, by_cluster: Buckets::new(table.margins[1].totals.len(), cells.iter().copied()) }
     }
 
     /// `None` for an item that the rules leave out.
-    pub fn kind(&self, item: usize) -> Option<CellKind> {
+    pub fn kind(&self, table: &Contingency, item: usize) -> Option<CellKind> {
         let [class, cluster] = self.labels.map(|labels| labels.codes[item]);
         let cells = &self.by_cluster[cluster as usize];
         let count = cells[cells.binary_search_by_key(&class, |cell| cell.0).ok()?].1;
-        Some(self.table.kind(&Cell { class, cluster, count }))
+        Some(table.kind(&Cell { class, cluster, count }))
+    }
+}
+
+/// The score of any item under one prediction.
+pub struct ItemScores<'a> {
+    aligned: &'a Aligned,
+    table: Contingency,
+    finder: CellFinder<'a>,
+}
+
+impl<'a> ItemScores<'a> {
+    /// The number of items.
+    pub fn items(&self) -> usize {
+        self.aligned.items
+    }
+
+    /// `None` for an item that the rules leave out.
+    pub fn get(&self, item: usize) -> Option<ItemScore<'a>> {
+        let kind = self.finder.kind(&self.table, item)?;
+        Some(ItemScore {
+            id: self.aligned.id(item),
+            class: self.finder.labels[0].label(item),
+            cluster: self.finder.labels[1].label(item),
+            false_pairs: kind.cluster_size - kind.count,
+            missed_pairs: kind.class_size - kind.count,
+            precision: kind.count as f64 / kind.cluster_size as f64,
+            recall: kind.count as f64 / kind.class_size as f64,
+        })
     }
 }
 
 impl Aligned {
-    /// Calls `visit` with the score of each item under prediction `index`, in order.
-    pub fn item_scores<'a>(&'a self, index: usize, mut visit: impl FnMut(ItemScore<'a>)) -> Result<()> {
-        let (table, labels) = (self.table(index)?, [self.partition(0)?, self.partition(index + 1)?]);
-        let finder = CellFinder::new(&table, labels);
-        for (item, kind) in (0..self.items).filter_map(|item| Some((item, finder.kind(item)?))) {
-            if item % (1 << 16) == 0 {
-                crate::job::checkpoint();
-            }
-            visit(ItemScore {
-                id: self.id(item),
-                class: labels[0].label(item),
-                cluster: labels[1].label(item),
-                false_pairs: kind.cluster_size - kind.count,
-                missed_pairs: kind.class_size - kind.count,
-                precision: kind.count as f64 / kind.cluster_size as f64,
-                recall: kind.count as f64 / kind.class_size as f64,
-            });
-        }
-        Ok(())
+    /// The scores of single items under prediction `index`.
+    pub fn item_scores(&self, index: usize) -> Result<ItemScores<'_>> {
+        let table = self.table(index)?;
+        let finder = CellFinder::new(&table, [self.partition(0)?, self.partition(index + 1)?]);
+        Ok(ItemScores { aligned: self, table, finder })
     }
 }

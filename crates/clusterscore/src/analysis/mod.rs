@@ -14,5 +14,5 @@ pub use context::Baseline;
 pub use explain::{ExplainOptions, Explanation, Rank, Slice};
 pub use faults::{Fault, Faults, Part};
 pub use interval::Confidence;
-pub use items::ItemScore;
+pub use items::{ItemScore, ItemScores};
 pub use sampled::Sampling;

@@ -29,6 +29,11 @@ pub trait Column: Send + Sync {
         (0..self.len()).map(|row| self.label(row)).collect()
     }
 
+    /// The column itself, if it is a list.
+    fn as_list(&self) -> Option<&LabelList> {
+        None
+    }
+
     /// The column itself, if it is encoded already.
     fn as_labels(&self) -> Option<&Labels> {
         None
@@ -106,6 +111,20 @@ sequence_column! {
     impl<> for &[T];
     impl<> for Vec<T>;
     impl<N> for [T; N];
+}
+
+impl Column for std::sync::Arc<dyn Column> {
+    fn len(&self) -> usize {
+        (**self).len()
+    }
+
+    fn label(&self, row: usize) -> Label<'_> {
+        (**self).label(row)
+    }
+
+    fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
+        (**self).encode(start, dictionary, codes);
+    }
 }
 
 /// Several columns, end to end.

@@ -157,6 +157,10 @@ fn is_long(high: u64) -> bool {
 }
 
 impl Column for LabelList {
+    fn as_list(&self) -> Option<&LabelList> {
+        Some(self)
+    }
+
     fn len(&self) -> usize {
         self.keys.len()
     }

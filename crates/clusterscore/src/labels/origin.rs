@@ -59,7 +59,10 @@ impl Origin {
     pub fn lengths_differ(&self, rows: u64, other: &Self, other_rows: u64) -> crate::Error {
         let longer = if rows > other_rows { self } else { other };
         let hint = match rows.abs_diff(other_rows) {
-            1 if longer.unit == "line" => " If its first line is a header, pass `--header yes`.",
+            1 if longer.unit == "line" && rows > other_rows => {
+                " If its first line is a header, pass `--header truth`."
+            }
+            1 if longer.unit == "line" => " If its first line is a header, pass `--header pred`.",
             _ => "",
         };
         let message = format!(

@@ -67,10 +67,14 @@ impl Counting {
         Self { shards: Vec::new(), expected, rows: 0, items: 0 }
     }
 
-    /// Counts as many rows as the shorter column has, and returns that number. With `counts`, a row
-    /// stands for that many items.
-    pub fn add(&mut self, truth: &dyn Column, pred: &dyn Column, counts: Option<&[u64]>) -> Result<usize> {
-        let rows = truth.len().min(pred.len()).min(counts.map_or(usize::MAX, <[u64]>::len));
+    /// Counts the first `rows` rows. With `counts`, a row stands for that many items.
+    pub fn add(
+        &mut self,
+        truth: &dyn Column,
+        pred: &dyn Column,
+        rows: usize,
+        counts: Option<&[u64]>,
+    ) -> Result<()> {
         let (first_row, expected) = (self.rows, self.expected);
         self.share_out(rows, counts, |shard, rows| {
             let mut buffer = vec![0; 2 * BLOCK.min(rows.len())];
@@ -83,8 +87,7 @@ impl Counting {
                 let row = first_row + block.start as u64;
                 shard.count([classes, clusters], codes, counts.map(|counts| &counts[block]), row, expected);
             }
-        })?;
-        Ok(rows)
+        })
     }
 
     /// The tally of two encoded columns of one length, under their own codes.

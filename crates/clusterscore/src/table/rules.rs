@@ -151,8 +151,11 @@ pub(crate) fn refuse_missing(
     examples: &str,
 ) -> Error {
     let examples = if examples.is_empty() { String::new() } else { format!(" ({examples})") };
-    let blank =
-        if examples.contains("line") { " A blank line or an empty cell is a missing label." } else { "" };
+    let blank = if examples.contains("line") {
+        " A blank line, an empty cell or an unquoted NA is a missing label."
+    } else {
+        ""
+    };
     let sampled = match side {
         Some(Side::Truth) => {
             " If only some classes were labelled, each completely, `--sampled-truth by-size` or \

@@ -67,7 +67,7 @@ impl Tally {
             (None, Some(pred)) => Counting::of_labels([&Labels::new(truth), pred], counts),
             (None, None) => {
                 let mut counting = Counting::new(rows);
-                counting.add(truth, pred, counts)?;
+                counting.add(truth, pred, rows, counts)?;
                 Ok(counting.finish())
             }
         }

@@ -1,0 +1,217 @@
+//! The truth and the predictions, from one table or from a file each.
+
+use std::path::{Path, PathBuf};
+
+use clusterscore::building::{Counting, count_of};
+use clusterscore::{
+    Aligned, Clustering, Column, Evaluation, Labels, Options, Result, Rules, Side, align, ensure, job,
+    parallel,
+};
+
+use crate::reader::{ReadOptions, Reader};
+use crate::text::respelling;
+
+/// One table with more rows than this is streamed, so its ids are checked for repeats only if asked.
+const MOST_ROWS_CHECKED: usize = 2_000_000;
+
+/// One prediction's scores.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// Its file or column.
+    pub name: String,
+    /// Its scores.
+    pub evaluation: Evaluation,
+}
+
+/// Clusterings that were read whole and joined.
+pub struct Loaded {
+    /// The truth and the predictions.
+    pub aligned: Aligned,
+    /// The predictions' names.
+    pub names: Vec<String>,
+    /// The column that [`ReadOptions::by_column`] names.
+    pub by: Option<Labels>,
+    /// How each file was read.
+    pub inputs: Vec<String>,
+}
+
+/// With no `preds`, the truth's file holds both sides.
+fn open(truth: &Path, preds: &[PathBuf], options: &ReadOptions) -> Result<Vec<Reader>> {
+    let paths: Vec<&Path> = [truth].into_iter().chain(preds.iter().map(PathBuf::as_path)).collect();
+    ensure!(
+        paths.iter().filter(|path| **path == Path::new("-")).count() < 2,
+        "standard input can be read only once. Give the others as files."
+    );
+    let sides = |index: usize| match index {
+        _ if preds.is_empty() => &Side::BOTH[..],
+        0 => &[Side::Truth],
+        _ => &[Side::Pred],
+    };
+    let readers = parallel::map(paths.into_iter().enumerate(), |(index, path)| {
+        Reader::open(path, sides(index), options)
+    });
+    let readers = readers.into_iter().collect::<Result<Vec<_>>>()?;
+    job::begin("Reading", readers.iter().map(|reader| reader.heading().rows as u64).sum());
+    Ok(readers)
+}
+
+/// Each label column as (its reader, its place there): the truth, then the predictions.
+fn label_columns(readers: &[Reader]) -> Vec<(usize, usize)> {
+    readers
+        .iter()
+        .enumerate()
+        .flat_map(|(index, reader)| (0..reader.labels).map(move |column| (index, column)))
+        .collect()
+}
+
+fn names(readers: &[Reader]) -> Vec<String> {
+    let name = |&(reader, column): &(usize, usize)| match readers {
+        [only] => only.column_name(column),
+        _ => readers[reader].origin(column, readers[reader].labels > 1).name.into_owned(),
+    };
+    label_columns(readers)[1..].iter().map(name).collect()
+}
+
+fn load(mut readers: Vec<Reader>, options: &ReadOptions, rules: Rules) -> Result<Loaded> {
+    let read = parallel::map(&mut readers, |reader| reader.read_all(options))
+        .into_iter()
+        .collect::<Result<Vec<_>>>()?;
+    let (clusterings, by): (Vec<_>, Vec<_>) = read.into_iter().unzip();
+    let mut preds: Vec<Clustering> = clusterings.into_iter().flatten().collect();
+    job::begin("Joining", 0);
+    let aligned = align(preds.remove(0), preds, rules)?;
+    Ok(Loaded {
+        aligned,
+        names: names(&readers),
+        by: by.into_iter().next().flatten(),
+        inputs: readers.iter().map(Reader::description).collect(),
+    })
+}
+
+/// Reads and joins the truth and the predictions. With no `preds`, `truth` is a table that holds both.
+pub fn read_aligned(truth: &Path, preds: &[PathBuf], options: &ReadOptions, rules: Rules) -> Result<Loaded> {
+    load(open(truth, preds, options)?, options, rules)
+}
+
+/// Reads the clusterings of one file, and says how.
+pub fn read_clusterings(path: &Path, side: Side, options: &ReadOptions) -> Result<(Vec<Clustering>, String)> {
+    let mut reader = Reader::open(path, &[side], options)?;
+    Ok((reader.read_all(options)?.0, reader.description()))
+}
+
+/// Scores files, and says how each was read. Rows that pair up in order are streamed, so memory follows the
+/// cells of the table and not the items.
+pub fn evaluate_files(
+    truth: &Path,
+    preds: &[PathBuf],
+    read: &ReadOptions,
+    options: &Options,
+) -> Result<(Vec<Run>, Vec<String>)> {
+    options.check()?;
+    let mut readers = open(truth, preds, read)?;
+    if let [only] = &mut readers[..]
+        && only.heading().rows > MOST_ROWS_CHECKED
+        && read.id_column.is_none()
+        && !read.overlapping
+    {
+        only.ignore_ids();
+    }
+    if read.count_column.is_some() {
+        let counted = readers.iter().any(|reader| reader.pending.len() > reader.labels);
+        ensure!(counted, "no file has the column that `--count-column` names. Check its spelling.");
+        ensure!(
+            readers.len() == 1 || !readers.iter().any(Reader::has_ids),
+            "rows with counts cannot be joined by id. Put both sides in one table."
+        );
+        readers[0].ignore_ids();
+    }
+    let (names, inputs, evaluations) = if readers.iter().any(Reader::has_ids) {
+        let Loaded { aligned, names, inputs, .. } = load(readers, read, options.rules)?;
+        let evaluations =
+            (0..names.len()).map(|index| aligned.evaluate(index, options)).collect::<Result<_>>()?;
+        (names, inputs, evaluations)
+    } else {
+        (names(&readers), readers.iter().map(Reader::description).collect(), stream(readers, options)?)
+    };
+    Ok((
+        names
+            .into_iter()
+            .zip::<Vec<_>>(evaluations)
+            .map(|(name, evaluation)| Run { name, evaluation })
+            .collect(),
+        inputs,
+    ))
+}
+
+/// The first `rows` counts, if some file has them.
+fn counts(readers: &[Reader], done: u64, rows: usize) -> Result<Option<Vec<u64>>> {
+    let Some((reader, column)) =
+        readers.iter().find_map(|reader| Some((reader, reader.pending.get(reader.labels)?)))
+    else {
+        return Ok(None);
+    };
+    let count = |row| {
+        let value = column.label(row);
+        let spelled =
+            matches!(value, clusterscore::Label::Text(_)).then(|| crate::table::number(value)).flatten();
+        count_of(spelled.map_or(value, Into::into))
+            .map_err(|error| error.at(reader.heading().origin.place(done as usize + row)))
+    };
+    (0..rows).map(count).collect::<Result<_>>().map(Some)
+}
+
+fn stream(mut readers: Vec<Reader>, options: &Options) -> Result<Vec<Evaluation>> {
+    const LOW_WATER: usize = 1 << 16;
+    let (columns, expected) = (label_columns(&readers), readers[0].heading().rows);
+    let mut countings: Vec<Counting> = columns[1..].iter().map(|_| Counting::new(expected)).collect();
+    let mut done = 0;
+    loop {
+        let hungry: Vec<&mut Reader> = readers
+            .iter_mut()
+            .filter(|reader| !reader.ended && reader.pending[0].len() < LOW_WATER)
+            .collect();
+        parallel::map(hungry, |reader| reader.read().map(drop)).into_iter().collect::<Result<()>>()?;
+        let rows = readers.iter().map(|reader| reader.pending[0].len()).min().unwrap_or(0);
+        if rows == 0 {
+            break;
+        }
+        let counts = counts(&readers, done, rows)?;
+        for (counting, &(reader, column)) in countings.iter_mut().zip(&columns[1..]) {
+            counting.add(
+                &readers[0].pending[0],
+                &readers[reader].pending[column],
+                rows,
+                counts.as_deref(),
+            )?;
+        }
+        readers.iter_mut().flat_map(|reader| &mut reader.pending).for_each(|pending| pending.discard(rows));
+        done += rows as u64;
+    }
+    for reader in &mut readers {
+        while !reader.ended {
+            reader.pending.fill_with(Default::default);
+            reader.read()?;
+        }
+    }
+    if let Some(odd) = readers.iter().find(|reader| reader.rows_read != readers[0].rows_read) {
+        return Err(readers[0].heading().origin.lengths_differ(
+            readers[0].rows_read,
+            &odd.heading().origin,
+            odd.rows_read,
+        ));
+    }
+    job::begin("Scoring", 0);
+    let score = |(counting, &pred): (Counting, &(usize, usize))| {
+        let mut tally = counting.finish();
+        for (side, (reader, column)) in Side::BOTH.into_iter().zip([columns[0], pred]) {
+            let reader = &readers[reader];
+            tally.origins[side as usize] = reader.origin(column, reader.labels > 1);
+            if let Some(rename) = respelling(tally.dictionary(side).unusual_labels(), reader.heading().typed)
+            {
+                tally.rename(side, rename);
+            }
+        }
+        tally.evaluate(options)
+    };
+    countings.into_iter().zip(&columns[1..]).map(score).collect()
+}

@@ -1,0 +1,323 @@
+//! Parquet: one file, or a folder of parts.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use ::parquet::arrow::ArrowStringType;
+use ::parquet::arrow::ProjectionMask;
+use ::parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
+};
+use arrow_array::ArrayRef;
+use arrow_schema::{DataType, SchemaRef};
+use clusterscore::words::printable;
+use clusterscore::{LabelList, Origin, Result, ensure, invalid, job, parallel};
+
+use crate::source::{Source, name_of, unreadable};
+use crate::table::{Batch, Heading, PREVIEW, Role, Table};
+
+const BATCH_ROWS: usize = 1 << 15;
+/// Values that each thread decodes in a round.
+const ROUND_VALUES: usize = 1 << 20;
+
+#[derive(Clone)]
+struct Part {
+    path: PathBuf,
+    name: String,
+}
+
+/// The decoder can panic on a damaged file, and that must be an error like any other.
+fn guarded<T, E: std::fmt::Display>(name: &str, decode: impl FnOnce() -> Result<T, E>) -> Result<T> {
+    match catch_unwind(AssertUnwindSafe(decode)) {
+        Ok(result) => result.map_err(|error| unreadable(name, error)),
+        Err(_) => Err(unreadable(name, "its Parquet data is corrupt")),
+    }
+}
+
+impl Part {
+    fn file(&self) -> Result<File> {
+        File::open(&self.path).map_err(|error| {
+            invalid!("cannot open {}: {error}. Restore the part, or write the table again.", self.name)
+        })
+    }
+
+    fn metadata(&self) -> Result<ArrowReaderMetadata> {
+        let options = ArrowReaderOptions::new()
+            .with_skip_arrow_metadata(true)
+            .with_arrow_string_type(Some(ArrowStringType::Utf8View));
+        let file = self.file()?;
+        guarded(&self.name, || ArrowReaderMetadata::load(&file, options))
+    }
+
+    fn column(
+        &self,
+        metadata: &ArrowReaderMetadata,
+        group: usize,
+        column: usize,
+        batch: usize,
+    ) -> Result<ParquetRecordBatchReader> {
+        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(self.file()?, metadata.clone());
+        let only = ProjectionMask::roots(metadata.parquet_schema(), [column]);
+        guarded(&self.name, || {
+            builder.with_row_groups(vec![group]).with_projection(only).with_batch_size(batch).build()
+        })
+    }
+}
+
+/// A row group that is not yet read to its end.
+struct Group {
+    part: Part,
+    metadata: ArrowReaderMetadata,
+    index: usize,
+    rows_left: usize,
+    readers: Vec<Option<ParquetRecordBatchReader>>,
+}
+
+pub struct Parquet {
+    heading: Heading,
+    schema: SchemaRef,
+    parts: VecDeque<Part>,
+    groups: VecDeque<Group>,
+    _copy: Option<tempfile::TempPath>,
+}
+
+/// A name's text and numbers, so that part 2 sorts before part 10.
+fn natural_key(path: &Path) -> Vec<(usize, Vec<u8>)> {
+    let runs = path.as_os_str().as_encoded_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_vec())).collect()
+}
+
+/// The number in a name such as `part.3.parquet`. Spark's names go on with a job id, and may skip empty parts.
+fn part_number(path: &Path) -> Option<(&str, u64)> {
+    let name = path.file_name()?.to_str()?;
+    let stem = name.strip_suffix(".parquet")?.trim_end_matches(".snappy");
+    let prefix = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+    ["part.", "part-", "part_", "data_"]
+        .contains(&prefix)
+        .then_some((prefix, stem[prefix.len()..].parse().ok()?))
+}
+
+fn find_parts(folder: &Path, depth: usize, parts: &mut Vec<PathBuf>) -> Result<()> {
+    let name = name_of(folder);
+    ensure!(depth < 16, "{name} is more than 16 folders deep, which is the limit.");
+    let entries = std::fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>());
+    let mut entries = entries.map_err(|error| invalid!("cannot open {name}: {error}. Check the path."))?;
+    entries.sort_by_cached_key(|path| natural_key(path));
+    let missing = |part: String| {
+        invalid!("{name}: the part {} is missing. Restore it, or write the table again.", printable(&part))
+    };
+    let mut last = None;
+    for path in &entries {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(part) = file_name
+            .strip_prefix('.')
+            .and_then(|name| name.strip_suffix(".crc"))
+            .filter(|part| part.ends_with(".parquet"))
+        {
+            folder.join(part).exists().then_some(()).ok_or_else(|| missing(part.into()))?;
+        } else if file_name == "_metadata" {
+            let summary = Part { path: path.clone(), name: name_of(path) }.metadata()?;
+            let mut listed = summary
+                .metadata()
+                .row_groups()
+                .iter()
+                .filter_map(|group| group.columns().first()?.file_path());
+            listed
+                .find(|part| !folder.join(part).exists())
+                .map_or(Ok(()), |part| Err(missing(part.into())))?;
+        } else if file_name.starts_with(['.', '_']) {
+            ensure!(
+                file_name != "_temporary",
+                "{name} is still being written: it holds _temporary. Wait for the job, or run it again."
+            );
+        } else if path.is_dir() {
+            find_parts(path, depth + 1, parts)?;
+        } else if path.extension().is_none_or(|ending| {
+            ["parquet", "parq", "pq"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+        }) {
+            if let Some((prefix, number)) = part_number(path).filter(|_| depth == 0) {
+                let expected = last.replace(number).map_or(0, |last| last + 1);
+                // Some writers count from 1; those that use these prefixes count from 0.
+                if number > expected && (expected > 0 || number > 1 || prefix != "part_") {
+                    return Err(missing(format!(
+                        "{prefix}{expected:00$}.parquet",
+                        file_name.matches(char::is_numeric).count().min(if file_name.contains("00") {
+                            9
+                        } else {
+                            1
+                        })
+                    )));
+                }
+            }
+            parts.push(path.clone());
+        }
+    }
+    Ok(())
+}
+
+/// Integers of any width are the same labels, and a part with only nulls has no type.
+fn same_kind(first: &DataType, second: &DataType) -> bool {
+    first == second || (first.is_integer() && second.is_integer()) || first.is_null() || second.is_null()
+}
+
+impl Parquet {
+    pub fn open(source: Source) -> Result<Self> {
+        let name = source.name.clone();
+        let (path, _copy) = source.seekable()?;
+        let mut paths = Vec::new();
+        if path.is_dir() {
+            find_parts(&path, 0, &mut paths)?;
+            ensure!(
+                !paths.is_empty(),
+                "{name} is a folder with no Parquet parts in it. Give a file, or a folder of `.parquet` files."
+            );
+        }
+        let mut parts: VecDeque<Part> =
+            paths.into_iter().map(|path| Part { name: name_of(&path), path }).collect();
+        let format = if parts.is_empty() {
+            "Parquet".into()
+        } else {
+            format!("Parquet in {}", clusterscore::words::counted(parts.len(), "part"))
+        };
+        parts.extend(parts.is_empty().then(|| Part { path, name: name.clone() }));
+        let first = parts[0].metadata()?;
+        let schema = first.schema().clone();
+        let names = schema.fields().iter().map(|field| field.name().clone()).collect();
+        ensure!(!schema.fields().is_empty(), "no items to score: {name} has no columns.");
+        let rows = (first.metadata().file_metadata().num_rows().max(0) as usize).saturating_mul(parts.len());
+        let heading = Heading::typed(names, &format, Origin::in_file(name, "row"), rows);
+        let mut table = Self { heading, schema, parts, groups: VecDeque::new(), _copy };
+        table.queue_groups(1)?;
+        Ok(table)
+    }
+
+    pub fn data_type(&self, column: usize) -> &DataType {
+        self.schema.field(column).data_type()
+    }
+
+    /// Opens parts until `rows` are waiting or none is left.
+    fn queue_groups(&mut self, rows: usize) -> Result<()> {
+        while self.groups.iter().fold(0usize, |sum, group| sum.saturating_add(group.rows_left)) < rows
+            && let Some(part) = self.parts.pop_front()
+        {
+            let metadata = part.metadata()?;
+            let (ours, theirs) = (self.schema.fields(), metadata.schema().fields());
+            let same = ours.len() == theirs.len()
+                && ours
+                    .iter()
+                    .zip(theirs)
+                    .all(|(a, b)| a.name() == b.name() && same_kind(a.data_type(), b.data_type()));
+            let describe = |fields: &arrow_schema::Fields| {
+                clusterscore::words::listed(
+                    fields.iter().map(|field| {
+                        printable(
+                            &format!("{} {}", field.name(), field.data_type()).replace("Utf8View", "String"),
+                        )
+                    }),
+                    12,
+                )
+            };
+            ensure!(
+                same,
+                "{} has a different schema ({}) from the first part ({}). Write all parts alike.",
+                part.name,
+                describe(theirs),
+                describe(ours)
+            );
+            for (index, group) in
+                metadata.metadata().row_groups().iter().enumerate().filter(|entry| entry.1.num_rows() > 0)
+            {
+                let (part, metadata) = (part.clone(), metadata.clone());
+                self.groups.push_back(Group {
+                    part,
+                    metadata,
+                    index,
+                    rows_left: group.num_rows() as usize,
+                    readers: Vec::new(),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Decodes a round, with a task for each column of each row group, and passes each array through `convert`.
+    /// `width` is the number of values in a row.
+    pub fn next_arrays<R: Send>(
+        &mut self,
+        columns: &[usize],
+        width: usize,
+        convert: impl Fn(usize, ArrayRef) -> Result<R> + Sync,
+    ) -> Result<Vec<Vec<R>>> {
+        let batch = (ROUND_VALUES / width).clamp(1 << 10, BATCH_ROWS);
+        let mut budget = (ROUND_VALUES * job::threads().min(16) / width).max(batch);
+        self.queue_groups(budget)?;
+        let mut tasks = Vec::new();
+        for Group { part, metadata, index, rows_left, readers } in &mut self.groups {
+            let rows = budget.next_multiple_of(batch).min(*rows_left);
+            if rows == 0 {
+                break;
+            }
+            (budget, *rows_left) = (budget.saturating_sub(rows), *rows_left - rows);
+            readers.resize_with(columns.len(), || None);
+            let (part, metadata, index) = (&*part, &*metadata, *index);
+            tasks.extend(
+                readers
+                    .iter_mut()
+                    .zip(columns)
+                    .map(|(reader, &column)| (part, metadata, index, rows, reader, column)),
+            );
+        }
+        let decoded = parallel::map(tasks, |(part, metadata, index, rows, reader, column)| {
+            let reader = match reader {
+                Some(reader) => reader,
+                None => reader.insert(part.column(metadata, index, column, batch)?),
+            };
+            let next = |wanted: std::ops::Range<usize>| {
+                let read = guarded(&part.name, || reader.next().transpose())?
+                    .filter(|read| read.num_rows() == wanted.len());
+                convert(
+                    column,
+                    read.ok_or_else(|| unreadable(&part.name, "it holds fewer rows than it declares"))?
+                        .column(0)
+                        .clone(),
+                )
+            };
+            parallel::pieces(0..rows, batch).map(next).collect::<Result<Vec<R>>>()
+        });
+        self.groups.retain(|group| group.rows_left > 0);
+        let mut decoded: Vec<_> =
+            decoded.into_iter().map(|arrays| Ok(arrays?.into_iter())).collect::<Result<_>>()?;
+        let batches = decoded
+            .chunks_mut(columns.len())
+            .flat_map(|group| std::iter::from_fn(|| group.iter_mut().map(Iterator::next).collect()));
+        Ok(batches.collect())
+    }
+}
+
+impl Table for Parquet {
+    fn heading(&self) -> &Heading {
+        &self.heading
+    }
+
+    fn preview(&self, column: usize) -> LabelList {
+        let first = || {
+            let group = self.groups.front().filter(|_| !self.data_type(column).is_nested())?;
+            let mut reader = group.part.column(&group.metadata, group.index, column, PREVIEW).ok()?;
+            crate::arrow::column(guarded("", || reader.next().transpose()).ok()??.column(0)).ok()
+        };
+        first().map_or_else(LabelList::default, |column| column.to_list())
+    }
+
+    fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
+        let (columns, heading): (Vec<usize>, _) =
+            (wanted.iter().map(|wanted| wanted.0).collect(), self.heading.clone());
+        self.next_arrays(&columns, columns.len(), |column, array| {
+            crate::arrow::column(&array).map_err(|error| {
+                error.at(format!("{}, column {}", heading.origin.name, heading.title(column)))
+            })
+        })
+    }
+}

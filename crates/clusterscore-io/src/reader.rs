@@ -1,0 +1,225 @@
+//! One file of labels, with its columns chosen.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use clusterscore::building::{Chunked, counts_from};
+use clusterscore::words::listed;
+use clusterscore::{Clustering, Column, LabelList, Labels, Origin, Repeats, Result, Side, ensure, job};
+
+use crate::columns::{Spare, is_index};
+use crate::table::{self, Heading, Role, Table, ids_of};
+use crate::text::{Delimiter, Header, Hints, respelling};
+
+/// How to read files of labels. A column is given by its name, or by its number from 1.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The column of the truth.
+    pub truth_column: Option<String>,
+    /// The columns of the predictions.
+    pub pred_columns: Vec<String>,
+    /// The column of the item ids.
+    pub id_column: Option<String>,
+    /// The column that says how many items each row stands for.
+    pub count_column: Option<String>,
+    /// A column of the truth's file to break the scores down by.
+    pub by_column: Option<String>,
+    /// Which text files have a header.
+    pub header: Header,
+    /// What parts the fields of text files; found from the text if not given.
+    pub delimiter: Option<Delimiter>,
+    /// A repeated id puts its item in several clusters.
+    pub overlapping: bool,
+    /// Pairs rows in order, whatever ids they have.
+    pub by_position: bool,
+}
+
+impl ReadOptions {
+    pub(crate) fn hints(&self, sides: &[Side]) -> Hints<'_> {
+        let header = match (self.header, sides) {
+            (Header::No, _) => Some(false),
+            (Header::Yes, _) | (Header::Truth, [Side::Truth, ..]) | (Header::Pred, [.., Side::Pred]) => {
+                Some(true)
+            }
+            _ => None,
+        };
+        let names = [&self.truth_column, &self.id_column, &self.count_column, &self.by_column]
+            .into_iter()
+            .flatten()
+            .chain(&self.pred_columns);
+        let is_table = sides.len() > 1 || self.overlapping;
+        Hints { delimiter: self.delimiter, header, names: names.map(String::as_str).collect(), is_table }
+    }
+}
+
+pub struct Reader {
+    table: Box<dyn Table>,
+    /// The label columns, then any column of counts or metadata.
+    columns: Vec<usize>,
+    pub labels: usize,
+    ids: Option<usize>,
+    /// The rows of `columns` that were read and not yet used.
+    pub pending: Vec<Chunked<'static>>,
+    pub rows_read: u64,
+    pub ended: bool,
+}
+
+impl Reader {
+    /// Opens a file that holds `sides`.
+    pub fn open(path: &Path, sides: &[Side], options: &ReadOptions) -> Result<Self> {
+        let table = table::open(path, &options.hints(sides))?;
+        let heading = table.heading();
+        let (mut spare, one_side) = (Spare::new(table.as_ref()), sides.len() == 1);
+        // A plain list has no columns to choose from, so those named are meant for the other files.
+        let is_plain = one_side
+            && (heading.cluster_lists
+                || spare.columns().len() == 1
+                || (heading.names.is_empty() && heading.typed));
+        let is_meant = |asked: &&String| {
+            !is_plain && (!one_side || !heading.names.is_empty() || asked.parse::<usize>().is_ok())
+        };
+        let mut named = |asked: &Option<String>| {
+            asked.as_ref().filter(is_meant).map(|asked| spare.named(asked)).transpose()
+        };
+        let by = options
+            .by_column
+            .as_ref()
+            .filter(|_| sides[0] == Side::Truth)
+            .map(|asked| heading.find(asked))
+            .transpose()?;
+        let counts = options.count_column.as_ref().filter(|asked| !one_side || heading.find(asked).is_ok());
+        let (ids, counts) = (named(&options.id_column)?, named(&counts.cloned())?);
+        let truth = if sides[0] == Side::Truth { named(&options.truth_column)? } else { None };
+        let preds =
+            options.pred_columns.iter().filter(|asked| sides.contains(&Side::Pred) && is_meant(asked));
+        let mut columns = preds.map(|asked| spare.named(asked)).collect::<Result<Vec<_>>>()?;
+        if sides.contains(&Side::Pred) && columns.is_empty() {
+            columns.push(spare.labels(Side::Pred, one_side)?);
+        }
+        if sides[0] == Side::Truth {
+            columns.insert(0, truth.map_or_else(|| spare.labels(Side::Truth, one_side), Ok)?);
+        }
+        let ids = match ids {
+            _ if options.by_position && !heading.cluster_lists => None,
+            None if counts.is_some() => None,
+            None => spare.ids(!one_side && !options.overlapping)?,
+            named => named,
+        };
+        let labels = columns.len();
+        columns.extend(counts.or(by));
+        let pending = columns.iter().map(|_| Chunked::default()).collect();
+        Ok(Self { table, columns, labels, ids, pending, rows_read: 0, ended: false })
+    }
+
+    pub fn heading(&self) -> &Heading {
+        self.table.heading()
+    }
+
+    pub fn has_ids(&self) -> bool {
+        self.ids.is_some()
+    }
+
+    pub fn ignore_ids(&mut self) {
+        self.ids = None;
+    }
+
+    /// Where label column `index` came from. With `qualified`, its name says which column it is.
+    pub fn origin(&self, index: usize, qualified: bool) -> Origin {
+        let (heading, column) = (self.heading(), self.columns[index]);
+        let mut origin = heading.origin.clone();
+        if qualified {
+            let name = heading
+                .names
+                .get(column)
+                .map_or_else(|| (column + 1).to_string(), |name| clusterscore::words::printable(name));
+            origin.name = format!("{}:{name}", origin.name).into();
+        }
+        origin
+    }
+
+    /// The name of the column of label `index`, or its number.
+    pub fn column_name(&self, index: usize) -> String {
+        let column = self.columns[index];
+        self.heading().names.get(column).cloned().unwrap_or_else(|| format!("column {}", column + 1))
+    }
+
+    /// How the file is read, for the user to check.
+    pub fn description(&self) -> String {
+        let heading = self.heading();
+        let mut parts = vec![heading.format.clone()];
+        if !heading.cluster_lists && (heading.columns > 1 || !heading.names.is_empty()) {
+            parts.extend(heading.names.is_empty().then(|| "no header".into()));
+            parts.extend(self.ids.map(|ids| format!("ids in column {}", heading.title(ids))));
+            let plural = if self.labels > 1 { "s" } else { "" };
+            parts.push(format!(
+                "labels in column{plural} {}",
+                listed(self.columns[..self.labels].iter().map(|&column| heading.title(column)), 8)
+            ));
+        }
+        format!("{}: {}", heading.origin.name, parts.join(", "))
+    }
+
+    /// Reads a round into `pending`, and returns its ids.
+    pub fn read(&mut self) -> Result<Vec<Box<dyn Column>>> {
+        let wanted: Vec<_> = self
+            .columns
+            .iter()
+            .map(|&column| (column, Role::Label))
+            .chain(self.ids.map(|ids| (ids, Role::Id)))
+            .collect();
+        let (batches, mut ids) = (self.table.next(&wanted)?, Vec::new());
+        self.ended = batches.is_empty();
+        ensure!(
+            !self.ended || self.rows_read > 0,
+            "no items to score: {} is empty. Check that it was written in full.",
+            self.heading().origin.name
+        );
+        for mut batch in batches {
+            self.rows_read += batch[0].len() as u64;
+            job::advance(batch[0].len() as u64);
+            ids.extend(batch.drain(self.columns.len()..));
+            self.pending.iter_mut().zip(batch).for_each(|(pending, column)| pending.push(column));
+        }
+        Ok(ids)
+    }
+
+    /// Reads the whole file: a clustering for each label column, and the column of metadata.
+    pub fn read_all(&mut self, options: &ReadOptions) -> Result<(Vec<Clustering>, Option<Labels>)> {
+        let (rows, typed, cluster_lists) =
+            (self.heading().rows, self.heading().typed, self.heading().cluster_lists);
+        let mut all: Vec<Labels> = self.columns.iter().map(|_| Labels::for_items(rows)).collect();
+        let mut ids = LabelList::with_capacity(if self.has_ids() { rows.min(1 << 26) } else { 0 });
+        while !self.ended {
+            for part in self.read()? {
+                match part.as_list() {
+                    Some(list) if !typed => ids.append(list),
+                    _ => ids.append(&ids_of(part.as_ref())),
+                }
+            }
+            all.iter_mut()
+                .zip(&mut self.pending)
+                .for_each(|(labels, pending)| labels.extend(&std::mem::take(pending)));
+        }
+        for labels in &mut all {
+            if let Some(rename) = respelling(labels.dictionary().unusual_labels(), typed) {
+                labels.rename(rename);
+            }
+        }
+        // An index that only counts the rows says nothing about the items.
+        if self.ids.and_then(|ids| self.heading().names.get(ids)).is_some_and(|name| is_index(name))
+            && counts_from(&ids).is_some()
+        {
+            self.ids = None;
+        }
+        let (by, ids) = (all.split_off(self.labels).pop(), self.has_ids().then(|| Arc::new(ids)));
+        let repeats = if options.overlapping || cluster_lists { Repeats::Overlap } else { Repeats::Refused };
+        let clustering = |(index, labels)| Clustering {
+            labels,
+            ids: ids.clone(),
+            repeats,
+            ordered: !cluster_lists,
+            origin: self.origin(index, self.labels > 1),
+        };
+        Ok((all.into_iter().enumerate().map(clustering).collect(), by))
+    }
+}

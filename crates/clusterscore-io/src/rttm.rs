@@ -1,0 +1,143 @@
+//! RTTM turns, UEM regions and lists of paths.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use clusterscore::diarization::{Regions, Turns};
+use clusterscore::words::{counted, quoted};
+use clusterscore::{Error, Label, Result, ensure, invalid, parallel};
+
+use crate::source::Source;
+use crate::text::{self, Head, Parsed};
+
+/// The line types that the RTTM format defines besides `SPEAKER`.
+const OTHER_TYPES: [&str; 13] = [
+    "SPKR-INFO",
+    "SEGMENT",
+    "NOSCORE",
+    "NO_RT_METADATA",
+    "LEXEME",
+    "NON-LEX",
+    "NON-SPEECH",
+    "FILLER",
+    "EDIT",
+    "IP",
+    "CB",
+    "A/P",
+    "SU",
+];
+
+/// Reads each line that is not blank or a comment into one state for each chunk, in no fixed order.
+fn read_lines<S: Default + Send>(
+    path: &Path,
+    read: impl Fn(&mut S, &str) -> Result<()> + Sync,
+) -> Result<(String, Vec<S>)> {
+    let head = Head::read(Source::open(path)?)?;
+    let (mut origin, states) = (head.origin(), Mutex::new(Vec::new()));
+    let parse = |data: &[u8]| {
+        let (mut state, mut parsed, mut start) =
+            (S::default(), Parsed { bytes: data.len(), ..Parsed::default() }, 0);
+        for end in memchr::memchr_iter(b'\n', data) {
+            let line = data[std::mem::replace(&mut start, end + 1)..end].trim_ascii();
+            if !matches!(line, [] | [b';' | b'#', ..]) {
+                // Bytes that are not UTF-8 become escapes, so two such names stay apart.
+                let result = match std::str::from_utf8(line) {
+                    Ok(line) => read(&mut state, line),
+                    Err(_) => read(&mut state, &Label::Text(line).to_string()),
+                };
+                if let Err(error) = result {
+                    return Parsed { fault: Some((parsed.lines, error.to_string())), ..parsed };
+                }
+            }
+            parsed.lines += 1;
+        }
+        states.lock().unwrap_or_else(PoisonError::into_inner).push(state);
+        parsed
+    };
+    // No chunk yields rows, so one call reads to the end.
+    head.into_rounds(0)?.next(&mut origin, parse)?;
+    Ok((origin.name.into_owned(), states.into_inner().unwrap_or_else(PoisonError::into_inner)))
+}
+
+/// The first `N` fields of a line, and how many of them it has.
+fn fields<const N: usize>(line: &str) -> ([&str; N], usize) {
+    let mut fields = [""; N];
+    let count =
+        fields.iter_mut().zip(line.split_ascii_whitespace()).map(|(slot, field)| *slot = field).count();
+    (fields, count)
+}
+
+fn seconds(field: &str, what: &str) -> Result<f64> {
+    text::number(field.as_bytes())
+        .ok_or_else(|| invalid!("the {what} {} is not a number. Give it in seconds.", quoted(field)))
+}
+
+fn too_few(found: usize, form: &str) -> Error {
+    invalid!("too few fields: there are {found}. Write `{form}`.")
+}
+
+/// Reads the `SPEAKER` lines of RTTM files.
+pub fn read_rttm(paths: &[PathBuf]) -> Result<Turns> {
+    const FORM: &str = "SPEAKER recording channel onset duration <NA> <NA> speaker <NA> <NA>";
+    let read = |(turns, others): &mut (Turns, usize), line: &str| {
+        let ([kind, recording, _, onset, duration, _, _, speaker], count) =
+            fields(line.trim_start_matches('\u{feff}'));
+        if !kind.eq_ignore_ascii_case("SPEAKER") {
+            ensure!(
+                count == 8 || OTHER_TYPES.contains(&kind),
+                "{} is not an RTTM line. Write `{FORM}`.",
+                quoted(line)
+            );
+            *others += 1;
+            return Ok(());
+        }
+        if count < 8 {
+            return Err(too_few(count, FORM));
+        }
+        turns.add(recording, speaker, seconds(onset, "onset")?, seconds(duration, "duration")?)
+    };
+    let (mut all, mut others, mut names) = (Turns::default(), 0, Vec::new());
+    for file in parallel::map(paths, |path| read_lines(path, read)) {
+        let (name, parts) = file?;
+        names.extend(parts.iter().any(|part| part.1 > 0).then_some(name));
+        for (turns, skipped) in parts {
+            all.append(turns);
+            others += skipped;
+        }
+    }
+    if others > 0 {
+        all.notes.push(format!(
+            "Not speech: {} of a type other than SPEAKER, in {}.",
+            counted(others, "line"),
+            clusterscore::words::listed(names, 3)
+        ));
+    }
+    Ok(all)
+}
+
+/// Reads the regions of a UEM file.
+pub fn read_uem(path: &Path) -> Result<Regions> {
+    let read = |spans: &mut Vec<(String, f64, f64)>, line: &str| {
+        let ([recording, _, onset, offset], count) = fields(line);
+        if count < 4 {
+            return Err(too_few(count, "recording channel onset offset"));
+        }
+        let (onset, offset) = (seconds(onset, "onset")?, seconds(offset, "offset")?);
+        spans.push((recording.into(), onset, offset));
+        Regions::default().add(recording, onset, offset)
+    };
+    let mut regions = Regions::default();
+    for (recording, onset, offset) in read_lines(path, read)?.1.into_iter().flatten() {
+        regions.add(&recording, onset, offset)?;
+    }
+    Ok(regions)
+}
+
+/// Reads a file that lists one path on each line.
+pub fn read_path_list(path: &Path) -> Result<Vec<PathBuf>> {
+    let read = |paths: &mut Vec<PathBuf>, line: &str| {
+        paths.push(line.into());
+        Ok(())
+    };
+    Ok(read_lines(path, read)?.1.concat())
+}

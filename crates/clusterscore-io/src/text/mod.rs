@@ -1,0 +1,103 @@
+//! Text files: one label a line, or a delimited table.
+
+mod cells;
+mod layout;
+mod records;
+mod rounds;
+
+use clusterscore::words::counted;
+use clusterscore::{Label, LabelList, Result};
+
+pub use cells::{Builder, integer, number, respelling};
+pub use layout::{Delimiter, Header, Hints};
+pub use rounds::{Head, Parsed, Rounds};
+
+use crate::table::{Batch, Heading, Role, Table};
+use layout::Layout;
+use records::{Field, Sink};
+
+struct Text {
+    heading: Heading,
+    layout: Layout,
+    rounds: Rounds,
+}
+
+pub fn open(head: Head, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
+    let layout = Layout::detect(&head, hints)?;
+    let heading = Heading {
+        names: layout.names.clone(),
+        columns: layout.columns,
+        format: layout.delimiter.description().into(),
+        origin: head.origin(),
+        rows: head.rows(),
+        typed: false,
+        cluster_lists: false,
+    };
+    let rounds = head.into_rounds(layout.skipped_bytes)?;
+    Ok(Box::new(Text { heading, layout, rounds }))
+}
+
+impl Table for Text {
+    fn heading(&self) -> &Heading {
+        &self.heading
+    }
+
+    fn preview(&self, column: usize) -> LabelList {
+        self.layout
+            .sample
+            .iter()
+            .map(|row| row.get(column).map_or(Label::Missing, |cell| cells::label(cell, false, Role::Label)))
+            .collect()
+    }
+
+    fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
+        let layout = &self.layout;
+        self.rounds.next(&mut self.heading.origin, |data| {
+            let builders = wanted
+                .iter()
+                .map(|&(column, role)| (column, Builder::new(role, data.len() / layout.line_length)))
+                .collect();
+            let mut sink = Columns { layout, builders, parsed: Parsed::default() };
+            (sink.parsed.bytes, sink.parsed.lines) =
+                records::split(data, layout.delimiter, layout.comments, &mut sink);
+            Parsed { batch: sink.builders.into_iter().map(|entry| entry.1.finish()).collect(), ..sink.parsed }
+        })
+    }
+}
+
+struct Columns<'a> {
+    layout: &'a Layout,
+    builders: Vec<(usize, Builder)>,
+    parsed: Parsed,
+}
+
+impl Sink for Columns<'_> {
+    #[inline(always)]
+    fn record(&mut self, data: &[u8], fields: &[Field], line: u64) -> bool {
+        let columns = self.layout.columns;
+        // A blank line in a list of labels is an item; in a table it is nothing.
+        if columns > 1 && fields.iter().all(Field::is_empty) {
+            return true;
+        }
+        if fields.len() != columns
+            && (fields.len() < columns || !fields[columns..].iter().all(Field::is_empty))
+        {
+            self.parsed.fault = Some((line, ragged(fields.len(), columns)));
+            return false;
+        }
+        for (column, builder) in &mut self.builders {
+            builder.push_field(data, fields[*column]);
+        }
+        self.parsed.add_row(line);
+        true
+    }
+}
+
+#[cold]
+fn ragged(found: usize, columns: usize) -> String {
+    format!(
+        "ragged row: it has {} where the table has {columns}. Fill in the row, or quote any value that holds the \
+         delimiter. If each whole line is one label, pass `--delimiter none`.",
+        counted(found, "field")
+    )
+}

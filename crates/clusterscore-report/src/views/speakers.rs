@@ -1,0 +1,108 @@
+//! The result of `diarization`, in dscore's columns.
+
+use clusterscore::diarization::{Diarization, FRAME_COLUMNS, Row};
+use clusterscore::words::printable;
+use serde_json::{Value, json};
+
+use super::{number, values};
+use crate::document::{Block, Cell, Format, Style, Table, View};
+
+const OVERALL: &str = "*** OVERALL ***";
+
+/// The scores of who spoke when.
+pub struct Speakers {
+    /// The scores.
+    pub result: Diarization,
+    /// Adds the parts of DER, in seconds.
+    pub breakdown: bool,
+    /// Adds the mapping of speakers.
+    pub mapping: bool,
+}
+
+impl Speakers {
+    fn table(&self, frame_columns: [&str; 9], others: [&str; 7], parts: usize) -> Table {
+        let row = |(name, row): (&str, &Row)| {
+            let frames = row.frame_scores.iter().map(|score| Cell::plain(score.value));
+            let times = [row.scored, row.miss, row.false_alarm, row.confusion].map(Cell::plain);
+            [name.into(), Cell::plain(row.der), Cell::plain(row.jer)]
+                .into_iter()
+                .chain(frames)
+                .chain(times.into_iter().take(parts))
+                .collect()
+        };
+        let rows = self
+            .result
+            .recordings
+            .iter()
+            .map(|row| (row.name.as_str(), row))
+            .chain([(OVERALL, &self.result.overall)]);
+        Table::new(
+            others[..3].iter().chain(&frame_columns).chain(&others[3..3 + parts]).copied(),
+            rows.map(row),
+        )
+    }
+
+    fn dscore_table(&self) -> Table {
+        let others = ["File", "DER", "JER", "Scored", "Miss", "FalseAlarm", "Confusion"];
+        self.table(FRAME_COLUMNS.map(|column| column.0), others, if self.breakdown { 4 } else { 0 })
+    }
+
+    /// The table with no rule under its header: parted by tabs, or else aligned.
+    pub fn plain(&self, style: Style, tabs: bool) -> String {
+        let table = self.dscore_table();
+        if !tabs {
+            return crate::formats::text::table(&table, style, false);
+        }
+        let rows = table
+            .rows
+            .iter()
+            .map(|row| row.iter().map(|cell| printable(&cell.text(style))).collect::<Vec<_>>().join("\t"));
+        [table.columns.join("\t")].into_iter().chain(rows).map(|line| line + "\n").collect()
+    }
+}
+
+fn row_json(row: &Row) -> Value {
+    let mut all = json!({
+        "der": number(row.der), "jer": row.jer,
+        "scored": row.scored, "miss": row.miss, "false_alarm": row.false_alarm, "confusion": row.confusion,
+    });
+    values(&row.frame_scores).into_iter().for_each(|(id, value)| all[id] = value);
+    if !row.name.is_empty() {
+        all["mapping"] = row.mapping.iter().cloned().collect();
+    }
+    all
+}
+
+impl View for Speakers {
+    fn title(&self) -> String {
+        "Diarization scores".into()
+    }
+
+    fn blocks(&self, _: Format) -> Vec<Block> {
+        let pairs = self.result.recordings.iter().flat_map(|row| {
+            row.mapping
+                .iter()
+                .map(|(ours, theirs)| [&row.name, ours, theirs].map(|text| text.as_str().into()).into())
+        });
+        let mapping = self.mapping.then(|| Table::new(["File", "Reference", "System"], pairs));
+        [self.dscore_table()].into_iter().chain(mapping).map(Block::Table).collect()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.result.notes.clone()
+    }
+
+    fn json(&self) -> Value {
+        let recordings: Value =
+            self.result.recordings.iter().map(|row| (row.name.as_str(), row_json(row))).collect();
+        json!({ "recordings": recordings, "overall": row_json(&self.result.overall), "notes": self.result.notes })
+    }
+
+    fn records(&self) -> Table {
+        self.table(
+            FRAME_COLUMNS.map(|column| column.1),
+            ["recording", "der", "jer", "scored", "miss", "false_alarm", "confusion"],
+            4,
+        )
+    }
+}
