@@ -1,1 +1,107 @@
-//! x
+//! The `clusterscore` command, as a library so that the Python package can run it too.
+
+mod commands;
+mod options;
+mod output;
+mod progress;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use clusterscore::Result;
+use commands::{diarization, internal, labels, metrics, sweep};
+
+pub use output::save;
+pub use progress::Meter;
+
+const BAD_INPUT: u8 = 2;
+
+/// How good a clustering is, why, and whether a new one is really better.
+///
+/// The truth always comes before the prediction, and `-` is standard input.
+#[derive(Parser)]
+#[command(name = "clusterscore", bin_name = "clusterscore", version, max_term_width = 110)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Score one or more clusterings against the truth
+    Eval(labels::Eval),
+    /// List the clusters and classes that cost the score
+    Explain(labels::Explain),
+    /// Tell whether B is really better than A
+    Compare(labels::Compare),
+    /// Write scores, explanations and comparisons as one HTML page
+    Report(labels::Report),
+    /// Score clusterings without truth, from the points themselves
+    Internal(internal::Internal),
+    /// Score a similarity graph at every threshold
+    Sweep(sweep::Sweep),
+    /// Score who spoke when: DER, JER and frame metrics, with dscore's flags
+    Diarization(diarization::Diarization),
+    /// List the metrics, or explain one
+    Metrics(metrics::Metrics),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    fn run(self) -> Result<()> {
+        match self {
+            Self::Eval(command) => command.run(),
+            Self::Explain(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Report(command) => command.run(),
+            Self::Internal(command) => command.run(),
+            Self::Sweep(command) => command.run(),
+            Self::Diarization(command) => command.run(),
+            Self::Metrics(command) => command.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "clusterscore", &mut script);
+                output::print(&|out| out.write_all(&script))
+            }
+        }
+    }
+}
+
+/// Accepts two spellings that the parser cannot tell apart alone.
+fn normalised(mut words: Vec<OsString>) -> Vec<OsString> {
+    let text = |word: &OsString| word.to_string_lossy().into_owned();
+    // learn-to-cluster's script has no subcommand.
+    if words.get(1).map(text).is_some_and(|first| {
+        ["--gt_labels", "--pred_labels", "--metric"].iter().any(|flag| first.starts_with(flag))
+    }) {
+        words.insert(1, "eval".into());
+    }
+    // What follows `--ci` is its level if it is a number, and otherwise a file.
+    if let Some(at) =
+        words.windows(2).position(|pair| pair[0] == "--ci" && text(&pair[1]).parse::<f64>().is_ok())
+    {
+        words[at] = format!("--ci={}", text(&words.remove(at + 1))).into();
+    }
+    words
+}
+
+/// Runs the command line `words`, whose first is the program's name, and returns the exit status.
+pub fn run(words: Vec<OsString>) -> u8 {
+    let arguments = match Arguments::try_parse_from(normalised(words)) {
+        Ok(arguments) => arguments,
+        Err(message) => {
+            let _ = message.print();
+            return if message.use_stderr() { BAD_INPUT } else { 0 };
+        }
+    };
+    clusterscore_io::silence_decoder_panics();
+    arguments.command.run().map_or_else(
+        |error| {
+            let _ = writeln!(std::io::stderr(), "error: {error}");
+            BAD_INPUT
+        },
+        |()| 0,
+    )
+}

@@ -1,36 +1,99 @@
 //! Files of scored edges.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use clusterscore::building::IdIndex;
-use clusterscore::sweep::{Edge, Edges, Scoring};
+use clusterscore::internal::{Distance, Neighbours, Space};
+use clusterscore::sweep::{Edge, Edges, Scoring, Sweep, SweepOptions, sweep};
 use clusterscore::words::{counted, quoted};
-use clusterscore::{Clustering, Column, Label, Result, ensure, invalid, job, parallel};
+use clusterscore::{Clustering, Column, Label, Result, Rules, ensure, invalid, job, parallel};
 
-use crate::NeighbourLists;
 use crate::columns::{Spare, has_word, is_index};
 use crate::npy::{self, Archive, Array};
 use crate::reader::ReadOptions;
 use crate::source::{Format, Source};
 use crate::table::{self, Batch, Heading, Role, Table, Whole, ids_of, number};
 use crate::text::Hints;
+use crate::{Features, NeighbourLists};
 
 const SIMILARITY_WORDS: &[&str] =
     &["similarity", "similarities", "sim", "sims", "probability", "prob", "affinity"];
 const DISTANCE_WORDS: &[&str] = &["distance", "distances", "dist", "dists", "dissimilarity"];
 
-/// A graph that was read from a file.
-pub struct Graph {
+/// A graph between the items of a truth.
+pub struct Graph<'a> {
     /// Its edges, between rows of the truth.
-    pub edges: Box<dyn Edges + Send>,
-    /// What its scores are, if the file tells.
+    pub edges: Box<dyn Edges + Send + 'a>,
+    /// What its scores are, if the input tells.
     pub scoring: Option<Scoring>,
-    /// How the file was read.
+    /// How the input was read.
     pub input: String,
 }
 
+impl<'a> Graph<'a> {
+    /// The exact graph of each point's `k` nearest. The truth is put in the order of the points.
+    pub fn of_features(
+        features: &Features<'_>,
+        distance: Distance,
+        k: usize,
+        truth: &mut Clustering,
+        rules: Rules,
+    ) -> Result<Self> {
+        let points = &features.points;
+        let notes = truth.follow_rows((&points.origin, points.rows(), features.ids.as_ref()), rules)?;
+        let Neighbours { edges, scoring } = Space::new(points, distance)?.neighbours(k)?;
+        let nearest = counted(edges.len() / points.rows(), "neighbour");
+        let input =
+            [format!("{}; {nearest} of each by {distance}.", features.input)].into_iter().chain(notes);
+        Ok(Self {
+            edges: Box::new(edges),
+            scoring: Some(scoring),
+            input: input.collect::<Vec<_>>().join(" "),
+        })
+    }
+
+    /// The graph of neighbour lists.
+    pub fn of_lists(lists: NeighbourLists<'a>) -> Self {
+        Self { scoring: lists.scoring(), input: lists.description(), edges: Box::new(lists) }
+    }
+
+    /// The graph of a table in memory. `names` may be empty if the columns are source, target and score.
+    pub fn of_columns(names: Vec<String>, columns: Vec<Arc<dyn Column>>, truth: &Clustering) -> Result<Self> {
+        let origin = npy::origin("the edges".into());
+        let rows = columns.first().map_or(0, |column| column.len());
+        let heading = Heading { columns: columns.len(), ..Heading::typed(names, "a table", origin, rows) };
+        let ids = truth.ids.as_deref().map(|ids| ids_of(ids).into());
+        let table = Whole { heading, columns: columns.into_iter().map(Ok).collect() };
+        of_table(Box::new(table), &Clustering { ids, ..truth.clone() })
+    }
+
+    /// Scores every threshold. `scoring` overrules what the input tells.
+    pub fn sweep(
+        &self,
+        truth: &Clustering,
+        scoring: Option<Scoring>,
+        options: &SweepOptions,
+    ) -> Result<Sweep> {
+        let Some(used) = scoring.or(self.scoring) else {
+            return Err(invalid!(
+                "{}: nothing tells whether the scores are similarities or distances. Pass `--scores similarity` or \
+                 `--scores distance`.",
+                self.input
+            ));
+        };
+        let mut result = sweep(truth, self.edges.as_ref(), used, options)?;
+        if let Some(told) = self.scoring.filter(|&told| told != used) {
+            result
+                .notes
+                .push(format!("The scores are taken as {used}, as asked, though they look like {told}."));
+        }
+        Ok(result)
+    }
+}
+
 /// Reads edges between the items of `truth`.
-pub fn read_edges(path: &Path, truth: &Clustering, options: &ReadOptions) -> Result<Graph> {
+pub fn read_edges(path: &Path, truth: &Clustering, options: &ReadOptions) -> Result<Graph<'static>> {
     job::begin("Reading edges", 0);
     let (mut source, items) = (Source::open(path)?, truth.labels.len());
     let array = match source.format {
@@ -71,8 +134,7 @@ pub fn read_edges(path: &Path, truth: &Clustering, options: &ReadOptions) -> Res
             };
             let values = array.into_numbers()?.to_f64();
             let column = |first: usize| {
-                Ok(std::sync::Arc::new(values.iter().skip(first).step_by(3).copied().collect::<Vec<f64>>())
-                    as _)
+                Ok(Arc::new(values.iter().skip(first).step_by(3).copied().collect::<Vec<f64>>()) as _)
             };
             of_table(Box::new(Whole { heading, columns: (0..3).map(column).collect() }), truth)
         }
@@ -84,24 +146,14 @@ pub fn read_edges(path: &Path, truth: &Clustering, options: &ReadOptions) -> Res
     }
 }
 
-fn of_lists(ids: Array, scores: Option<Array>, items: usize) -> Result<Graph> {
+fn of_lists(ids: Array, scores: Option<Array>, items: usize) -> Result<Graph<'static>> {
     let (name, k) = (ids.name.clone(), ids.shape[ids.shape.len() - 1]);
     ensure!(
         scores.as_ref().is_none_or(|scores| scores.shape == ids.shape),
         "{name}: the neighbours and their scores have different shapes."
     );
-    let lists = NeighbourLists::new(
-        name.clone(),
-        ids.into_numbers()?,
-        scores.map(Array::into_numbers).transpose()?,
-        k,
-        items,
-    )?;
-    Ok(Graph {
-        scoring: lists.scoring(),
-        input: format!("{name}: {} for each item", counted(k, "neighbour")),
-        edges: Box::new(lists),
-    })
+    let scores = scores.map(Array::into_numbers).transpose()?;
+    NeighbourLists::new(name, ids.into_numbers()?, scores, k, items).map(Graph::of_lists)
 }
 
 /// The columns of the two items and of the score.
@@ -140,7 +192,7 @@ fn choose(table: &dyn Table) -> Result<[usize; 3]> {
     }
 }
 
-fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph> {
+fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph<'static>> {
     let columns = choose(table.as_ref())?;
     // Numbers among edges are row numbers, unless the truth has numbers for ids too.
     let numbered = table.preview(columns[0]).iter().all(|value| number(value).is_some());
@@ -152,15 +204,18 @@ fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph> {
     while let batches = table.next(&wanted)?
         && !batches.is_empty()
     {
-        let starts: Vec<usize> = batches
-            .iter()
-            .scan(edges.len(), |start, batch| Some(std::mem::replace(start, *start + batch[0].len())))
-            .collect();
+        let (mut tasks, mut first) = (Vec::new(), edges.len());
+        for batch in &batches {
+            tasks.extend(parallel::pieces(0..batch[0].len(), 1 << 14).map(|rows| (batch, rows, first)));
+            first += batch[0].len();
+        }
         let heading = table.heading();
-        for part in parallel::map(batches.iter().zip(starts), |(batch, first)| {
-            edges_of(batch, first, heading, index.as_ref(), truth.labels.len())
-        }) {
-            edges.extend(part?);
+        for round in tasks.chunks(64) {
+            for part in parallel::map(round, |(batch, rows, first)| {
+                edges_of(batch, rows.clone(), *first, heading, index.as_ref(), truth.len())
+            }) {
+                edges.extend(part?);
+            }
         }
     }
     let heading = table.heading();
@@ -182,22 +237,26 @@ fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph> {
 
 fn edges_of(
     batch: &Batch,
+    range: std::ops::Range<usize>,
     first: usize,
     heading: &Heading,
     index: Option<&IdIndex<'_>>,
     items: usize,
 ) -> Result<Vec<Edge>> {
-    let rows = index.map(|index| [0, 1].map(|end| index.rows_of(&ids_of(batch[end].as_ref()))));
+    let ids = |end: usize| {
+        ids_of(&range.clone().map(|row| batch[end].label(row)).collect::<clusterscore::LabelList>())
+    };
+    let rows = index.map(|index| [0, 1].map(|end| index.rows_of(&ids(end))));
     let edge = |row: usize| {
         let item = |end: usize| match (&rows, batch[end].label(row)) {
             (_, Label::Missing) => {
                 Err(invalid!("an item is missing. Give every edge a source and a target."))
             }
-            (Some(rows), id) if rows[end][row] == IdIndex::ABSENT => Err(invalid!(
+            (Some(rows), id) if rows[end][row - range.start] == IdIndex::ABSENT => Err(invalid!(
                 "the id {} is absent from the truth. Remove the edge, or add the item.",
                 quoted(id)
             )),
-            (Some(rows), _) => Ok(f64::from(rows[end][row])),
+            (Some(rows), _) => Ok(f64::from(rows[end][row - range.start])),
             (None, id) => number(id).ok_or_else(|| {
                 invalid!(
                     "{} is not a row number, and the truth has no ids. Give the truth a column of ids.",
@@ -209,8 +268,8 @@ fn edges_of(
             .ok_or_else(|| invalid!("the score {} is not a number.", quoted(batch[2].label(row))))?;
         Edge::checked(item(0)?, item(1)?, score, items)
     };
-    let mut edges = Vec::with_capacity(batch[0].len());
-    for row in 0..batch[0].len() {
+    let mut edges = Vec::with_capacity(range.len());
+    for row in range.clone() {
         edges.push(edge(row).map_err(|error| error.at(heading.origin.place(first + row)))?);
     }
     Ok(edges)

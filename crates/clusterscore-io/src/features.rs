@@ -17,11 +17,11 @@ use crate::source::{Format, Source, unreadable};
 use crate::table::{self, Role, Table, ids_of, number};
 
 /// Points that were read from a file.
-pub struct Features {
+pub struct Features<'a> {
     /// The points.
-    pub points: Points<'static>,
+    pub points: Points<'a>,
     /// Their ids, if the file has them.
-    pub ids: Option<LabelList>,
+    pub ids: Option<std::sync::Arc<LabelList>>,
     /// How the file was read.
     pub input: String,
 }
@@ -32,7 +32,7 @@ pub fn read_features(
     dim: Option<usize>,
     items: usize,
     options: &ReadOptions,
-) -> Result<Features> {
+) -> Result<Features<'static>> {
     job::begin("Reading features", 0);
     let raw = Source::open_raw(path)?;
     let is_raw = matches!(raw.extension.as_str(), "bin" | "raw" | "f32" | "dat");
@@ -62,7 +62,7 @@ pub fn read_features(
     }
     let input =
         format!("{name}: {how}, {} of {}", counted(points.rows(), "row"), counted(points.dim(), "value"));
-    Ok(Features { points, ids: ids.filter(|_| !options.by_position), input })
+    Ok(Features { points, ids: ids.filter(|_| !options.by_position).map(Into::into), input })
 }
 
 type Read = (Points<'static>, Option<LabelList>, String);

@@ -14,14 +14,8 @@ use crate::text::respelling;
 /// One table with more rows than this is streamed, so its ids are checked for repeats only if asked.
 const MOST_ROWS_CHECKED: usize = 2_000_000;
 
-/// One prediction's scores.
-#[derive(Clone, Debug)]
-pub struct Run {
-    /// Its file or column.
-    pub name: String,
-    /// Its scores.
-    pub evaluation: Evaluation,
-}
+/// One prediction's file or column, and its scores.
+pub type Run = (String, Evaluation);
 
 /// Clusterings that were read whole and joined.
 pub struct Loaded {
@@ -133,14 +127,7 @@ pub fn evaluate_files(
     } else {
         (names(&readers), readers.iter().map(Reader::description).collect(), stream(readers, options)?)
     };
-    Ok((
-        names
-            .into_iter()
-            .zip::<Vec<_>>(evaluations)
-            .map(|(name, evaluation)| Run { name, evaluation })
-            .collect(),
-        inputs,
-    ))
+    Ok((names.into_iter().zip::<Vec<_>>(evaluations).collect(), inputs))
 }
 
 /// The first `rows` counts, if some file has them.

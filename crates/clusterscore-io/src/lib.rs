@@ -22,6 +22,7 @@ pub use edges::{Graph, read_edges};
 pub use features::{Features, read_features};
 pub use labelings::{Loaded, Run, evaluate_files, read_aligned, read_clusterings};
 pub use neighbour_lists::NeighbourLists;
+pub use parquet::silence_decoder_panics;
 pub use reader::ReadOptions;
 pub use rttm::{read_path_list, read_rttm, read_uem};
-pub use text::{Delimiter, Header};
+pub use text::{Delimiter, Header, respelling};

@@ -57,6 +57,10 @@ impl<'a> NeighbourLists<'a> {
             .each(start + gap + places.start..start + gap + places.end, |index, score| out[index][1] = score);
     }
 
+    pub(crate) fn description(&self) -> String {
+        format!("{}: {} for each item", self.name, counted(self.k, "neighbour"))
+    }
+
     /// What the scores are, if their order tells: neighbours are listed best first.
     pub fn scoring(&self) -> Option<Scoring> {
         let (mut rising, mut falling, mut entries) = (false, false, Vec::new());

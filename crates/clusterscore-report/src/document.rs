@@ -28,6 +28,18 @@ choice! {
     }
 }
 
+impl Format {
+    /// The format that a file's extension names.
+    pub fn of_path(path: &std::path::Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "md" => Some(Self::Markdown),
+            "tex" => Some(Self::Latex),
+            "htm" => Some(Self::Html),
+            other => other.parse().ok(),
+        }
+    }
+}
+
 /// How numbers are shown to people. JSON, and CSV unless `digits` is set, keep full precision.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {

@@ -19,8 +19,10 @@ pub struct ReportOptions<'a> {
     pub options: Options,
     /// The faults to list.
     pub explain: ExplainOptions,
-    /// The items' points, in the truth's order, for a silhouette plot.
+    /// The items' points, for a silhouette plot.
     pub space: Option<&'a Space<'a>>,
+    /// The ids of those points; without them they are in the truth's order.
+    pub point_ids: Option<std::sync::Arc<clusterscore::LabelList>>,
     /// The folder in which item ids name images.
     pub images: Option<PathBuf>,
 }
@@ -79,7 +81,9 @@ impl Report {
             }
             if let Some(space) = settings.space {
                 let internal = InternalOptions { rules: options.rules, ..InternalOptions::default() };
-                match space.rate(&aligned.prediction(index)?, &internal) {
+                let (mut labeling, ids) = (aligned.prediction(index)?, settings.point_ids.as_ref());
+                labeling.ids = labeling.ids.filter(|_| ids.is_some());
+                match space.rate_by_id(&mut labeling, ids, &internal) {
                     Ok(rating) => ratings.push((name.clone(), rating)),
                     Err(error) if error.kind() == clusterscore::ErrorKind::Invalid => {
                         notes.push(format!("There is no silhouette plot: {error}"))

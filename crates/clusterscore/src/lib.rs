@@ -46,7 +46,7 @@ pub mod parallel;
 #[doc(hidden)]
 pub mod words;
 
-pub use align::{Aligned, Clustering, Repeats, align, in_row_order};
+pub use align::{Aligned, Clustering, Repeats, align};
 pub use catalogue::{Better, Family, Metric, Parameters, Selection};
 pub use error::{Error, ErrorKind, Result};
 pub use evaluation::{Evaluation, Options, Score, Scores, evaluate};

@@ -64,11 +64,12 @@ impl Compared {
                 interval: difference.interval,
                 ..Number::of(difference.metric, difference.value())
             };
-            let favours = difference
-                .favours_b()
-                .map_or(if difference.interval.is_some() { "unclear" } else { "" }, |b| {
+            let favours = difference.favours_b().map_or(
+                if difference.interval.is_some() { "unclear" } else { "" },
+                |b| {
                     if b { "B" } else { "A" }
-                });
+                },
+            );
             let [a, b] = [difference.a, difference.b].map(|value| Cell::metric(difference.metric, value));
             vec![difference.metric.name.into(), a, b, Cell::Number(change), favours.into()]
         };

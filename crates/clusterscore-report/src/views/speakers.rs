@@ -47,17 +47,30 @@ impl Speakers {
         self.table(FRAME_COLUMNS.map(|column| column.0), others, if self.breakdown { 4 } else { 0 })
     }
 
-    /// The table with no rule under its header: parted by tabs, or else aligned.
-    pub fn plain(&self, style: Style, tabs: bool) -> String {
-        let table = self.dscore_table();
-        if !tabs {
-            return crate::formats::text::table(&table, style, false);
-        }
-        let rows = table
-            .rows
-            .iter()
-            .map(|row| row.iter().map(|cell| printable(&cell.text(style))).collect::<Vec<_>>().join("\t"));
-        [table.columns.join("\t")].into_iter().chain(rows).map(|line| line + "\n").collect()
+    fn tables(&self) -> impl Iterator<Item = Table> {
+        let pairs = self.result.recordings.iter().flat_map(|row| {
+            row.mapping
+                .iter()
+                .map(|(ours, theirs)| [&row.name, ours, theirs].map(|text| text.as_str().into()).into())
+        });
+        let mapping = self.mapping.then(|| Table::new(["File", "Reference", "System"], pairs));
+        mapping.into_iter().chain([self.dscore_table()])
+    }
+
+    /// The tables alone, with or without a rule under each header.
+    pub fn aligned(&self, style: Style, rule: bool) -> String {
+        let texts = self.tables().map(|table| crate::formats::text::table(&table, style, rule));
+        texts.collect::<Vec<_>>().join("\n")
+    }
+
+    /// The tables alone, parted by tabs.
+    pub fn with_tabs(&self, style: Style) -> String {
+        let text = |table: Table| -> String {
+            let cells = |row: &Vec<Cell>| row.iter().map(|cell| printable(&cell.text(style))).collect();
+            let rows = [table.columns.clone()].into_iter().chain(table.rows.iter().map(cells));
+            rows.map(|row| row.join("\t") + "\n").collect()
+        };
+        self.tables().map(text).collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -79,13 +92,7 @@ impl View for Speakers {
     }
 
     fn blocks(&self, _: Format) -> Vec<Block> {
-        let pairs = self.result.recordings.iter().flat_map(|row| {
-            row.mapping
-                .iter()
-                .map(|(ours, theirs)| [&row.name, ours, theirs].map(|text| text.as_str().into()).into())
-        });
-        let mapping = self.mapping.then(|| Table::new(["File", "Reference", "System"], pairs));
-        [self.dscore_table()].into_iter().chain(mapping).map(Block::Table).collect()
+        self.tables().map(Block::Table).collect()
     }
 
     fn notes(&self) -> Vec<String> {

@@ -58,49 +58,48 @@ pub fn counts_from(ids: &LabelList) -> Option<i64> {
     [0, 1].into_iter().find(|&first| ids.iter().zip(first..).all(|(id, number)| id == Label::Int(number)))
 }
 
-/// Puts a clustering in the order of other rows, such as those of the points: by their `ids` if they have them,
-/// and otherwise by row number or position.
-pub fn in_row_order(
-    clustering: Clustering,
-    (origin, rows, ids): (&Origin, usize, Option<&std::sync::Arc<LabelList>>),
-    rules: Rules,
-    notes: &mut Vec<String>,
-) -> Result<Clustering> {
-    if clustering.ids.is_none() && ids.is_none() && rows == clustering.labels.len() {
-        return Ok(clustering);
-    }
-    let frame = Clustering {
-        ids: ids.cloned(),
-        ..Clustering::of_labels(Labels::new(&vec![0u8; rows]), origin.clone())
-    };
-    let mut aligned = align(frame, vec![clustering], Rules { sampled_truth: None, ..rules })?;
-    notes.append(&mut aligned.notes);
-    let labels = aligned.partition(1)?.select(rows, |row| row);
-    let ids = aligned
-        .ids
-        .take()
-        .map(|ids| if ids.len() == rows { ids } else { ids.iter().take(rows).collect::<LabelList>().into() });
-    Ok(Clustering { ids, ..Clustering::of_labels(labels, aligned.origins.remove(1)) })
-}
-
 impl Clustering {
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.labels.is_empty()
+    }
+
+    /// Takes the order of other rows, such as those of the points: by their `ids` if they have them, and
+    /// otherwise by row number or position. Returns notes on how that was done.
+    pub fn follow_rows(
+        &mut self,
+        (origin, rows, ids): (&Origin, usize, Option<&std::sync::Arc<LabelList>>),
+        rules: Rules,
+    ) -> Result<Vec<String>> {
+        if self.ids.is_none() && ids.is_none() && rows == self.len() {
+            return Ok(Vec::new());
+        }
+        let frame =
+            Self { ids: ids.cloned(), ..Self::of_labels(Labels::new(&vec![0u8; rows]), origin.clone()) };
+        let mut aligned = align(frame, vec![self.clone()], Rules { sampled_truth: None, ..rules })?;
+        let labels = aligned.partition(1)?.select(rows, |row| row);
+        let ids = aligned.ids.take().map(|ids| ids.iter().take(rows).collect::<LabelList>().into());
+        *self = Self { ids, ..Self::of_labels(labels, self.origin.clone()) };
+        Ok(aligned.notes)
+    }
+
     /// The same clustering with one row for each item, in the order of the ids where those are row numbers.
     pub fn by_row(self, rules: Rules) -> Result<Self> {
         let Some(ids) = self.ids.clone() else { return Ok(self) };
         let (origin, ordered) = (self.origin.clone(), self.ordered);
         let aligned = align(self, Vec::new(), rules)?;
-        let whole = Self {
-            ids: aligned.ids.clone(),
-            ordered,
-            ..Self::of_labels(aligned.partition(0)?.clone(), origin.clone())
-        };
-        let numbers_rows =
-            ids.iter().all(|id| matches!(id, Label::Int(row) if (0..aligned.items as i64).contains(&row)));
-        if numbers_rows && !ordered {
-            in_row_order(whole, (&origin, aligned.items, None), rules, &mut Vec::new())
-                .map(|sorted| Self { ids: None, ..sorted })
-        } else {
-            Ok(whole)
+        let labels = aligned.partition(0)?.clone();
+        let mut whole = Self { ids: aligned.ids, ordered, ..Self::of_labels(labels, origin.clone()) };
+        let rows = 0..aligned.items as i64;
+        if !ordered && ids.iter().all(|id| matches!(id, Label::Int(row) if rows.contains(&row))) {
+            whole.follow_rows((&origin, aligned.items, None), rules)?;
+            whole.ids = None;
         }
+        Ok(whole)
     }
 }

@@ -49,6 +49,16 @@ fn check_time(what: &str, seconds: f64) -> Result<()> {
     Ok(())
 }
 
+fn check_span(what: &str, onset: f64, offset: f64) -> Result<()> {
+    check_time("onset", onset)?;
+    check_time("offset", offset)?;
+    ensure!(
+        onset <= offset,
+        "the {what} ends ({offset}) before it starts ({onset}). Give its onset, then its offset."
+    );
+    Ok(())
+}
+
 /// Who speaks when, in any number of recordings. Speakers are local to a recording.
 #[derive(Clone, Debug, Default)]
 pub struct Turns {
@@ -62,8 +72,14 @@ impl Turns {
     pub fn add(&mut self, recording: &str, speaker: &str, onset: f64, duration: f64) -> Result<()> {
         check_time("onset", onset)?;
         check_time("duration", duration)?;
-        if onset + duration > onset {
-            self.recordings.entry(recording).entry(speaker).push([onset, onset + duration]);
+        self.add_between(recording, speaker, onset, onset + duration)
+    }
+
+    /// As [`add`](Self::add), for a turn given by its two ends.
+    pub fn add_between(&mut self, recording: &str, speaker: &str, onset: f64, offset: f64) -> Result<()> {
+        check_span("turn", onset, offset)?;
+        if onset < offset {
+            self.recordings.entry(recording).entry(speaker).push([onset, offset]);
         }
         Ok(())
     }
@@ -90,12 +106,7 @@ pub struct Regions(Named<Vec<Span>>);
 impl Regions {
     /// Adds a region.
     pub fn add(&mut self, recording: &str, onset: f64, offset: f64) -> Result<()> {
-        check_time("onset", onset)?;
-        check_time("offset", offset)?;
-        ensure!(
-            onset <= offset,
-            "the region ends ({offset}) before it starts ({onset}). Give its onset, then its offset."
-        );
+        check_span("region", onset, offset)?;
         self.0.entry(recording).extend((onset < offset).then_some([onset, offset]));
         Ok(())
     }

@@ -107,6 +107,19 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 }
 
 impl Space<'_> {
+    /// As [`rate`](Self::rate), after putting `clustering` in the order of the points, which may have `ids`.
+    pub fn rate_by_id(
+        &self,
+        clustering: &mut Clustering,
+        ids: Option<&std::sync::Arc<crate::LabelList>>,
+        options: &InternalOptions,
+    ) -> Result<Rating> {
+        let notes = clustering.follow_rows((&self.points.origin, self.points.rows, ids), options.rules)?;
+        let mut rating = self.rate(clustering, options)?;
+        rating.notes.splice(0..0, notes);
+        Ok(rating)
+    }
+
     /// Scores one labeling, whose rows are those of the points.
     pub fn rate(&self, clustering: &Clustering, options: &InternalOptions) -> Result<Rating> {
         options.check(self.distance)?;

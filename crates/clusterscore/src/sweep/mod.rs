@@ -53,6 +53,23 @@ impl Default for SweepOptions {
     }
 }
 
+impl SweepOptions {
+    /// Refuses options that cannot be used, before any input is read.
+    pub fn check(&self) -> Result<()> {
+        self.resolve().map(drop)
+    }
+
+    fn resolve(&self) -> Result<Vec<&'static Metric>> {
+        self.parameters.check()?;
+        ensure!(
+            (0.0..=1.0).contains(&self.min_precision),
+            "the required precision is {}. Give a share from 0 to 1.",
+            self.min_precision
+        );
+        self.metrics.resolve(Metric::is_from_sums, "cannot be followed through a sweep")
+    }
+}
+
 /// An edge that joins items of different classes into one cluster.
 #[derive(Clone, Debug)]
 pub struct Bridge {
@@ -140,13 +157,7 @@ pub fn sweep(
     options: &SweepOptions,
 ) -> Result<Sweep> {
     let (parameters, nodes) = (&options.parameters, truth.labels.len());
-    parameters.check()?;
-    ensure!(
-        (0.0..=1.0).contains(&options.min_precision),
-        "the required precision is {}. Give a share from 0 to 1.",
-        options.min_precision
-    );
-    let metrics = options.metrics.resolve(Metric::is_from_sums, "cannot be followed through a sweep")?;
+    let metrics = options.resolve()?;
     let mut notes = Vec::new();
     let (classes, class_count) = groups_of(truth, options.rules, Side::Truth, &mut notes)?;
     let items = classes.iter().filter(|&&class| class != UNSCORED).count() as u64;

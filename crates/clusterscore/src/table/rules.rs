@@ -63,7 +63,9 @@ impl SideRule {
         let mut ordinary =
             (FIRST_ORDINARY..).zip(&sizes[FIRST_ORDINARY as usize..]).filter(|entry| *entry.1 > 0);
         let signs = sizes[NOISE as usize] > 0
-            && ordinary.next().is_some_and(|(code, _)| dictionary.label(code) == Label::Int(1))
+            && ordinary.next().is_some_and(|(code, _)| {
+                matches!(dictionary.label(code), Label::Int(1) | Label::Text(b"1" | b"+1"))
+            })
             && ordinary.next().is_none();
         Self::with_signs(rules, side, signs)
     }

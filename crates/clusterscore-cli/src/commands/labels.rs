@@ -1,0 +1,201 @@
+//! `eval`, `explain`, `compare` and `report`: labels against the truth.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+use clusterscore::analysis::{ExplainOptions, Rank};
+use clusterscore::internal::Space;
+use clusterscore::words::counted;
+use clusterscore::{Options, Result, ensure, invalid};
+use clusterscore_io::{Loaded, ReadOptions, evaluate_files, read_aligned};
+use clusterscore_report::views::{Compared, Explained, Scored, write_item_scores};
+use clusterscore_report::{Format, ReportOptions};
+
+use super::internal::Geometry;
+use crate::options::{Reading, Scoring, how_many, one_of};
+use crate::output::Output;
+
+#[derive(Args)]
+struct Files {
+    /// The true labels, or one table that holds both sides
+    #[arg(required_unless_present = "gt_labels")]
+    truth: Option<PathBuf>,
+    /// The predicted labels
+    pred: Vec<PathBuf>,
+    /// learn-to-cluster's name for TRUTH
+    #[arg(long = "gt_labels", alias = "gt-labels", value_name = "FILE", hide_short_help = true)]
+    gt_labels: Option<PathBuf>,
+    /// learn-to-cluster's name for PRED
+    #[arg(long = "pred_labels", alias = "pred-labels", value_name = "FILE", hide_short_help = true)]
+    pred_labels: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+struct Shared {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    scoring: Scoring,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Shared {
+    /// The truth, then the predictions.
+    fn paths(&self) -> Vec<PathBuf> {
+        let Files { truth, pred, gt_labels, pred_labels } = &self.files;
+        gt_labels.iter().chain(truth).chain(pred).chain(pred_labels).cloned().collect()
+    }
+
+    fn load(&self, by_column: Option<String>, options: &Options, wanted: Option<usize>) -> Result<Loaded> {
+        let (paths, read) = (self.paths(), ReadOptions { by_column, ..self.reading.options() });
+        let loaded = read_aligned(&paths[0], &paths[1..], &read, options.rules)?;
+        let (found, wanted) = (loaded.names.len(), wanted.unwrap_or(loaded.names.len()));
+        ensure!(
+            found == wanted,
+            "this command takes the truth and {}, and there are {found}. Give each as a file, or with `--pred-column`.",
+            counted(wanted, "prediction")
+        );
+        Ok(loaded)
+    }
+}
+
+#[derive(Args)]
+pub struct Eval {
+    #[command(flatten)]
+    shared: Shared,
+    /// The column that says how many items each row stands for
+    #[arg(long, value_name = "COLUMN")]
+    count_column: Option<String>,
+    /// A repeated id puts its item in several clusters
+    #[arg(long, conflicts_with = "count_column")]
+    overlapping: bool,
+}
+
+impl Eval {
+    pub fn run(self) -> Result<()> {
+        let Self { shared, count_column, overlapping } = self;
+        let (paths, options) = (shared.paths(), shared.scoring.options(false)?);
+        let read = ReadOptions { count_column, overlapping, ..shared.reading.options() };
+        shared.output.check(&paths, None)?;
+        let (runs, inputs) =
+            shared.output.compute(|| evaluate_files(&paths[0], &paths[1..], &read, &options))?;
+        shared.output.present(&Scored { runs, inputs }, None)
+    }
+}
+
+#[derive(Args)]
+struct Listing {
+    /// How many merged clusters and split classes to list, or `all`
+    #[arg(long, value_name = "N", default_value_t = ExplainOptions::default().top, value_parser = how_many)]
+    top: usize,
+    /// What ranks them
+    #[arg(long, default_value_t, value_parser = one_of::<Rank>(Rank::NAMES))]
+    rank: Rank,
+    /// A column of the truth's file to break the scores down by
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
+}
+
+impl Listing {
+    fn options(&self, loaded: &mut Loaded) -> ExplainOptions {
+        ExplainOptions { top: self.top, rank: self.rank, by: loaded.by.take(), ..ExplainOptions::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct Explain {
+    #[command(flatten)]
+    listing: Listing,
+    /// Write each item's scores to this CSV file
+    #[arg(long, value_name = "FILE")]
+    per_item: Option<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Explain {
+    pub fn run(self) -> Result<()> {
+        let Self { listing, per_item, shared } = self;
+        let options = shared.scoring.options(false)?;
+        shared.output.check(&shared.paths(), per_item.as_ref())?;
+        let (explanation, Loaded { aligned, mut names, inputs, .. }) = shared.output.compute(|| {
+            let mut loaded = shared.load(listing.by.clone(), &options, Some(1))?;
+            let listed = listing.options(&mut loaded);
+            Ok((loaded.aligned.explain(0, &options, &listed)?, loaded))
+        })?;
+        let export = |out: &mut dyn Write| {
+            write_item_scores(&aligned.item_scores(0).map_err(std::io::Error::other)?, out)
+        };
+        let view = Explained { name: names.remove(0), explanation, inputs };
+        shared.output.present(&view, per_item.as_ref().map(|path| (path, &export as _)))
+    }
+}
+
+#[derive(Args)]
+#[command(override_usage = "clusterscore compare [OPTIONS] <TRUTH> <A> <B>")]
+pub struct Compare {
+    /// How many improved and harmed classes to list, or `all`
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = how_many)]
+    top: usize,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<()> {
+        let (shared, options) = (&self.shared, self.shared.scoring.options(true)?);
+        shared.output.check(&shared.paths(), None)?;
+        let view = shared.output.compute(|| {
+            let Loaded { aligned, names, inputs, .. } = shared.load(None, &options, Some(2))?;
+            let comparison = aligned.compare(0, 1, &options, self.top)?;
+            Ok(Compared { names: [0, 1].map(|run| names[run].clone()), comparison, inputs })
+        })?;
+        shared.output.present(&view, None)
+    }
+}
+
+#[derive(Args)]
+pub struct Report {
+    #[command(flatten)]
+    listing: Listing,
+    /// Show thumbnails: item ids are paths of images within this folder
+    #[arg(long, value_name = "DIR")]
+    images: Option<PathBuf>,
+    /// Add a silhouette plot of these points
+    #[arg(long, value_name = "FILE")]
+    features: Option<PathBuf>,
+    #[command(flatten)]
+    geometry: Geometry,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Report {
+    pub fn run(mut self) -> Result<()> {
+        let output = &mut self.shared.output;
+        if output.output.is_none() && output.format.is_none() {
+            return Err(invalid!("a report is a page. Name its file, as in `-o report.html`."));
+        }
+        output.format.get_or_insert(Format::Html);
+        let Self { listing, images, features, geometry, shared } = self;
+        let options = shared.scoring.options(true)?;
+        shared.output.check(shared.paths().iter().chain(&features), None)?;
+        let report = shared.output.compute(|| {
+            let mut loaded = shared.load(listing.by.clone(), &options, None)?;
+            let explain = listing.options(&mut loaded);
+            let read = |path| geometry.read(path, loaded.aligned.items(), &shared.reading.options());
+            let features = features.as_deref().map(read).transpose()?;
+            let distance = geometry.distance.unwrap_or_default();
+            let space = features.as_ref().map(|found| Space::new(&found.points, distance)).transpose()?;
+            loaded.inputs.extend(features.as_ref().map(|found| found.input.clone()));
+            let point_ids = features.as_ref().and_then(|found| found.ids.clone());
+            let settings = ReportOptions { options, explain, space: space.as_ref(), point_ids, images };
+            clusterscore_report::Report::new(&loaded.aligned, &loaded.names, loaded.inputs, &settings)
+        })?;
+        shared.output.present(&report, None)
+    }
+}

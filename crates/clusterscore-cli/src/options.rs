@@ -1,0 +1,151 @@
+//! Options that several commands share, each defined once.
+
+use std::str::FromStr;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clusterscore::analysis::{Confidence, Sampling};
+use clusterscore::{Error, Missing, Noise, Options, Parameters, Result, Rules, Selection};
+use clusterscore_io::{Delimiter, Header, ReadOptions};
+
+/// Parses one of `names`, which also appear in the help and in completions.
+pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|word| word.parse::<T>())
+}
+
+/// Parses a number of rows, or `all`.
+pub fn how_many(word: &str) -> Result<usize, &'static str> {
+    if word == "all" { Ok(usize::MAX) } else { word.parse().map_err(|_| "give a whole number, or `all`") }
+}
+
+#[derive(Args)]
+pub struct Chosen {
+    /// Metric ids or families, separated by commas, or `all` [default: the default set]
+    #[arg(short, long, alias = "metric", value_name = "IDS", help_heading = "Metrics")]
+    metrics: Vec<String>,
+}
+
+impl Chosen {
+    pub fn selection(&self) -> Result<Selection> {
+        if self.metrics.is_empty() { Ok(Selection::Default) } else { self.metrics.join(",").parse() }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Metrics")]
+pub struct Formulas {
+    #[command(flatten)]
+    pub chosen: Chosen,
+    /// The weight of recall in F-scores and V-measure; above 1 favours recall
+    #[arg(long, default_value_t = Parameters::default().beta, allow_negative_numbers = true)]
+    beta: f64,
+    /// The share of a class and of a cluster that identity F asks a match to exceed
+    #[arg(long, default_value_t = Parameters::default().theta)]
+    theta: f64,
+    /// Give information in bits, not nats
+    #[arg(long)]
+    bits: bool,
+}
+
+impl Formulas {
+    pub fn parameters(&self) -> Parameters {
+        Parameters { beta: self.beta, theta: self.theta, bits: self.bits }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Noise and missing labels")]
+pub struct Unlabelled {
+    /// What the label -1 means in a prediction
+    #[arg(long, value_name = "RULE", default_value_t, value_parser = one_of::<Noise>(Noise::NAMES))]
+    noise: Noise,
+    /// What the label -1 means in the truth
+    #[arg(long, value_name = "RULE", default_value_t, value_parser = one_of::<Noise>(Noise::NAMES))]
+    truth_noise: Noise,
+    /// What becomes of items with no label, or listed on one side only
+    #[arg(long, value_name = "RULE", default_value_t, value_parser = one_of::<Missing>(Missing::NAMES))]
+    missing: Missing,
+}
+
+impl Unlabelled {
+    pub fn rules(&self) -> Rules {
+        Rules { noise: self.noise, truth_noise: self.truth_noise, missing: self.missing, sampled_truth: None }
+    }
+}
+
+/// Everything that scoring against the truth depends on.
+#[derive(Args)]
+pub struct Scoring {
+    #[command(flatten)]
+    formulas: Formulas,
+    #[command(flatten)]
+    unlabelled: Unlabelled,
+    /// Only some classes are labelled, each completely: how they were drawn
+    #[arg(long, value_name = "DESIGN", help_heading = "Noise and missing labels")]
+    #[arg(value_parser = one_of::<Sampling>(Sampling::NAMES))]
+    sampled_truth: Option<Sampling>,
+    /// Give confidence intervals, at this level [default: 0.95]
+    #[arg(long, value_name = "LEVEL", require_equals = true, help_heading = "Intervals")]
+    ci: Option<Option<f64>>,
+    /// How many times to resample the classes
+    #[arg(long, value_name = "N", default_value_t = Confidence::default().resamples, help_heading = "Intervals")]
+    resamples: usize,
+    /// The seed of the resampling
+    #[arg(long, value_name = "N", default_value_t, help_heading = "Intervals")]
+    seed: u64,
+}
+
+impl Scoring {
+    /// With `intervals`, those are given even without `--ci`.
+    pub fn options(&self, intervals: bool) -> Result<Options> {
+        let level = self.ci.flatten().unwrap_or(Confidence::default().level);
+        let confidence = Confidence { level, resamples: self.resamples, seed: self.seed };
+        let options = Options {
+            metrics: self.formulas.chosen.selection()?,
+            parameters: self.formulas.parameters(),
+            rules: Rules { sampled_truth: self.sampled_truth, ..self.unlabelled.rules() },
+            confidence: (intervals || self.ci.is_some()).then_some(confidence),
+        };
+        options.check().map(|()| options)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading (a column is a name, or a number from 1)")]
+pub struct Reading {
+    /// The column of the truth
+    #[arg(long, value_name = "COLUMN")]
+    truth_column: Option<String>,
+    /// The column of a prediction; repeat it for several
+    #[arg(long, value_name = "COLUMN")]
+    pred_column: Vec<String>,
+    /// The column of the item ids
+    #[arg(long, value_name = "COLUMN")]
+    id_column: Option<String>,
+    /// Pair the rows in order, whatever ids they have
+    #[arg(long, conflicts_with = "id_column")]
+    by_position: bool,
+    /// Which text files start with a header
+    #[arg(long, value_name = "WHICH", default_value_t, value_parser = one_of::<Header>(Header::NAMES))]
+    header: Header,
+    /// tab, comma, semicolon, pipe, space, or none for one label a line [default: found from the text]
+    #[arg(long, value_parser = Delimiter::parse)]
+    delimiter: Option<Delimiter>,
+}
+
+impl Reading {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            truth_column: self.truth_column.clone(),
+            pred_columns: self.pred_column.clone(),
+            id_column: self.id_column.clone(),
+            by_position: self.by_position,
+            header: self.header,
+            delimiter: self.delimiter,
+            ..ReadOptions::default()
+        }
+    }
+}
