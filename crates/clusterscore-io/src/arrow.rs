@@ -36,7 +36,7 @@ struct Bytes<A>(A);
 
 impl<A: Array> Column for Bytes<A>
 where
-    for<'a> &'a A: ArrayAccessor<Item: AsBytes<'a>>,
+    for<'a> &'a A: ArrayAccessor<Item: IntoBytes<'a>>,
 {
     fn len(&self) -> usize {
         self.0.len()
@@ -44,17 +44,17 @@ where
 
     #[inline(always)]
     fn label(&self, row: usize) -> Label<'_> {
-        if self.0.is_null(row) { Label::Missing } else { Label::Text((&self.0).value(row).as_bytes()) }
+        if self.0.is_null(row) { Label::Missing } else { Label::Text((&self.0).value(row).into_bytes()) }
     }
 }
 
-trait AsBytes<'a> {
-    fn as_bytes(self) -> &'a [u8];
+trait IntoBytes<'a> {
+    fn into_bytes(self) -> &'a [u8];
 }
 
-impl<'a, T: AsRef<[u8]> + ?Sized> AsBytes<'a> for &'a T {
+impl<'a, T: AsRef<[u8]> + ?Sized> IntoBytes<'a> for &'a T {
     #[inline(always)]
-    fn as_bytes(self) -> &'a [u8] {
+    fn into_bytes(self) -> &'a [u8] {
         self.as_ref()
     }
 }

@@ -114,6 +114,17 @@ fn of_array(array: Array) -> Result<Points<'static>> {
     }
 }
 
+/// Points from SciPy's `indptr`, `indices` and `data` of a CSR matrix with `dim` columns.
+pub fn sparse_points([starts, columns, values]: [Numbers<'_>; 3], dim: usize) -> Result<Points<'static>> {
+    let starts = starts.to_f64().into_iter().map(|at| at as usize).collect();
+    Points::from_sparse(
+        starts,
+        columns.to_f64().into_iter().map(|at| at as u32).collect(),
+        values.to_f64(),
+        dim,
+    )
+}
+
 fn of_archive(mut archive: Archive) -> Result<Read> {
     if archive.has("indptr") && archive.has("format") {
         let format = archive.read("format")?.values;
@@ -124,17 +135,9 @@ fn of_archive(mut archive: Archive) -> Result<Read> {
             "{} holds a sparse matrix that is not in CSR form. Save `matrix.tocsr()`.",
             archive.name
         );
-        let mut numbers = |key| archive.read(key)?.into_numbers().map(|numbers| numbers.to_f64());
-        let (starts, columns) = (
-            numbers("indptr")?.into_iter().map(|at| at as usize),
-            numbers("indices")?.into_iter().map(|at| at as u32),
-        );
-        let points = Points::from_sparse(
-            starts.collect(),
-            columns.collect(),
-            numbers("data")?,
-            numbers("shape")?.pop().unwrap_or(0.0) as usize,
-        );
+        let mut numbers = |key| archive.read(key)?.into_numbers();
+        let dim = numbers("shape")?.to_f64().pop().unwrap_or(0.0) as usize;
+        let points = sparse_points([numbers("indptr")?, numbers("indices")?, numbers("data")?], dim);
         return Ok((points.map_err(|error| error.at(&archive.name))?, None, "a SciPy sparse matrix".into()));
     }
     let mut matrices = archive.keys.clone();

@@ -19,7 +19,7 @@ mod table;
 mod text;
 
 pub use edges::{Graph, read_edges};
-pub use features::{Features, read_features};
+pub use features::{Features, read_features, sparse_points};
 pub use labelings::{Loaded, Run, evaluate_files, read_aligned, read_clusterings};
 pub use neighbour_lists::NeighbourLists;
 pub use parquet::silence_decoder_panics;

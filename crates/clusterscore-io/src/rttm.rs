@@ -115,8 +115,8 @@ pub fn read_rttm(paths: &[PathBuf]) -> Result<Turns> {
     Ok(all)
 }
 
-/// Reads the regions of a UEM file.
-pub fn read_uem(path: &Path) -> Result<Regions> {
+/// Reads the regions of UEM files.
+pub fn read_uem(paths: &[PathBuf]) -> Result<Regions> {
     let read = |spans: &mut Vec<(String, f64, f64)>, line: &str| {
         let ([recording, _, onset, offset], count) = fields(line);
         if count < 4 {
@@ -127,8 +127,10 @@ pub fn read_uem(path: &Path) -> Result<Regions> {
         Regions::default().add(recording, onset, offset)
     };
     let mut regions = Regions::default();
-    for (recording, onset, offset) in read_lines(path, read)?.1.into_iter().flatten() {
-        regions.add(&recording, onset, offset)?;
+    for path in paths {
+        for (recording, onset, offset) in read_lines(path, read)?.1.into_iter().flatten() {
+            regions.add(&recording, onset, offset)?;
+        }
     }
     Ok(regions)
 }

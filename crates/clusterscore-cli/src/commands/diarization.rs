@@ -41,8 +41,8 @@ pub struct Diarization {
     #[arg(short = 'S', long, value_name = "FILE")]
     system_list: Option<PathBuf>,
     /// The regions to score
-    #[arg(short, long, value_name = "FILE")]
-    uem: Option<PathBuf>,
+    #[arg(short, long, value_name = "UEM", num_args = 1..)]
+    uem: Vec<PathBuf>,
     /// Seconds that DER skips on each side of a reference boundary
     #[arg(long, value_name = "SECONDS", default_value_t, allow_negative_numbers = true)]
     collar: f64,
@@ -83,7 +83,7 @@ impl Diarization {
         let lists = self.reference_list.iter().chain(&self.system_list).chain(&self.uem);
         self.output.check(self.reference.iter().chain(&self.system).chain(lists), None)?;
         let result = self.output.compute(|| {
-            let regions = self.uem.as_deref().map(read_uem).transpose()?;
+            let regions = (!self.uem.is_empty()).then(|| read_uem(&self.uem)).transpose()?;
             score(&read_rttm(&self.reference)?, &read_rttm(&self.system)?, regions.as_ref(), &options)
         })?;
         let (view, output) = (Speakers { result, breakdown, mapping }, &mut self.output);

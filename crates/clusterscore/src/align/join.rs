@@ -326,6 +326,13 @@ impl Aligned {
         })
     }
 
+    /// The same, with `notes` on how the clusterings were prepared.
+    #[must_use]
+    pub fn with_notes(mut self, notes: Vec<String>) -> Self {
+        self.notes.extend(notes);
+        self
+    }
+
     /// The number of items.
     pub fn items(&self) -> usize {
         self.items

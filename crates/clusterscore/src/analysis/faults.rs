@@ -127,7 +127,7 @@ impl Blame<'_> {
         let whole = self.total.wrong[side.other() as usize];
         let metrics: Vec<_> =
             Metric::all().iter().copied().filter(|m| m.headline && m.has_interval()).collect();
-        let fault = |((&(code, sum), cells), examples): ((&(u32, Impurity), &Vec<Cell>), Vec<Vec<u32>>)| {
+        let fault = |((&(code, sum), cells), examples): ((&(u32, Impurity), &Vec<Cell>), Vec<_>)| {
             let fixed = if side == Side::Pred {
                 self.with_cluster_cut(sum)
             } else {

@@ -128,6 +128,12 @@ impl Contingency {
         Profile::from_parts(self.items, self.margins.each_ref().map(size_counts), given_other)
     }
 
+    /// The mean mutual information, in nats, over all shuffles of the items.
+    pub fn expected_mutual_information(&self) -> f64 {
+        let profile = self.profile();
+        (profile.sums.statistics().entropy[0] - profile.expected_entropies()[0]).max(0.0)
+    }
+
     /// The numbers of pairs of items on which the sides agree and disagree.
     pub fn pair_counts(&self) -> PairCounts {
         self.profile().sums.pair_counts()

@@ -50,6 +50,7 @@ macro_rules! to_label {
     ($($type:ty),+ => |$value:ident| $label:expr) => {$(
         impl ToLabel for $type {
             #[inline(always)]
+            #[allow(clippy::unnecessary_cast, reason = "one type of each kind needs no cast")]
             fn to_label(&self) -> Label<'_> {
                 let $value = self;
                 $label

@@ -25,8 +25,7 @@ pub(super) fn shortfalls(dense: &Dense<'_>) -> Vec<f64> {
         let side = size.min(dim);
         job::advance(size as u64);
         // Below five directions 4λ cannot beat v; and the matrix must cost far less than the pairs that it spares.
-        if side < 6
-            || side > 1024
+        if !(6..=1024).contains(&side)
             || 64 * side > groups.points()
             || groups.clusters() < 4
             || spread.variance == 0.0

@@ -1,0 +1,48 @@
+//! The options of a call, parsed once so that Python can keep them.
+
+use clusterscore::analysis::Confidence;
+use clusterscore::{Parameters, Result, Rules, Selection};
+use pyo3::prelude::*;
+
+use crate::work::{UNKNOWN, raised};
+
+#[pyclass(frozen, module = "clusterscore._native")]
+pub struct Options {
+    pub inner: clusterscore::Options,
+    pub threads: usize,
+}
+
+#[pymethods]
+impl Options {
+    #[new]
+    fn new(
+        metrics: Option<&str>,
+        parameters: (f64, f64, bool),
+        rules: (String, String, String, Option<String>),
+        confidence: Option<(f64, usize, u64)>,
+        threads: usize,
+    ) -> PyResult<Self> {
+        let ((beta, theta, bits), (noise, truth_noise, missing, sampled_truth)) = (parameters, rules);
+        let parse = || -> Result<_> {
+            Ok(clusterscore::Options {
+                metrics: metrics.map_or(Ok(Selection::Default), str::parse)?,
+                parameters: Parameters { beta, theta, bits },
+                rules: Rules {
+                    noise: noise.parse()?,
+                    truth_noise: truth_noise.parse()?,
+                    missing: missing.parse()?,
+                    sampled_truth: sampled_truth.as_deref().map(str::parse).transpose()?,
+                },
+                confidence: confidence.map(|(level, resamples, seed)| Confidence { level, resamples, seed }),
+            })
+        };
+        Ok(Self { inner: parse().map_err(raised)?, threads })
+    }
+}
+
+impl Options {
+    /// The size of the work of scoring `items` items.
+    pub fn size(&self, items: usize) -> usize {
+        if self.inner.confidence.is_some() { UNKNOWN } else { items }
+    }
+}

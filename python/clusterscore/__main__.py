@@ -1,0 +1,17 @@
+"""The ``clusterscore`` command."""
+
+import signal
+import sys
+
+from ._native import run_command
+
+
+def main() -> int:
+    """Run the command line, and return its exit status."""
+    # Python's own handler would wait until the command had ended.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return run_command(sys.argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

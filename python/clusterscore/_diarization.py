@@ -1,0 +1,87 @@
+"""Scoring who spoke when."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._inputs import is_path
+from ._options import thread_count
+from ._results import Result, data_frame
+
+if TYPE_CHECKING:
+    import pandas
+
+_ONLY_RECORDING = "recording"
+
+
+class Diarization(Result):
+    """`overall`, and `recordings` by name. DER and JER are in percent, and DER's parts in seconds."""
+
+    def to_frame(self) -> pandas.DataFrame:
+        """A row for each recording, then the overall row."""
+        rows = [*self["recordings"].values(), self["overall"]]
+        frame = data_frame(rows, index=[*self["recordings"], "*** OVERALL ***"])
+        return frame.drop(columns="mapping")
+
+
+def _rows(values: Any, name: str, fields: tuple[str, ...]) -> Iterator[Any]:
+    """Paths as they are, and other entries as tuples of a recording and `fields`."""
+    if is_path(values):
+        values = [values]
+    elif isinstance(values, Mapping):
+        values = ((recording, *row) for recording, rows in values.items() for row in rows)
+    elif hasattr(values, "itertuples"):
+        values = values.itertuples(index=False)
+    for position, row in enumerate(values):
+        if is_path(row):
+            yield row
+            continue
+        try:
+            *names, onset, offset = row if len(row) > len(fields) else (_ONLY_RECORDING, *row)
+            if len(names) + 1 != len(fields):
+                raise ValueError
+            yield (*map(str, names), float(onset), float(offset))
+        except (TypeError, ValueError):
+            form = ", ".join(fields)
+            raise ValueError(
+                f"{name}, position {position}: {row!r} is not ({form}) or (recording, {form}), in seconds."
+            ) from None
+
+
+def _split(values: Any, name: str, *fields: str) -> tuple[list[Any], list[Any]]:
+    rows = list(_rows(values, name, (*fields, "start", "end")))
+    return [row for row in rows if type(row) is not tuple], [row for row in rows if type(row) is tuple]
+
+
+def diarization(
+    reference: Any,
+    system: Any,
+    *,
+    uem: Any = None,
+    collar: float = 0.0,
+    ignore_overlaps: bool = False,
+    step: float = 0.01,
+    jer_min_ref_dur: float = 0.0,
+    threads: int | None = None,
+) -> Diarization:
+    """DER, JER and the frame-level clustering metrics, as dscore computes them.
+
+    Args:
+        reference, system: One or more RTTM paths; turns as (speaker, start, end) or
+            (recording, speaker, start, end); or a dict from recording to turns.
+        uem: The regions to score: a path, or rows as above without the speaker.
+        collar: Seconds that DER skips on each side of a reference boundary.
+        ignore_overlaps: DER skips the time with two or more reference speakers.
+        step: The length of a frame in seconds.
+        jer_min_ref_dur: JER skips reference speakers who speak for less than this.
+
+    >>> result = diarization([("ann", 0, 6), ("bob", 6, 10)], [(1, 0, 8)])
+    >>> result.overall["der"], result.overall["miss"], result.overall["confusion"]
+    (40.0, 2.0, 2.0)
+    """
+    scope = None if uem is None else _split(uem, "the UEM")
+    speech = _split(reference, "the reference", "speaker"), _split(system, "the system output", "speaker")
+    settings = (collar, ignore_overlaps, step, jer_min_ref_dur)
+    return Diarization(_native.diarization(*speech, scope, settings, thread_count(threads)))

@@ -1,0 +1,115 @@
+"""Scoring a clustering against the truth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from . import _native
+from ._inputs import PREDICTION, TRUTH, Labels, has_ids, in_one_order, sides
+from ._options import Metrics, Missing, Noise, Sampling, options
+from ._reader import Reader, SetsOfLabels
+from ._results import Scores
+
+_PLAIN = (np.ndarray, list)
+
+
+def evaluate(
+    truth: Labels,
+    pred: Labels,
+    *,
+    metrics: Metrics = None,
+    beta: float = 1.0,
+    noise: Noise = "singletons",
+    truth_noise: Noise = "singletons",
+    missing: Missing = "error",
+    ci: float | bool | None = None,
+    sampled_truth: Sampling | None = None,
+    theta: float = 0.5,
+    bits: bool = False,
+    resamples: int = 1000,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Scores:
+    """Score `pred` against `truth`.
+
+    Args:
+        truth, pred: A label for each item, in a list, array, Series or tensor; a dict from item to label;
+            sets of labels or `from_clusters`, for clusters that may overlap; or the path of a file.
+        metrics: Ids or families, or "all". `clusterscore.metrics()` lists them.
+        beta: Above 1 favours recall.
+        noise, truth_noise: What the label -1 means in the prediction and in the truth.
+        missing: What becomes of None, NaN and items that only one side has.
+        ci: A confidence level, such as 0.95, for the pairwise and BCubed metrics.
+        sampled_truth: How the labelled classes were drawn, if only some are labelled.
+        theta: The share that identity F asks a match to exceed.
+        bits: Give information in bits, not nats.
+        resamples, seed: The resampling behind `ci`.
+        threads: By default, one for each core.
+
+    >>> scores = evaluate([0, 0, 1, 1, 2, 2], [0, 0, 1, 1, 1, 2], metrics=["ari", "purity"])
+    >>> scores["ari"] == 4 / 9
+    True
+    >>> evaluate({"x": "ann", "y": "ann", "z": "bob"}, {"z": 1, "y": 2, "x": 2})["bcubed_f"]
+    1.0
+    """
+    parsed = options(
+        metrics, beta, noise, truth_noise, missing, ci, sampled_truth, theta, bits, resamples, seed, threads
+    )
+    notes: list[str] = []
+    if type(truth) not in _PLAIN or type(pred) not in _PLAIN:
+        truth, pred = (list(side) if isinstance(side, Iterator) else side for side in (truth, pred))
+        if has_ids(truth) or has_ids(pred):
+            return Scores(_native.evaluate_aligned(sides([(TRUTH, truth), (PREDICTION, pred)]), parsed))
+        (truth, pred), notes = in_one_order([(TRUTH, truth), (PREDICTION, pred)])
+    try:
+        fields = _native.evaluate(truth, pred, Reader(), parsed)
+    except SetsOfLabels:
+        pass
+    else:
+        fields[2].extend(notes)
+        return Scores(fields)
+    return Scores(_native.evaluate_aligned(sides([(TRUTH, truth), (PREDICTION, pred)], notes), parsed))
+
+
+class PrecisionRecallF(NamedTuple):
+    """Precision, recall and their harmonic mean."""
+
+    precision: float
+    recall: float
+    f: float
+
+
+def _values(truth: Labels, pred: Labels, metrics: str) -> list[float]:
+    return [
+        float("nan") if value is None else value for value in evaluate(truth, pred, metrics=metrics).values()
+    ]
+
+
+def pairwise(gt_labels: Labels, pred_labels: Labels, sparse: bool = True) -> PrecisionRecallF:
+    """Pairwise precision, recall and F, with learn-to-cluster's signature. The table is always sparse.
+
+    >>> pairwise([0, 0, 0, 1], [0, 0, 1, 1]).precision
+    0.5
+    """
+    return PrecisionRecallF(*_values(gt_labels, pred_labels, "pairwise"))
+
+
+def bcubed(gt_labels: Labels, pred_labels: Labels) -> PrecisionRecallF:
+    """BCubed precision, recall and F, with learn-to-cluster's signature. Clusters may overlap.
+
+    >>> bcubed([0, 0, 0, 1], [0, 0, 1, 1]).precision
+    0.75
+    """
+    return PrecisionRecallF(*_values(gt_labels, pred_labels, "bcubed"))
+
+
+def nmi(gt_labels: Labels, pred_labels: Labels) -> float:
+    """Mutual information over the arithmetic mean of the entropies, with learn-to-cluster's signature.
+
+    >>> nmi([0, 0, 1, 1], [0, 1, 0, 1])
+    0.0
+    """
+    return _values(gt_labels, pred_labels, "nmi")[0]

@@ -1,0 +1,113 @@
+"""Converting whatever holds scored edges into the forms that the native module reads."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._inputs import is_path
+from ._points import is_sparse
+from ._reader import Reader, from_tensor
+
+# A form, and its parts.
+Graph = tuple[str, Any]
+
+_FORMS = (
+    "Give (neighbours, scores) as two N x k arrays, (source, target, score) as three columns, a table or "
+    "rows of those, a SciPy sparse graph or a linkage matrix."
+)
+
+
+def _table(columns: Any, names: Any = ()) -> Graph:
+    return "table", (list(names), list(columns), Reader())
+
+
+def _array(values: Any) -> NDArray[Any]:
+    try:
+        array = np.asarray(from_tensor(values))
+    except ValueError:
+        row = next(at for at, row in enumerate(values) if np.shape(row) != np.shape(values[0]))
+        raise ValueError(
+            f"the graph, row {row}: ragged row. Pad short lists of neighbours with -1."
+        ) from None
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"the graph holds {array.dtype} where numbers are needed. {_FORMS}")
+    if array.dtype.str[1:] not in ("i4", "i8", "u8", "f4", "f8"):
+        array = array.astype(np.float64 if array.dtype.kind == "f" else np.int64)
+    return np.ascontiguousarray(array)
+
+
+def _lists(first: Any, second: Any) -> Graph:
+    ids, scores = _array(first), _array(second)
+    # faiss and scikit-learn return the scores first.
+    if ids.dtype.kind == "f" and (scores.dtype.kind != "f" or (ids[:100] % 1).any()):
+        ids, scores = scores, ids
+    if ids.ndim != 2 or ids.shape != scores.shape:
+        raise ValueError(
+            f"the neighbours have the shape {ids.shape} and their scores {scores.shape}. {_FORMS}"
+        )
+    return "lists", (ids, scores, ids.shape[1])
+
+
+def _linkage(merges: NDArray[Any], items: int | None) -> Graph:
+    """An edge between a leaf of each side of every merge."""
+    leaves = len(merges) + 1
+    children = np.nan_to_num(merges[:, :2], nan=-1).astype(np.int64)
+    unsound = (
+        (children != merges[:, :2]) | (children < 0) | (children >= leaves + np.arange(len(merges))[:, None])
+    )
+    if unsound.any():
+        raise ValueError(
+            f"the graph, row {unsound.any(axis=1).argmax()}: this is no row of a linkage matrix. {_FORMS}"
+        )
+    if items not in (None, leaves):
+        raise ValueError(f"lengths differ: the linkage has {leaves:,} items and the truth has {items:,}.")
+    leaf = np.concatenate([np.arange(leaves), children[:, 0]])
+    while leaf.max() >= leaves:
+        leaf = leaf[leaf]
+    heights = merges[:, 2]
+    if (np.diff(heights) < 0).any():
+        # A merge cannot come before those below it, as in SciPy's fcluster.
+        highest = [-np.inf] * leaves
+        for (left, right), height in zip(children.tolist(), heights.tolist(), strict=True):
+            highest.append(max(height, highest[left], highest[right]))
+        heights = np.array(highest[leaves:])
+    return "rows", _table(
+        [leaf[children[:, 0]], leaf[children[:, 1]], heights], ["source", "target", "distance"]
+    )[1]
+
+
+def graph(edges: Any, items: int | None) -> Graph:
+    """The form "rows" is a table whose numbers are rows of the truth, even if the truth has ids."""
+    if is_path(edges):
+        return "file", edges
+    if is_sparse(edges):
+        if edges.shape != (items or edges.shape[0],) * 2:
+            raise ValueError(f"the graph has the shape {edges.shape}. Give a row and a column for each item.")
+        entries = edges.tocoo()
+        return "rows", _table([entries.row, entries.col, entries.data])[1]
+    if hasattr(edges, "columns"):
+        names = list(getattr(edges, "column_names", edges.columns))
+        return _table([edges[name] for name in names], map(str, names) if isinstance(names[0], str) else ())
+    if isinstance(edges, tuple | list) and len(edges) == 2 and len(edges[0]) and np.ndim(edges[0][0]) == 1:
+        return _lists(*edges)
+    if isinstance(edges, tuple) and len(edges) == 3 and not isinstance(edges[0], tuple):
+        return _table(edges)
+    if not hasattr(edges, "__array__"):
+        rows = list(edges)
+        if not rows or len(rows[0]) == 3 or len(rows[0]) not in (2, 4):
+            odd = next((at for at, row in enumerate(rows) if len(row) != 3), None)
+            if odd is not None:
+                raise ValueError(f"the edges, row {odd}: ragged row. Give a source, a target and a score.")
+            return _table([row[column] for row in rows] for column in range(3))
+        edges = rows
+    array = _array(edges)
+    if array.ndim == 3 and array.shape[1] == 2:
+        return "lists", (array, None, array.shape[2])
+    if array.shape[1:] == (4,):
+        return _linkage(array, items)
+    if array.shape[1:] == (3,):
+        return _table(array.T)
+    raise ValueError(f"the graph has the shape {array.shape}. {_FORMS}")

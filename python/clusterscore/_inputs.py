@@ -1,0 +1,153 @@
+"""Working out how clusterings name their items, and so how they pair up."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._reader import Reader, is_pandas
+
+Path = str | os.PathLike[str]
+TRUTH = "the truth"
+PREDICTION = "the prediction"
+
+
+class Clusters(NamedTuple):
+    """A clustering as one row for each membership. `from_clusters` makes it."""
+
+    ids: list[Hashable]
+    labels: list[Hashable]
+
+
+# A sequence of labels or of sets of labels, a mapping from item to either, `Clusters`, or a file.
+Labels = Any
+
+
+def from_clusters(clusters: Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]]) -> Clusters:
+    """A clustering from lists of each cluster's items, which may overlap.
+
+    Against a sequence of labels, the items are positions in it.
+
+    >>> import clusterscore as cs
+    >>> cs.evaluate(["a", "a", "b"], cs.from_clusters([[2], [1, 0]]))["ari"]
+    1.0
+    """
+    found = Clusters([], [])
+    for label, members in clusters.items() if isinstance(clusters, Mapping) else enumerate(clusters):
+        if isinstance(members, str | bytes) or not isinstance(members, Iterable):
+            raise TypeError(f"cluster {label!r} is {members!r}. Give a list of items for each cluster.")
+        found.ids.extend(members.tolist() if isinstance(members, np.ndarray) else members)
+        found.labels.extend([label] * (len(found.ids) - len(found.labels)))
+    return found
+
+
+class Described(NamedTuple):
+    name: str
+    path: Path | None
+    labels: Any
+    ids: Any
+    ordered: bool
+
+
+class Sides(NamedTuple):
+    described: list[Described]
+    # Names for the items, where all sides are paired by position.
+    names: Any
+    notes: list[str]
+    reader: Reader
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def has_ids(labels: Labels) -> bool:
+    """Whether pairing needs more than position."""
+    return isinstance(labels, Mapping | Clusters) or is_path(labels)
+
+
+def has_index(values: object) -> bool:
+    return is_pandas(values, "Series", "DataFrame")
+
+
+def in_one_order(named: Sequence[tuple[str, Any]]) -> tuple[list[Any], list[str]]:
+    """Puts pandas objects in the order of the first one's index, and notes where that was needed."""
+    values, notes = [value for _, value in named], []
+    indexed = [at for at, value in enumerate(values) if has_index(value)]
+    for at in indexed[1:]:
+        (first, ours), (name, theirs) = named[indexed[0]], named[at]
+        if ours.index.equals(theirs.index):
+            continue
+        if (
+            len(ours) != len(theirs)
+            and is_pandas(ours.index, "RangeIndex")
+            and is_pandas(theirs.index, "RangeIndex")
+        ):
+            raise ValueError(
+                f"lengths differ: {first} has {len(ours):,} items and {name} has {len(theirs):,}. Give one "
+                "label for every item, or join by index with `.to_dict()`."
+            )
+        unique = len(ours) == len(theirs) and ours.index.is_unique and theirs.index.is_unique
+        rows = theirs.index.get_indexer(ours.index) if unique else np.array([-1])
+        if (rows < 0).any():
+            raise ValueError(
+                f"{first} and {name} have different indexes, so it is ambiguous how their rows pair up. "
+                "Pass `.to_numpy()` to pair them by position, or `.to_dict()` to join them by index."
+            )
+        values[at] = theirs.iloc[rows]
+        notes.append(
+            f"The index of {name} is in another order than that of {first}, so they are aligned by it."
+        )
+    return values, notes
+
+
+def _has_sets(labels: Any) -> bool:
+    holds_objects = isinstance(labels, list | tuple) or getattr(labels, "dtype", None) == np.dtype(object)
+    return holds_objects and any(issubclass(kind, Set) for kind in set(map(type, labels)))
+
+
+def _memberships(ids: Iterable[Any], labels: Iterable[Any]) -> tuple[list[Any], list[Any]]:
+    """A row for each label of each item. An item with an empty set has no label."""
+    all_ids: list[Any] = []
+    all_labels: list[Any] = []
+    for item, label in zip(ids, labels, strict=True):
+        several: Collection[Any] = (label or (None,)) if isinstance(label, Set) else (label,)
+        all_labels.extend(several)
+        all_ids.extend([item] * len(several))
+    return all_ids, all_labels
+
+
+def _describe(name: str, labels: Labels, by_index: bool) -> Described:
+    if is_path(labels):
+        return Described(name, labels, None, None, True)
+    if isinstance(labels, Clusters):
+        return Described(name, None, labels.labels, labels.ids, False)
+    ids = None
+    if isinstance(labels, Mapping):
+        ids, labels = list(labels), list(labels.values())
+    elif by_index and has_index(labels):
+        if not labels.index.is_unique:
+            raise ValueError(
+                f"the index of {name} has a duplicate id, so it cannot be joined. Make it unique."
+            )
+        ids = labels.index
+    if not is_pandas(labels, "DataFrame") and _has_sets(labels):
+        ids, labels = _memberships(range(len(labels)) if ids is None else ids, labels)
+    return Described(name, None, labels, ids, ids is None)
+
+
+def sides(named: Sequence[tuple[str, Labels]], notes: Sequence[str] = (), with_names: bool = False) -> Sides:
+    """Describes clusterings of the same items. `with_names` takes the items' names from a pandas index."""
+    values, aligned = in_one_order(named)
+    by_index = any(isinstance(labels, Mapping | Clusters) for labels in values)
+    described = [_describe(name, labels, by_index) for (name, _), labels in zip(named, values, strict=True)]
+    names = None
+    if with_names and not any(side.ids is not None or side.path for side in described):
+        index = next((labels.index for labels in values if has_index(labels)), None)
+        numbers_rows = is_pandas(index, "RangeIndex") and index.start == 0 and index.step == 1  # type: ignore[union-attr]
+        if index is not None and not numbers_rows and index.is_unique and None not in index:
+            names = index
+    return Sides(described, names, [*notes, *aligned], Reader())

@@ -1,0 +1,80 @@
+"""Keyword arguments that several functions share."""
+
+from __future__ import annotations
+
+import operator
+import sys
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal, TypedDict
+
+from ._native import Options
+
+Metrics = str | Iterable[str] | None
+Noise = Literal["singletons", "cluster", "drop"]
+Missing = Literal["error", "singletons", "drop"]
+Sampling = Literal["by-size", "uniform"]
+Distance = Literal["euclidean", "sqeuclidean", "cosine", "manhattan", "precomputed"]
+Top = int | Literal["all"]
+
+
+class Scoring(TypedDict, total=False):
+    """The keyword arguments of `clusterscore.evaluate`."""
+
+    metrics: Metrics
+    beta: float
+    noise: Noise
+    truth_noise: Noise
+    missing: Missing
+    ci: float | bool | None
+    sampled_truth: Sampling | None
+    theta: float
+    bits: bool
+    resamples: int
+    seed: int
+    threads: int | None
+
+
+def whole(name: str, value: int) -> int:
+    """Refuse anything but a whole number from 0 up."""
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"{name} is {value!r}. Give a whole number.")
+    if not 0 <= value <= sys.maxsize:
+        raise ValueError(f"{name} is {value}. Give a whole number from 0 up.")
+    return operator.index(value)
+
+
+def thread_count(threads: int | None) -> int:
+    """0 stands for every core, as -1 does in scikit-learn."""
+    return 0 if threads in (None, -1) else whole("threads", threads or 0)
+
+
+def how_many(top: Top) -> int:
+    return sys.maxsize if top == "all" else whole("top", top)
+
+
+def options(
+    metrics: Metrics = None,
+    beta: float = 1.0,
+    noise: Noise = "singletons",
+    truth_noise: Noise = "singletons",
+    missing: Missing = "error",
+    ci: float | bool | None = None,
+    sampled_truth: Sampling | None = None,
+    theta: float = 0.5,
+    bits: bool = False,
+    resamples: int = 1000,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Options:
+    """Parsed options. Parsing would take longer than scoring a small batch, so they are kept."""
+    if metrics is not None and not isinstance(metrics, str):
+        metrics = ",".join(metrics)
+    confidence = None
+    if ci is not None and ci is not False:
+        confidence = (0.95 if ci is True else ci, whole("resamples", resamples), whole("seed", seed))
+    rules = (noise, truth_noise, missing, sampled_truth)
+    return _parsed(metrics, (beta, theta, bits), rules, confidence, thread_count(threads) if threads else 0)
+
+
+_parsed = lru_cache(maxsize=256)(Options)

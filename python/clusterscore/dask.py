@@ -1,0 +1,178 @@
+"""Scoring a Dask DataFrame. Install it with the extra ``clusterscore[dask]``."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from . import _engines
+from ._engines import COUNT, KIND, MAX_CELLS, SIDES, SUMS, Fate
+from ._options import Scoring
+from ._results import Scores
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["evaluate"]
+
+
+def _plain(column: Any) -> Any:
+    """A type that every partition hashes alike, and that stays exact when a join adds missing values."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.astype(object).where(column.notna(), None)
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biu":
+        return column.astype("UInt64" if column.dtype == np.uint64 else "Int64")
+    # Adding 0 makes -0.0 hash as 0.0 does.
+    return column + 0.0 if column.dtype.kind == "f" else column
+
+
+def _renamed(part: Any, names: dict[str, str]) -> Any:
+    return pd.DataFrame({alias: _plain(part[name]) for alias, name in names.items()}).reset_index(drop=True)
+
+
+def _select(frame: Any, names: dict[str, str | None]) -> Any:
+    wanted = {alias: name for alias, name in names.items() if name is not None}
+    for name in wanted.values():
+        if name not in frame.columns:
+            raise _engines.no_column(name, frame.columns)
+    return frame[list(dict.fromkeys(wanted.values()))].map_partitions(_renamed, wanted, clear_divisions=True)
+
+
+def _first(frame: Any, rows: int) -> Any:
+    return frame.map_partitions(lambda part: part.head(rows), meta=frame._meta).compute().head(rows)
+
+
+def _by_id(rows: Any, side: int) -> Any:
+    rows = rows.shuffle("id")
+    odd = _first(rows.map_partitions(lambda part: part[part["id"].isna() | part["id"].duplicated()]), 1)["id"]
+    if len(odd):
+        raise _engines.bad_ids(side, None if odd.isna().any() else odd.tolist()[0])
+    return rows
+
+
+def _joined(truth: Any, pred: Any) -> Any:
+    if truth["id"].dtype != pred["id"].dtype:
+        truth, pred = (rows.assign(id=rows["id"].astype("string")) for rows in (truth, pred))
+    rows = _by_id(truth, 0).assign(in_truth=1).merge(_by_id(pred, 1).assign(in_pred=1), on="id", how="outer")
+    return rows.assign(joined=(rows["in_truth"].notnull() & rows["in_pred"].notnull()).astype("int64"))
+
+
+def _grouped(part: Any) -> Any:
+    sums = part.assign(**{name: 1 for name in (COUNT, "joined") if name not in part})
+    sums = sums.astype({COUNT: "int64"})
+    return sums.groupby(list(SIDES), dropna=False, sort=False)[[COUNT, "joined"]].sum().reset_index()
+
+
+def _unsound_counts(part: Any) -> Any:
+    counts = pd.to_numeric(part[COUNT], errors="coerce").astype("float64")
+    return part[~((counts >= 0) & (counts % 1 == 0) & (counts <= 2**53))]
+
+
+def _is(labels: Any, value: int) -> Any:
+    """Whether each label is this number, or spells it."""
+    if labels.dtype.kind in "iuf":
+        return (labels == value).fillna(False).to_numpy(dtype=bool)
+    spellings = _engines.SPELLINGS[value]
+    return labels.isin([value, *spellings] if labels.dtype == object else spellings).to_numpy(dtype=bool)
+
+
+def _census(part: Any) -> Any:
+    items = part[COUNT].to_numpy()
+    tests = [
+        test
+        for side in SIDES
+        for test in (items > 0, part[side].isna(), _is(part[side], -1), _is(part[side], 1))
+    ]
+    return pd.DataFrame(
+        [[len(part), part["joined"].sum(), *(items[test].sum() for test in tests)]], dtype="int64"
+    )
+
+
+def _with_rules(part: Any, fates: Sequence[Fate]) -> Any:
+    def has_fate(side: int, fate: str) -> Any:
+        labels, (missing, noise) = part[SIDES[side]], fates[side]
+        return (labels.isna().to_numpy() & (missing == fate)) | (_is(labels, -1) & (noise == fate))
+
+    loose, items = [has_fate(side, "singletons") for side in range(2)], part[COUNT].to_numpy()
+    either = loose[0] | loose[1]
+    part = part.assign(count=np.where(either, 1, items), cells=np.where(either, items, 1))
+    part = part.assign(truth_loose=loose[0], pred_loose=loose[1])
+    return part[(items > 0) & ~has_fate(0, "drop") & ~has_fate(1, "drop")]
+
+
+def _with_sizes(part: Any, side: str) -> Any:
+    part = part.sort_values("count", ascending=False)
+    loose, groups = part[f"{side}_loose"], part.groupby(side, dropna=False, sort=False)
+    size = np.where(loose, 1, groups[COUNT].transform("sum"))
+    majority = np.where(loose, part[COUNT], np.where(groups.cumcount() == 0, part["count"], 0))
+    return part.assign(**{f"{side}_size": size.astype("int64"), f"{side}_majority": majority.astype("int64")})
+
+
+def _histogram(part: Any) -> Any:
+    return part.groupby(list(KIND), sort=False)[list(SUMS)].sum().reset_index()
+
+
+class _Cells:
+    def __init__(self, rows: Any) -> None:
+        self._rows = rows
+        if COUNT in rows.columns:
+            unsound = _first(rows.map_partitions(_unsound_counts), 1)[COUNT]
+            if len(unsound):
+                raise _engines.bad_count(unsound.tolist()[0])
+        # Each class ends up in one partition, which `kinds` relies on.
+        self._cells = rows.map_partitions(_grouped).shuffle(SIDES[0]).map_partitions(_grouped).persist()
+
+    def census(self) -> tuple[int, list[list[int]]]:
+        cells, joined, *counts = (
+            self._cells.map_partitions(_census, clear_divisions=True).compute().sum().tolist()
+        )
+        if cells and not joined:
+            raise _engines.no_common_id()
+        return cells, [counts[:4], counts[4:]]
+
+    def unlabelled(self, side: int) -> list[Any]:
+        if "id" not in self._rows.columns:
+            return []
+        return list(_first(self._rows[self._rows[SIDES[side]].isna()], 3)["id"].tolist())
+
+    def collect(self) -> tuple[Any, Any, Any]:
+        cells = self._cells.compute()
+        return cells[SIDES[0]], cells[SIDES[1]], cells[COUNT]
+
+    def kinds(self, fates: Sequence[Fate]) -> list[list[int]]:
+        cells = self._cells.map_partitions(_with_rules, fates).map_partitions(_with_sizes, SIDES[0])
+        cells = cells.shuffle(SIDES[1]).map_partitions(_with_sizes, SIDES[1]).map_partitions(_histogram)
+        summed = cells.groupby(list(KIND))[list(SUMS)].sum(split_out=1).reset_index().compute()
+        return list(summed[[*KIND, *SUMS]].to_numpy().tolist())
+
+
+def evaluate(
+    frame: Any,
+    truth: str = "truth",
+    pred: str = "pred",
+    *,
+    pred_frame: Any = None,
+    id_column: str | None = None,
+    count_column: str | None = None,
+    max_cells: int = MAX_CELLS,
+    **scoring: Unpack[Scoring],
+) -> Scores:
+    """Score the column `pred` against the column `truth`. The arguments are those of `spark.evaluate`.
+
+    >>> import dask.dataframe
+    >>> rows = pd.DataFrame({"person": ["ann", "ann", "bob", "bob"], "cluster": [1, 1, 1, 2]})
+    >>> evaluate(dask.dataframe.from_pandas(rows, npartitions=2), "person", "cluster")["pairwise_f"]
+    0.4
+    """
+    _engines.check_frames(pred_frame, id_column, count_column)
+    if pred_frame is not None:
+        both = ((frame, SIDES[0], truth), (pred_frame, SIDES[1], pred))
+        rows = _joined(*(_select(source, {side: label, "id": id_column}) for source, side, label in both))
+    else:
+        rows = _select(frame, {SIDES[0]: truth, SIDES[1]: pred, "id": id_column, COUNT: count_column})
+        if id_column is not None:
+            _by_id(rows[["id"]], 0)
+    return _engines.evaluate(_Cells(rows), max_cells, scoring)
