@@ -4,13 +4,12 @@ import importlib.util
 import shutil
 from unittest import mock
 
+import clusterscore.dask
 import dask.dataframe
 import polars as pl
+from clusterscore import _native
 from timing import fastest, group, row
 from workloads import faces
-
-import clusterscore.dask
-from clusterscore import _native
 
 
 @group
@@ -31,13 +30,22 @@ def engines(folder):
         row(name, time, "its bare group-by", theirs, remark=remark)
 
     frame = dask.dataframe.read_parquet(path, split_row_groups=4)
-    timed("Dask", clusterscore.dask.evaluate, frame, lambda: len(frame.groupby(["truth", "pred"]).size(split_out=6)))
+    timed(
+        "Dask",
+        clusterscore.dask.evaluate,
+        frame,
+        lambda: len(frame.groupby(["truth", "pred"]).size(split_out=6)),
+    )
     if shutil.which("java") and importlib.util.find_spec("pyspark"):
+        from clusterscore.spark import evaluate
         from pyspark.sql import SparkSession
 
-        from clusterscore.spark import evaluate
-
-        settings = {"driver.memory": "8g", "driver.host": "127.0.0.1", "ui.enabled": "false", "ui.showConsoleProgress": "false"}
+        settings = {
+            "driver.memory": "8g",
+            "driver.host": "127.0.0.1",
+            "ui.enabled": "false",
+            "ui.showConsoleProgress": "false",
+        }
         builder = SparkSession.builder.config(map={f"spark.{key}": value for key, value in settings.items()})
         with builder.master("local[*]").getOrCreate() as spark:
             table = spark.read.parquet(str(path))

@@ -3,6 +3,7 @@
 import gzip
 import json
 
+import clusterscore as cs
 import duckdb
 import numpy as np
 import polars as pl
@@ -11,8 +12,6 @@ import zstandard
 from labels import named
 from timing import command, fastest, group, megabytes, row
 from workloads import LARGE_FACES, faces, generator
-
-import clusterscore as cs
 
 
 def lines(folder, sides):
@@ -54,7 +53,10 @@ def formats(folder):
     """`eval` on other formats, faces 5.2M, shuffled."""
     truth, pred = faces(*LARGE_FACES, shuffled=True)
     plain, peer = lines(folder, (truth, pred)), "polars reads and groups"
-    for name, ending, compress in [("gzip", ".gz", lambda data: gzip.compress(data, 4)), ("zstd", ".zst", zstandard.compress)]:
+    for name, ending, compress in [
+        ("gzip", ".gz", lambda data: gzip.compress(data, 4)),
+        ("zstd", ".zst", zstandard.compress),
+    ]:
         paths = [path.with_suffix(ending) for path in plain]
         for path, source in zip(paths, plain, strict=True):
             path.write_bytes(compress(source.read_bytes()))
@@ -63,21 +65,40 @@ def formats(folder):
     for name, kind in [("One CSV table", "csv"), ("Parquet", "parquet"), ("JSON Lines", "ndjson")]:
         path, scan = folder / f"table.{kind}", getattr(pl, f"scan_{kind}")
         getattr(frame, f"write_{kind}")(path)
-        row(name, command("eval", path), peer, lambda path=path, scan=scan: scan(path).group_by(pl.all()).len().collect())
+        row(
+            name,
+            command("eval", path),
+            peer,
+            lambda path=path, scan=scan: scan(path).group_by(pl.all()).len().collect(),
+        )
 
     def grouped(read, paths):
         return lambda: pl.DataFrame({path.stem: read(path) for path in paths}).group_by(pl.all()).len()
 
     for name, write, read in [
         ("npy", np.save, np.load),
-        ("json", lambda path, labels: path.write_text(json.dumps(labels.tolist())), lambda path: json.loads(path.read_bytes())),
+        (
+            "json",
+            lambda path, labels: path.write_text(json.dumps(labels.tolist())),
+            lambda path: json.loads(path.read_bytes()),
+        ),
     ]:
         paths = [path.with_suffix(f".{name}") for path in plain]
         for path, labels in zip(paths, (truth, pred), strict=True):
             write(path, labels)
-        row(f"Two .{name} files", command("eval", *paths), f"Python's {read.__name__.replace('<lambda>', 'json.loads')}, polars", grouped(read, paths))
+        row(
+            f"Two .{name} files",
+            command("eval", *paths),
+            f"Python's {read.__name__.replace('<lambda>', 'json.loads')}, polars",
+            grouped(read, paths),
+        )
     np.savez(folder / "both.npz", truth=truth, pred=pred)
-    row("npz", command("eval", folder / "both.npz"), "NumPy, polars", lambda: pl.DataFrame({**np.load(folder / "both.npz")}).group_by(pl.all()).len())
+    row(
+        "npz",
+        command("eval", folder / "both.npz"),
+        "NumPy, polars",
+        lambda: pl.DataFrame({**np.load(folder / "both.npz")}).group_by(pl.all()).len(),
+    )
 
 
 @group
@@ -91,10 +112,23 @@ def join(folder):
         pl.DataFrame({"id": ids, "label": pred})[order].write_csv(paths[1])
 
         def joined():
-            return pl.scan_csv(paths[0]).join(pl.scan_csv(paths[1]), on="id").group_by("label", "label_right").len().collect()
+            return (
+                pl.scan_csv(paths[0])
+                .join(pl.scan_csv(paths[1]), on="id")
+                .group_by("label", "label_right")
+                .len()
+                .collect()
+            )
 
         memory = megabytes("eval", *paths)
-        row(f"Two CSV files, 5M {name} string ids", command("eval", *paths), "polars reads, joins and groups", joined, 2, memory)
+        row(
+            f"Two CSV files, 5M {name} string ids",
+            command("eval", *paths),
+            "polars reads, joins and groups",
+            joined,
+            2,
+            memory,
+        )
 
 
 @group
@@ -108,7 +142,14 @@ def analysis(folder):
         row(f"`explain`, {order}", command("explain", *paths[:2]), "`eval`", base, 0.5)
         row(f"`compare`, {order}", command("compare", *paths), "`eval`", base, 0.1)
         time = fastest(command("report", *paths, "-o", page))
-        row(f"`report` of two runs, {order}", time, "`eval`", base, 0.1, remark=f"{page.stat().st_size / 1e3:.0f} kB page")
+        row(
+            f"`report` of two runs, {order}",
+            time,
+            "`eval`",
+            base,
+            0.1,
+            remark=f"{page.stat().st_size / 1e3:.0f} kB page",
+        )
     row("`explain --per-item`", command("explain", *paths[:2], "--per-item", folder / "items.csv"))
     base = fastest(lambda: cs.evaluate(truth, a))
     row("Python `explain`", lambda: cs.explain(truth, a), "`evaluate`", base)
@@ -126,8 +167,21 @@ def parquet(folder):
                 writer.write_table(table)
         query = f"SELECT count(*) FROM (SELECT truth, pred, count(*) FROM '{path}' GROUP BY ALL)"
         theirs = fastest(lambda query=query: duckdb.sql(query).fetchall())
-        row(f"52M rows, {order}", command("eval", path), "DuckDB's bare GROUP BY", theirs, 2, megabytes("eval", path), 300)
+        row(
+            f"52M rows, {order}",
+            command("eval", path),
+            "DuckDB's bare GROUP BY",
+            theirs,
+            2,
+            megabytes("eval", path),
+            300,
+        )
     (folder / "parts").mkdir()
     for part in range(20):
         (folder / "parts" / f"part.{part}.parquet").hardlink_to(path)
-    row("1.04 billion rows, shuffled", command("eval", folder / "parts"), memory=megabytes("eval", folder / "parts"), limit=300)
+    row(
+        "1.04 billion rows, shuffled",
+        command("eval", folder / "parts"),
+        memory=megabytes("eval", folder / "parts"),
+        limit=300,
+    )

@@ -1,6 +1,8 @@
 """Labels in memory."""
 
 import bcubed
+import clusterscore as cs
+import clusterscore.sklearn as ours
 import genieclust
 import numpy as np
 import pandas as pd
@@ -8,9 +10,6 @@ import polars as pl
 from sklearn import metrics
 from timing import fastest, group, python, row, rust
 from workloads import LARGE_FACES, SMALL_FACES, faces, generator
-
-import clusterscore as cs
-import clusterscore.sklearn as ours
 
 
 def numpy_table(truth, pred):
@@ -31,7 +30,11 @@ def named(labels, prefix):
 
 
 def three_calls(truth, pred):
-    scores = (metrics.adjusted_rand_score, metrics.normalized_mutual_info_score, metrics.fowlkes_mallows_score)
+    scores = (
+        metrics.adjusted_rand_score,
+        metrics.normalized_mutual_info_score,
+        metrics.fowlkes_mallows_score,
+    )
     return lambda: [score(truth, pred) for score in scores]
 
 
@@ -48,10 +51,22 @@ def arrays(folder):
         row("The same as polars strings", evaluate(*texts), "polars' bare table", polars_table(*texts), 2)
     truth, pred = generator(1).integers(100, size=(2, 10_000_000))
     peer = genieclust.compare_partitions.adjusted_rand_score
-    row("ARI, 10M items, 100 x 100", evaluate(truth, pred, metrics="ari"), "genieclust", lambda: peer(truth, pred), 4)
+    row(
+        "ARI, 10M items, 100 x 100",
+        evaluate(truth, pred, metrics="ari"),
+        "genieclust",
+        lambda: peer(truth, pred),
+        4,
+    )
     truth, pred = faces(*SMALL_FACES)
     theirs = fastest(lambda: metrics.adjusted_mutual_info_score(truth, pred))
-    row("Exact AMI, faces 584k", lambda: ours.adjusted_mutual_info_score(truth, pred), "scikit-learn", theirs, 5000)
+    row(
+        "Exact AMI, faces 584k",
+        lambda: ours.adjusted_mutual_info_score(truth, pred),
+        "scikit-learn",
+        theirs,
+        5000,
+    )
 
 
 @group
@@ -67,7 +82,12 @@ def tiny(folder):
     points = generator(3).random((100, 8))
     theirs = fastest(lambda: metrics.silhouette_score(points, truth))
     row("Silhouette, 100 points", lambda: ours.silhouette_score(points, truth), "scikit-learn", theirs)
-    row("Start Python and import", python("import clusterscore"), "scikit-learn", python("import sklearn.metrics"))
+    row(
+        "Start Python and import",
+        python("import clusterscore"),
+        "scikit-learn",
+        python("import sklearn.metrics"),
+    )
 
 
 @group
@@ -82,13 +102,26 @@ def shapes(_):
         "All singletons": (truth, random.permutation(n)),
         "64-bit hashes": (hashes[truth], hashes[pred]),
         "Floats": (truth.astype(float), pred.astype(float)),
-        "Long strings": (named(truth, "/data/faces/identities/person_"), named(pred, "/runs/2/clusters/number_")),
+        "Long strings": (
+            named(truth, "/data/faces/identities/person_"),
+            named(pred, "/runs/2/clusters/number_"),
+        ),
     }.items():
         row(name, evaluate(*sides), "polars' bare table", polars_table(*sides))
     row("`all`, faces", evaluate(truth, pred, metrics="all"), "polars' bare table", polars_table(truth, pred))
-    row("`all`, independent", evaluate(*unrelated, metrics="all"), "polars' bare table", polars_table(*unrelated))
+    row(
+        "`all`, independent",
+        evaluate(*unrelated, metrics="all"),
+        "polars' bare table",
+        polars_table(*unrelated),
+    )
     truth, pred = faces(10 * LARGE_FACES[0], 10 * LARGE_FACES[1], shuffled=True)
-    row("Ten times: faces 52M, shuffled", evaluate(truth, pred), "NumPy's bare table", numpy_table(truth, pred))
+    row(
+        "Ten times: faces 52M, shuffled",
+        evaluate(truth, pred),
+        "NumPy's bare table",
+        numpy_table(truth, pred),
+    )
 
 
 @group
@@ -116,7 +149,10 @@ def containers(_):
 def overlapping(n):
     random, sides = generator(n), faces(n, n // 60)
     extra = [np.where(random.random(n) < 0.1, random.integers(side.max(), size=n), side) for side in sides]
-    return [dict(enumerate(map(set, zip(a.tolist(), b.tolist(), strict=True)))) for a, b in zip(sides, extra, strict=True)]
+    return [
+        dict(enumerate(map(set, zip(a.tolist(), b.tolist(), strict=True))))
+        for a, b in zip(sides, extra, strict=True)
+    ]
 
 
 @group

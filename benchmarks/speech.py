@@ -4,13 +4,12 @@ import os
 from collections import defaultdict
 from pathlib import Path
 
+import clusterscore as cs
 import spyder
 from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics.diarization import DiarizationErrorRate
 from timing import command, fastest, group, row
 from workloads import meetings
-
-import clusterscore as cs
 
 
 def parsed(path):
@@ -50,9 +49,23 @@ def diarization(folder):
     theirs = fastest(lambda: spyder.DER(*turns))
     time = row(f"Python, {name}", lambda: cs.diarization(*paths), "spy-der", theirs, 5)
     row("The same", time, "pyannote.metrics", lambda: pyannote_der(*turns))
-    row("The same, the whole command", command("diarization", "-r", paths[0], "-s", paths[1]), "spy-der", theirs, 5)
+    row(
+        "The same, the whole command",
+        command("diarization", "-r", paths[0], "-s", paths[1]),
+        "spy-der",
+        theirs,
+        5,
+    )
     row("The same, turns in memory", lambda: cs.diarization(*turns), "spy-der", theirs)
-    for name, shape in [("1,000 hours", (1000, 3600, 4)), ("500 speakers in one recording of 10 hours", (1, 36_000, 500))]:
+    for name, shape in [
+        ("1,000 hours", (1000, 3600, 4)),
+        ("500 speakers in one recording of 10 hours", (1, 36_000, 500)),
+    ]:
         paths = written(*shape)
         turns = [parsed(path) for path in paths]
-        row(name, lambda paths=paths: cs.diarization(*paths), "spy-der", lambda turns=turns: spyder.DER(*turns))
+        row(
+            name,
+            lambda paths=paths: cs.diarization(*paths),
+            "spy-der",
+            lambda turns=turns: spyder.DER(*turns),
+        )

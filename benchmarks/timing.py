@@ -45,7 +45,8 @@ def python(code):
 def megabytes(*words):
     """The command's peak memory. A child starts with its parent's peak, so a small parent runs it."""
     launcher = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     peak = subprocess.check_output([sys.executable, "-S", "-c", launcher, COMMAND, *map(str, words)])
@@ -61,12 +62,14 @@ def rust(folder, job, *arrays):
 
 
 def duration(seconds):
-    unit, scale = next(pair for pair in [("min", 60), ("s", 1), ("ms", 1e-3), ("µs", 1e-6)] if seconds >= pair[1] * (2 if pair[1] == 60 else 1) or pair[1] == 1e-6)
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e-3) if seconds >= 1e-3 else ("µs", 1e-6)
+    if seconds >= 600:
+        unit, scale = "min", 60
     return f"{seconds / scale:.3g} {unit}"
 
 
 def row(name, ours, peer="", theirs=None, target=None, memory=None, limit=None, remark=""):
-    """`ours` and `theirs` are seconds, or work to time. `target` is the least ratio, and `limit` the most MB."""
+    """`ours` and `theirs` are seconds, or work to time. `target` is a ratio, and `limit` is in MB."""
     ours, theirs = (fastest(work) if callable(work) else work for work in (ours, theirs))
     ratio = theirs and theirs / ours
     missed = (target and ratio < target) or (limit and memory > limit)
@@ -78,7 +81,13 @@ def row(name, ours, peer="", theirs=None, target=None, memory=None, limit=None, 
         duration(ours),
         peer,
         duration(theirs) if theirs else "",
-        "" if not ratio else f"{ratio:,.0f}x" if ratio >= 20 else f"{ratio:.2g}x" if ratio < 1 else f"{ratio:.1f}x",
+        ""
+        if not ratio
+        else f"{ratio:,.0f}x"
+        if ratio >= 20
+        else f"{ratio:.2g}x"
+        if ratio < 1
+        else f"{ratio:.1f}x",
         f"{target:,g}x" if target else "",
         "; ".join(filter(None, ["**missed**" if missed else "", *remarks])),
     ]

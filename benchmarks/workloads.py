@@ -20,7 +20,7 @@ def classes(n, k):
 
 
 def faces(n, k, shuffled=False, run=0):
-    """The prediction merges 5% of the classes, moves 10% of the items to fragments and makes 3% singletons."""
+    """The prediction merges 5% of the classes, moves 10% of the items to fragments and isolates 3%."""
     random, truth = generator(n, k, run), classes(n, k)
     pred = np.where(random.random(k) < 0.05, random.integers(k, size=k), np.arange(k))[truth]
     fate = random.random(n)
@@ -51,13 +51,17 @@ def blobs(n, k, d, dtype=np.float32):
 
 
 def neighbour_lists(truth, k):
-    """Each item's `k` neighbours, best first: most of its own class, and the rest strangers with lower scores."""
+    """Each item's `k` neighbours, best first: most of its own class, and strangers with lower scores."""
     random, n = generator(len(truth), k), len(truth)
     sizes = np.bincount(truth)
     own = random.random((n, k), dtype=np.float32) < np.minimum(0.95, sizes / k)[truth, None]
-    mates = (np.cumsum(sizes) - sizes)[truth, None] + random.random((n, k), dtype=np.float32) * sizes[truth, None]
+    mates = (np.cumsum(sizes) - sizes)[truth, None] + random.random((n, k), dtype=np.float32) * sizes[
+        truth, None
+    ]
     ids = np.where(own, np.minimum(mates, n - 1), random.integers(n, size=(n, k))).astype(np.int32)
-    scores = 0.08 * random.standard_normal((n, k), dtype=np.float32) + np.where(own, 0.65, 0.25).astype(np.float32)
+    scores = 0.08 * random.standard_normal((n, k), dtype=np.float32) + np.where(own, 0.65, 0.25).astype(
+        np.float32
+    )
     order = np.argsort(-scores, axis=1)
     return np.take_along_axis(ids, order, 1), np.take_along_axis(np.clip(scores, 0.001, 0.999), order, 1)
 

@@ -7,49 +7,25 @@ The truth always comes before the prediction.
 0.5
 """
 
-from ._analysis import Comparison, Explanation, Report, compare, explain, report
-from ._contingency import Contingency, PairCounts
-from ._diarization import Diarization, diarization
-from ._evaluate import PrecisionRecallF, bcubed, evaluate, nmi, pairwise
-from ._inputs import Clusters, from_clusters
-from ._internal import Rating, Ratings, internal, silhouette_samples
 from ._native import VERSION
-from ._results import Catalogue, Scores, metrics, table
-from ._sweep import Sweep, sweep
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        # The command needs no NumPy, whose import takes as long as scoring five million items.
+        if name == "__all__" or not name.startswith("_"):
+            from . import _api
+
+            globals().update({public: getattr(_api, public) for public in _api.__all__}, __all__=_api.__all__)
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), *globals()]
+
 
 __version__ = VERSION
-
-__all__ = [
-    "Catalogue",
-    "Clusters",
-    "Comparison",
-    "Contingency",
-    "Diarization",
-    "Explanation",
-    "PairCounts",
-    "PrecisionRecallF",
-    "Rating",
-    "Ratings",
-    "Report",
-    "Scores",
-    "Sweep",
-    "bcubed",
-    "compare",
-    "diarization",
-    "evaluate",
-    "explain",
-    "from_clusters",
-    "internal",
-    "metrics",
-    "nmi",
-    "pairwise",
-    "report",
-    "silhouette_samples",
-    "sweep",
-    "table",
-]
-
-# Pickles name these classes by their public path, which never changes.
-for _name in __all__:
-    if isinstance(globals()[_name], type):
-        globals()[_name].__module__ = __name__

@@ -36,9 +36,7 @@ class Explanation(Result):
         """One of the tables, with nested scores as columns."""
         if part == "per_item":
             if self.per_item is None:
-                raise ValueError(
-                    "single items were not scored. Pass `per_item=True` to `explain`."
-                )
+                raise ValueError("single items were not scored. Pass `per_item=True` to `explain`.")
             return data_frame(self.per_item)
         return data_frame([_flattened(row) for row in self[part]])
 
@@ -55,7 +53,8 @@ def _in_truth_order(truth: Labels, by: Any) -> Any:
         return [by.get(item) for item in ids]
     if hasattr(by, "__len__") and hasattr(truth, "__len__") and not is_path(truth) and len(by) != len(truth):
         raise ValueError(
-            f"lengths differ: the truth has {len(truth):,} items and `by` has {len(by):,}. Give a value for each."
+            f"lengths differ: the truth has {len(truth):,} items and `by` has {len(by):,}. "
+            "Give a value for each."
         )
     return in_one_order([(TRUTH, truth), ("`by`", by)])[0][1]
 

@@ -62,7 +62,8 @@ def _joined(truth: Any, pred: Any) -> Any:
 
 def _grouped(part: Any) -> Any:
     sums = part.assign(**{name: 1 for name in (COUNT, "joined") if name not in part})
-    sums = sums.astype({COUNT: "int64"})
+    # Dask learns the types by calling this on made-up rows, which have missing counts.
+    sums = sums.assign(**{COUNT: pd.to_numeric(sums[COUNT], errors="coerce").fillna(0).astype("int64")})
     return sums.groupby(list(SIDES), dropna=False, sort=False)[[COUNT, "joined"]].sum().reset_index()
 
 

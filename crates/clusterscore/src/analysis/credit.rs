@@ -69,6 +69,11 @@ pub(crate) fn statistics(&[items, tp, fp, fn_, precision_loss, recall_loss]: &Ve
     Statistics { items, pairs: Pairs { tp, fp, fn_, tn: 0.0 }, gini_given_other, ..Statistics::default() }
 }
 
+/// Only some false pairs, and the BCubed precision that they cost.
+pub(super) fn false_pairs(pairs: f64, precision_loss: f64) -> Vector {
+    [0.0, 0.0, pairs, 0.0, precision_loss, 0.0]
+}
+
 pub(crate) fn add_scaled(sum: &mut Vector, term: &Vector, scale: f64) {
     sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += scale * term);
 }

@@ -1,8 +1,7 @@
 //! Confidence intervals, by resampling groups of classes.
 //!
 //! Items are not independent, and neither are classes that share a cluster: a wrong merge lowers the
-//! precision of both. So linked classes are drawn together. Where links chain into one giant component,
-//! the strongest are kept and the rest cut, so that no group holds more than a small share of the classes.
+//! precision of both. [`grouping`](super::grouping) finds the classes to draw together.
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -10,13 +9,10 @@ use rand_pcg::Pcg64Mcg;
 
 use super::Sampling;
 use super::credit::{Classes, Credit, Vector, add_scaled, loose_class_cells, statistics};
-use crate::table::{Cell, Contingency};
-use crate::union_find::UnionFind;
+use crate::table::Contingency;
 use crate::words::counted;
 use crate::{Evaluation, Parameters, Result, ensure, parallel};
 
-/// A group holds at most one in this many classes.
-const FEWEST_GROUPS: usize = 25;
 /// More groups than this are dealt at random into this many blocks, which have the same sampling variance.
 const MOST_BLOCKS: usize = 1024;
 /// With fewer classes, intervals come out too narrow.
@@ -81,31 +77,6 @@ fn add<const N: usize>(sum: &mut [Vector; N], term: &[Vector; N], scale: f64) {
     sum.iter_mut().zip(term).for_each(|(sum, term)| add_scaled(sum, term, scale));
 }
 
-/// Ties each class in a cluster to the cluster's largest, with the BCubed precision that this costs.
-fn add_links(
-    table: &Contingency,
-    unit: impl Fn(&Cell) -> std::ops::Range<u32>,
-    links: &mut Vec<(std::cmp::Reverse<u64>, u32, u32)>,
-) {
-    let pred = &table.margins[1];
-    for cells in
-        table.cells.chunk_by(|a, b| a.cluster == b.cluster).filter(|cells| !pred.is_loose(cells[0].cluster))
-    {
-        if cells.len() == 1 && table.spread(&cells[0]).1 == 1 {
-            continue;
-        }
-        let members = cells
-            .iter()
-            .flat_map(|cell| unit(cell).map(|unit| (table.spread(cell).0, std::cmp::Reverse(unit))));
-        let Some((largest, std::cmp::Reverse(hub))) = members.clone().max() else { continue };
-        let share = largest as f64 / pred.size(cells[0].cluster) as f64;
-        let others = members.filter(|member| member.1.0 != hub);
-        links.extend(
-            others.map(|(count, unit)| (std::cmp::Reverse((share * count as f64).to_bits()), hub, unit.0)),
-        );
-    }
-}
-
 impl<const N: usize> Bootstrap<N> {
     /// With more than one table, no item of the truth may be loose, except a sample's unlabelled ones.
     pub fn new(
@@ -123,25 +94,17 @@ impl<const N: usize> Bootstrap<N> {
             units.extend((0..cell.count).map(|_| [Credit::of(1, tables[0].kind(&cell)).vector(); N]));
             loose_units.insert((cell.class, cell.cluster), first..units.len() as u32);
         }
-        let mut groups = UnionFind::new(units.len());
-        if let Some(sampling) = sampling {
+        let (group_of, groups) = if let Some(sampling) = sampling {
             units.iter_mut().flatten().for_each(|unit| *unit = sampling.weigh(unit));
+            ((0..units.len() as u32).collect(), units.len())
         } else {
-            let unit = |cell: &Cell| match classes.index_of_code[cell.class as usize] {
-                u32::MAX => loose_units.get(&(cell.class, cell.cluster)).cloned().unwrap_or_default(),
-                index => index..index + 1,
-            };
-            let mut links = Vec::new();
-            tables.iter().for_each(|table| add_links(table, unit, &mut links));
-            parallel::sort(&mut links);
-            let largest = (units.len() / FEWEST_GROUPS) as u32;
-            for (_, hub, other) in links {
-                if groups.size(hub) + groups.size(other) <= largest {
-                    groups.join(hub, other);
+            super::grouping::group(tables, &mut units, |cell| {
+                match classes.index_of_code[cell.class as usize] {
+                    u32::MAX => loose_units.get(&(cell.class, cell.cluster)).cloned().unwrap_or_default(),
+                    index => index..index + 1,
                 }
-            }
-        }
-        let (group_of, groups) = groups.numbered();
+            })
+        };
         let mut random = Pcg64Mcg::seed_from_u64(confidence.seed);
         let mut block_of: Vec<usize> = (0..groups).map(|group| group % MOST_BLOCKS).collect();
         block_of.shuffle(&mut random);
@@ -190,7 +153,11 @@ impl<const N: usize> Bootstrap<N> {
             let share = normal_share_below(bias + (bias + z) / (1.0 - acceleration * (bias + z)).max(1e-3));
             values[((share * values.len() as f64) as usize).min(values.len() - 1)]
         };
+        // Where a few large classes hold most of the variance, it is itself uncertain. So this is Student's
+        // quantile, to first order, with Satterthwaite's degrees of freedom.
+        let inverse_freedom = crate::statistics::ratio_or(moment(4), 2.0 * moment(2).powi(2), 0.0);
         let width = self.confidence.width();
+        let width = width * (1.0 + (width * width + 1.0) * inverse_freedom / 4.0);
         Some((end(-width).min(estimate), end(width).max(estimate)))
     }
 

@@ -5,6 +5,7 @@ pub(crate) mod context;
 mod credit;
 mod explain;
 mod faults;
+mod grouping;
 pub(crate) mod interval;
 mod items;
 pub(crate) mod sampled;

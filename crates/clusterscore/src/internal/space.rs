@@ -103,7 +103,9 @@ impl<'a> Space<'a> {
         let largest = magnitudes.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         let spans_too_far =
             magnitudes.iter().any(|&magnitude| magnitude > 0.0 && magnitude < largest * 1e-18);
-        space.single = matches!(points.values, Values::Single(_)) && !spans_too_far;
+        // Double precision costs a small input nothing.
+        let is_small = points.rows.saturating_pow(2).saturating_mul(points.dim) < 1 << 16;
+        space.single = matches!(points.values, Values::Single(_)) && !spans_too_far && !is_small;
         space.scale = libm::scalbn(1.0, (48 - libm::ilogb(largest)).min(1000));
         if distance == Distance::Cosine {
             if let Some(row) = magnitudes.iter().position(|&magnitude| magnitude == 0.0) {

@@ -1,0 +1,143 @@
+//! Mutated files never panic a reader, and any labels survive being written as CSV.
+//!
+//! `PROPTEST_CASES=1000000 cargo test --release -p clusterscore-io` searches for longer.
+
+use clusterscore::diarization::{DiarizationOptions, score};
+use clusterscore::sweep::{Scoring, SweepOptions};
+use clusterscore::{Clustering, Column, Label, Options, Side};
+use clusterscore_io::{
+    ReadOptions, evaluate_files, read_clusterings, read_edges, read_features, read_rttm, read_uem,
+};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+const SAMPLES: &[(&str, &[u8])] = &[
+    ("txt", b"# made today\n1\n-1\n2.0\n"),
+    ("txt", b"label\r\nann lee\r\n\"bob\"\r\nNA\r\n"),
+    ("csv", b"A title\n\n,id,label\n0,a,1\n1,\"b\n\"\"c\",1\n2,d,2\n"),
+    ("csv", b"sep=;\ntruth;pred;count\n1;1;2,0\n1;2;3\n2;2;1\n"),
+    ("tsv", b"source\ttarget\tscore\n0\t1\t0.5\n1\t2\t1e-3\n"),
+    ("txt", b"0 1.5 2\n1 2.5 0\n2 0.5 1\n"),
+    ("json", b"[1, \"a\\n\", null]"),
+    ("json", b"{\"x\": [0, 1], \"y\": [2, 1]}"),
+    ("json", b"[{\"id\": 0, \"label\": 1}, {\"id\": 2}, {\"id\": 1, \"label\": true}]"),
+    ("jsonl", b"{\"truth\": 1, \"pred\": 2}\n{\"pred\": 1.5, \"truth\": \"a\"}\n\n{}\n"),
+    ("npy", b"\x93NUMPY\x01\x00\x3a\x00{'descr': '<i2', 'fortran_order': False, 'shape': (3,), }\n\x01\x00\x01\x00\xff\xff"),
+    ("npy", b"\x93NUMPY\x01\x00\x3b\x00{'descr': '|u1', 'fortran_order': True, 'shape': (3,2,1),}\n\x01\x00\x01\x00\x02\x01"),
+    ("npy", b"\x93NUMPY\x01\x00\x3a\x00{'descr': '|S2', 'fortran_order': False, 'shape': (3,), }\na\x00bbcc"),
+    ("rttm", b";; x\nSPEAKER r 1 0.5 2 <NA> <NA> a <NA> <NA>\nSPEAKER r 1 1 9e2 <NA> <NA> b\n"),
+    ("uem", b"r 1 0 5\nr 1 4 8.5\n"),
+];
+
+const PIECES: &[&[u8]] = &[
+    b"",
+    b"\n",
+    b"\r",
+    b"\r\n",
+    b"\"",
+    b",",
+    b";",
+    b"\t",
+    b" ",
+    b"|",
+    b"#",
+    b"# ",
+    b"-",
+    b"0",
+    b"1",
+    b"9",
+    b".",
+    b"e",
+    b"[",
+    b"]",
+    b"{",
+    b"}",
+    b":",
+    b"\\",
+    b"\0",
+    b"\xff",
+    b"\xff\xfe",
+    b"\xef\xbb\xbf",
+    b"\x1a",
+    b"\xe2\x88\x92",
+    b"id",
+    b"label",
+    b"NA",
+    b"inf",
+    b"99999999999999999999",
+    b"\n\n\n",
+    b"U",
+    b"f",
+];
+
+fn read_every_way(extension: &str, bytes: &[u8]) -> usize {
+    let folder = tempfile::tempdir().unwrap();
+    let (paths, truth_path) =
+        ([folder.path().join(format!("file.{extension}"))], folder.path().join("truth"));
+    std::fs::write(&paths[0], bytes).unwrap();
+    std::fs::write(&truth_path, "a\na\nb\n").unwrap();
+    let (read, options, truth) =
+        (ReadOptions::default(), Options::default(), Clustering::new("truth", &[0, 0, 1]));
+    let counted = ReadOptions { count_column: Some("count".into()), ..ReadOptions::default() };
+    let sweep = |graph: clusterscore_io::Graph<'_>| {
+        graph.sweep(&truth, Some(Scoring::Distance), &SweepOptions::default())
+    };
+    let results = [
+        evaluate_files(&truth_path, &paths, &read, &options).map(drop),
+        evaluate_files(&paths[0], &paths, &read, &options).map(drop),
+        evaluate_files(&paths[0], &[], &read, &options).map(drop),
+        evaluate_files(&paths[0], &[], &counted, &options).map(drop),
+        read_features(&paths[0], None, 3, &read).map(drop),
+        read_edges(&paths[0], &truth, &read).and_then(sweep).map(drop),
+        read_rttm(&paths)
+            .and_then(|turns| score(&turns, &turns, None, &DiarizationOptions::default()))
+            .map(drop),
+        read_uem(&paths).map(drop),
+    ];
+    results.iter().flatten().count()
+}
+
+#[test]
+fn every_sample_is_sound_before_it_is_mutated() {
+    for (extension, bytes) in SAMPLES {
+        let path = tempfile::Builder::new().suffix(&format!(".{extension}")).tempfile().unwrap();
+        std::fs::write(&path, bytes).unwrap();
+        let labels = read_clusterings(path.path(), Side::Pred, &ReadOptions::default());
+        assert!(labels.is_ok() || read_every_way(extension, bytes) > 0, "{}", bytes.escape_ascii());
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: ProptestConfig::default().cases.max(3000),
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn mutated_files_are_read_or_refused(
+        (extension, sample) in select(SAMPLES),
+        edits in prop::collection::vec((any::<Index>(), select(&[0, 0, 1, 1, 2, 9, 99][..]), select(PIECES)), 1..7),
+    ) {
+        let mut bytes = sample.to_vec();
+        for (at, removed, piece) in edits {
+            let at = at.index(bytes.len() + 1);
+            bytes.splice(at..bytes.len().min(at + removed), piece.iter().copied());
+        }
+        let outcome = std::panic::catch_unwind(|| read_every_way(extension, &bytes));
+        prop_assert!(outcome.is_ok(), "{extension}: {}", bytes.escape_ascii());
+    }
+
+    #[test]
+    fn any_quoted_labels_come_back(labels in prop::collection::vec("[a\",;|\t \n#é]{0,5}", 1..12), delimiter in select(&[',', ';', '\t', '|'][..])) {
+        let labels: Vec<String> = labels.iter().map(|label| format!("x{label}")).collect();
+        let rows = labels.iter().enumerate().map(|(id, label)| format!("{id}{delimiter}\"{}\"\n", label.replace('"', "\"\"")));
+        let file = tempfile::Builder::new().suffix(".csv").tempfile().unwrap();
+        std::fs::write(&file, format!("id{delimiter}label\n{}", rows.collect::<String>())).unwrap();
+        let found = read_clusterings(file.path(), Side::Pred, &ReadOptions::default()).unwrap().0.remove(0).labels;
+        let expected: Vec<Label<'_>> = labels.iter().map(|label| Label::Text(label.as_bytes())).collect();
+        prop_assert_eq!((0..found.len()).map(|row| found.label(row)).collect::<Vec<_>>(), expected);
+    }
+}
