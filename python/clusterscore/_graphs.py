@@ -32,7 +32,7 @@ def _array(values: Any) -> NDArray[Any]:
         raise ValueError(
             f"the graph, row {row}: ragged row. Pad short lists of neighbours with -1."
         ) from None
-    if array.dtype.kind not in "iuf":
+    if array.dtype.kind not in "biuf":
         raise TypeError(f"the graph holds {array.dtype} where numbers are needed. {_FORMS}")
     if array.dtype.str[1:] not in ("i4", "i8", "u8", "f4", "f8"):
         array = array.astype(np.float64 if array.dtype.kind == "f" else np.int64)
@@ -74,20 +74,18 @@ def _linkage(merges: NDArray[Any], items: int | None) -> Graph:
         for (left, right), height in zip(children.tolist(), heights.tolist(), strict=True):
             highest.append(max(height, highest[left], highest[right]))
         heights = np.array(highest[leaves:])
-    return "rows", _table(
-        [leaf[children[:, 0]], leaf[children[:, 1]], heights], ["source", "target", "distance"]
-    )[1]
+    return "arrays", ([leaf[children[:, 0]], leaf[children[:, 1]], _array(heights)], "distance")
 
 
 def graph(edges: Any, items: int | None) -> Graph:
-    """The form "rows" is a table whose numbers are rows of the truth, even if the truth has ids."""
+    """`items` is the length of the truth, where that is known before it is read."""
     if is_path(edges):
         return "file", edges
     if is_sparse(edges):
         if edges.shape != (items or edges.shape[0],) * 2:
             raise ValueError(f"the graph has the shape {edges.shape}. Give a row and a column for each item.")
-        entries = edges.tocoo()
-        return "rows", _table([entries.row, entries.col, entries.data])[1]
+        entries = edges.tocoo(copy=False)
+        return "arrays", ([_array(part) for part in (entries.row, entries.col, entries.data)], None)
     if hasattr(edges, "columns"):
         names = list(getattr(edges, "column_names", edges.columns))
         return _table([edges[name] for name in names], map(str, names) if isinstance(names[0], str) else ())

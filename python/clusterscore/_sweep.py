@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._analysis import framed
 from ._graphs import graph
-from ._inputs import TRUTH, Labels, Path, has_ids, has_index, in_one_order, sides
+from ._inputs import TRUTH, Labels, Path, has_ids, in_one_order, sides
 from ._options import Distance, Metrics, Missing, Noise, Top, how_many, options, whole
 from ._points import matrix
 from ._results import Result, Shown, data_frame
@@ -77,7 +77,7 @@ def sweep(
     Args:
         edges: (neighbours, scores) as faiss gives them, in either order; (source, target, score) as columns;
             a table or rows of those; a SciPy sparse graph; a SciPy linkage matrix; or the path of a file.
-            Items are rows of the truth. In a table they are its ids, if it is a dict or has a pandas index.
+            Items are rows of the truth. In a table or columns they are its ids, if it is a dict or a Series.
         scores: What the edges' scores are, where their order or their column's name does not tell.
         features, knn, distance: Build the exact graph of each point's `knn` nearest, in place of `edges`.
         mutual: Keep only pairs that list each other.
@@ -100,13 +100,11 @@ def sweep(
         form, parts = "features", (matrix(features, distance), distance, whole("knn", knn))
     else:
         form, parts = graph(edges, None if has_ids(truth) else len(truth))
-    if form in ("rows", "features") and isinstance(truth, Mapping):
-        truth = list(truth.values())
-    described = sides(
-        [(TRUTH, truth)], notes, with_names=has_index(truth) and form not in ("rows", "features")
-    )
+    described = sides([(TRUTH, truth)], notes, with_names=form != "features")
     if form == "table":
         described = described._replace(reader=parts[2])
+    elif form == "features" and isinstance(truth, Mapping):
+        described = sides([(TRUTH, list(truth.values()))])
     parsed = options(metrics, beta, truth_noise=truth_noise, missing=missing, bits=bits, threads=threads)
     return Sweep(
         *_native.sweep(described, (form, parts), scores, parsed, (mutual, min_precision, how_many(top)))

@@ -46,6 +46,21 @@ where
     fn label(&self, row: usize) -> Label<'_> {
         if self.0.is_null(row) { Label::Missing } else { Label::Text((&self.0).value(row).into_bytes()) }
     }
+
+    fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
+        let has_nulls = self.0.null_count() > 0;
+        dictionary.encode(
+            #[inline(always)]
+            |index| {
+                if has_nulls {
+                    self.label(start + index)
+                } else {
+                    Label::Text((&self.0).value(start + index).into_bytes())
+                }
+            },
+            codes,
+        );
+    }
 }
 
 trait IntoBytes<'a> {

@@ -10,7 +10,8 @@ use clusterscore::words::{counted, quoted};
 use clusterscore::{Clustering, Column, Label, Result, Rules, ensure, invalid, job, parallel};
 
 use crate::columns::{Spare, has_word, is_index};
-use crate::npy::{self, Archive, Array};
+use crate::graph_arrays::EdgeArrays;
+use crate::npy::{self, Archive, Array, Numbers};
 use crate::reader::ReadOptions;
 use crate::source::{Format, Source};
 use crate::table::{self, Batch, Heading, Role, Table, Whole, ids_of, number};
@@ -66,6 +67,11 @@ impl<'a> Graph<'a> {
         let ids = truth.ids.as_deref().map(|ids| ids_of(ids).into());
         let table = Whole { heading, columns: columns.into_iter().map(Ok).collect() };
         of_table(Box::new(table), &Clustering { ids, ..truth.clone() })
+    }
+
+    /// The graph of three arrays of one length: rows of the truth, rows again, and scores.
+    pub fn of_arrays(arrays: [Numbers<'a>; 3]) -> Self {
+        Self { edges: Box::new(EdgeArrays(arrays)), scoring: None, input: "the graph".into() }
     }
 
     /// Scores every threshold. `scoring` overrules what the input tells.

@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use clusterscore::building::{Counting, count_of};
 use clusterscore::{
-    Aligned, Clustering, Column, Evaluation, Labels, Options, Result, Rules, Side, align, ensure, job,
-    parallel,
+    Aligned, Clustering, Evaluation, Labels, Options, Result, Rules, Side, align, ensure, job, parallel,
 };
 
-use crate::reader::{ReadOptions, Reader};
-use crate::text::respelling;
+use crate::reader::{ReadOptions, Reader, label_columns};
+use crate::streaming;
 
 /// One table with more rows than this is streamed, so its ids are checked for repeats only if asked.
 const MOST_ROWS_CHECKED: usize = 2_000_000;
@@ -47,15 +45,6 @@ fn open(truth: &Path, preds: &[PathBuf], options: &ReadOptions) -> Result<Vec<Re
     let readers = readers.into_iter().collect::<Result<Vec<_>>>()?;
     job::begin("Reading", readers.iter().map(|reader| reader.heading().rows as u64).sum());
     Ok(readers)
-}
-
-/// Each label column as (its reader, its place there): the truth, then the predictions.
-fn label_columns(readers: &[Reader]) -> Vec<(usize, usize)> {
-    readers
-        .iter()
-        .enumerate()
-        .flat_map(|(index, reader)| (0..reader.labels).map(move |column| (index, column)))
-        .collect()
 }
 
 fn names(readers: &[Reader]) -> Vec<String> {
@@ -125,80 +114,11 @@ pub fn evaluate_files(
             (0..names.len()).map(|index| aligned.evaluate(index, options)).collect::<Result<_>>()?;
         (names, inputs, evaluations)
     } else {
-        (names(&readers), readers.iter().map(Reader::description).collect(), stream(readers, options)?)
+        (
+            names(&readers),
+            readers.iter().map(Reader::description).collect(),
+            streaming::evaluate(readers, options)?,
+        )
     };
     Ok((names.into_iter().zip::<Vec<_>>(evaluations).collect(), inputs))
-}
-
-/// The first `rows` counts, if some file has them.
-fn counts(readers: &[Reader], done: u64, rows: usize) -> Result<Option<Vec<u64>>> {
-    let Some((reader, column)) =
-        readers.iter().find_map(|reader| Some((reader, reader.pending.get(reader.labels)?)))
-    else {
-        return Ok(None);
-    };
-    let count = |row| {
-        let value = column.label(row);
-        let spelled =
-            matches!(value, clusterscore::Label::Text(_)).then(|| crate::table::number(value)).flatten();
-        count_of(spelled.map_or(value, Into::into))
-            .map_err(|error| error.at(reader.heading().origin.place(done as usize + row)))
-    };
-    (0..rows).map(count).collect::<Result<_>>().map(Some)
-}
-
-fn stream(mut readers: Vec<Reader>, options: &Options) -> Result<Vec<Evaluation>> {
-    const LOW_WATER: usize = 1 << 16;
-    let (columns, expected) = (label_columns(&readers), readers[0].heading().rows);
-    let mut countings: Vec<Counting> = columns[1..].iter().map(|_| Counting::new(expected)).collect();
-    let mut done = 0;
-    loop {
-        let hungry: Vec<&mut Reader> = readers
-            .iter_mut()
-            .filter(|reader| !reader.ended && reader.pending[0].len() < LOW_WATER)
-            .collect();
-        parallel::map(hungry, |reader| reader.read().map(drop)).into_iter().collect::<Result<()>>()?;
-        let rows = readers.iter().map(|reader| reader.pending[0].len()).min().unwrap_or(0);
-        if rows == 0 {
-            break;
-        }
-        let counts = counts(&readers, done, rows)?;
-        for (counting, &(reader, column)) in countings.iter_mut().zip(&columns[1..]) {
-            counting.add(
-                &readers[0].pending[0],
-                &readers[reader].pending[column],
-                rows,
-                counts.as_deref(),
-            )?;
-        }
-        readers.iter_mut().flat_map(|reader| &mut reader.pending).for_each(|pending| pending.discard(rows));
-        done += rows as u64;
-    }
-    for reader in &mut readers {
-        while !reader.ended {
-            reader.pending.fill_with(Default::default);
-            reader.read()?;
-        }
-    }
-    if let Some(odd) = readers.iter().find(|reader| reader.rows_read != readers[0].rows_read) {
-        return Err(readers[0].heading().origin.lengths_differ(
-            readers[0].rows_read,
-            &odd.heading().origin,
-            odd.rows_read,
-        ));
-    }
-    job::begin("Scoring", 0);
-    let score = |(counting, &pred): (Counting, &(usize, usize))| {
-        let mut tally = counting.finish();
-        for (side, (reader, column)) in Side::BOTH.into_iter().zip([columns[0], pred]) {
-            let reader = &readers[reader];
-            tally.origins[side as usize] = reader.origin(column, reader.labels > 1);
-            if let Some(rename) = respelling(tally.dictionary(side).unusual_labels(), reader.heading().typed)
-            {
-                tally.rename(side, rename);
-            }
-        }
-        tally.evaluate(options)
-    };
-    countings.into_iter().zip(&columns[1..]).map(score).collect()
 }

@@ -40,17 +40,18 @@ macro_rules! each_type {
 }
 
 impl Numbers<'_> {
-    /// Calls `take` with each value of `range` as a float, and its place in the range.
-    #[inline]
+    /// Replaces `out` with the values of `range` as floats.
+    #[inline(always)]
     #[allow(clippy::unnecessary_cast, reason = "one arm is f64 already")]
-    pub fn each(&self, range: std::ops::Range<usize>, mut take: impl FnMut(usize, f64)) {
-        each_type!(self, values => values[range].iter().enumerate().for_each(|(index, &value)| take(index, value as f64)));
+    pub fn read(&self, range: std::ops::Range<usize>, out: &mut Vec<f64>) {
+        out.clear();
+        each_type!(self, values => out.extend(values[range].iter().map(|&value| value as f64)));
     }
 
     /// All values as floats.
     pub fn to_f64(&self) -> Vec<f64> {
-        let mut values = vec![0.0; self.len()];
-        self.each(0..self.len(), |index, value| values[index] = value);
+        let mut values = Vec::new();
+        self.read(0..self.len(), &mut values);
         values
     }
 }

@@ -18,9 +18,9 @@ use clusterscore::{LabelList, Origin, Result, ensure, invalid, job, parallel};
 use crate::source::{Source, name_of, unreadable};
 use crate::table::{Batch, Heading, PREVIEW, Role, Table};
 
-const BATCH_ROWS: usize = 1 << 15;
+const BATCH_ROWS: usize = 1 << 13;
 /// Values that each thread decodes in a round.
-const ROUND_VALUES: usize = 1 << 20;
+const ROUND_VALUES: usize = 1 << 19;
 
 #[derive(Clone)]
 struct Part {
@@ -217,7 +217,11 @@ impl Parquet {
 
     /// Opens parts until `rows` are waiting or none is left.
     fn queue_groups(&mut self, rows: usize) -> Result<()> {
-        while self.groups.iter().fold(0usize, |sum, group| sum.saturating_add(group.rows_left)) < rows
+        if self.parts.is_empty() {
+            return Ok(());
+        }
+        let mut waiting = self.groups.iter().fold(0usize, |sum, group| sum.saturating_add(group.rows_left));
+        while waiting < rows
             && let Some(part) = self.parts.pop_front()
         {
             let metadata = part.metadata()?;
@@ -248,6 +252,7 @@ impl Parquet {
                 metadata.metadata().row_groups().iter().enumerate().filter(|entry| entry.1.num_rows() > 0)
             {
                 let (part, metadata) = (part.clone(), metadata.clone());
+                waiting = waiting.saturating_add(group.num_rows() as usize);
                 self.groups.push_back(Group {
                     part,
                     metadata,
@@ -269,7 +274,12 @@ impl Parquet {
         convert: impl Fn(usize, ArrayRef) -> Result<R> + Sync,
     ) -> Result<Vec<Vec<R>>> {
         let batch = (ROUND_VALUES / width).clamp(1 << 10, BATCH_ROWS);
-        let mut budget = (ROUND_VALUES * job::threads().min(16) / width).max(batch);
+        // One thread has no others to wake, so it takes rounds that stay in its cache.
+        let mut budget = if job::threads() == 1 {
+            batch
+        } else {
+            (ROUND_VALUES * job::threads().min(16) / width).max(batch)
+        };
         self.queue_groups(budget)?;
         let mut tasks = Vec::new();
         for Group { part, metadata, index, rows_left, readers } in &mut self.groups {
@@ -304,7 +314,7 @@ impl Parquet {
             };
             parallel::pieces(0..rows, batch).map(next).collect::<Result<Vec<R>>>()
         });
-        self.groups.retain(|group| group.rows_left > 0);
+        while self.groups.pop_front_if(|group| group.rows_left == 0).is_some() {}
         let mut decoded: Vec<_> =
             decoded.into_iter().map(|arrays| Ok(arrays?.into_iter())).collect::<Result<_>>()?;
         let batches = decoded
@@ -326,6 +336,32 @@ impl Table for Parquet {
             crate::arrow::column(guarded("", || reader.next().transpose()).ok()??.column(0)).ok()
         };
         first().map_or_else(LabelList::default, |column| column.to_list())
+    }
+
+    fn split(&mut self, count: usize) -> Result<Vec<(u64, Box<dyn Table>)>> {
+        self.queue_groups(usize::MAX)?;
+        let rows = |groups: &VecDeque<Group>| {
+            groups.iter().fold(0u64, |sum, group| sum.saturating_add(group.rows_left as u64))
+        };
+        let (share, mut first, mut runs) = (rows(&self.groups) / count as u64, 0u64, Vec::new());
+        if count < 2 || self.groups.iter().any(|group| group.rows_left as u64 > share / 2) {
+            return Ok(runs);
+        }
+        for run in 1..=count as u64 {
+            let (start, mut groups) = (first, VecDeque::new());
+            while let Some(group) = self.groups.pop_front_if(|group| {
+                run == count as u64 || first.saturating_add(group.rows_left as u64 / 2) < run * share
+            }) {
+                first = first.saturating_add(group.rows_left as u64);
+                groups.push_back(group);
+            }
+            let (heading, schema) = (self.heading.clone(), self.schema.clone());
+            runs.push((
+                start,
+                Box::new(Self { heading, schema, parts: VecDeque::new(), groups, _copy: None }) as _,
+            ));
+        }
+        Ok(runs)
     }
 
     fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {

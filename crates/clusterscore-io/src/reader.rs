@@ -123,6 +123,16 @@ impl Reader {
         self.ids = None;
     }
 
+    /// Readers of `count` runs of the rows, if the format allows. This one must outlive them.
+    pub fn split(&mut self, count: usize) -> Result<Vec<Self>> {
+        let runs = self.table.split(count)?;
+        let reader = |(rows_read, table)| {
+            let pending = self.columns.iter().map(|_| Chunked::default()).collect();
+            Self { table, columns: self.columns.clone(), pending, rows_read, ..*self }
+        };
+        Ok(runs.into_iter().map(reader).collect())
+    }
+
     /// Where label column `index` came from. With `qualified`, its name says which column it is.
     pub fn origin(&self, index: usize, qualified: bool) -> Origin {
         let (heading, column) = (self.heading(), self.columns[index]);
@@ -222,4 +232,13 @@ impl Reader {
         };
         Ok((all.into_iter().enumerate().map(clustering).collect(), by))
     }
+}
+
+/// Each label column as (its reader, its place there): the truth, then the predictions.
+pub fn label_columns(readers: &[Reader]) -> Vec<(usize, usize)> {
+    readers
+        .iter()
+        .enumerate()
+        .flat_map(|(index, reader)| (0..reader.labels).map(move |column| (index, column)))
+        .collect()
 }

@@ -62,6 +62,12 @@ pub trait Table: Send {
 
     /// The next rows, or no batches at the end. Every call must want the same columns.
     fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>>;
+
+    /// Gives up the unread rows as `count` even runs, each with the number of its first row, or keeps them and
+    /// gives none if they cannot be read apart.
+    fn split(&mut self, _count: usize) -> Result<Vec<(u64, Box<dyn Table>)>> {
+        Ok(Vec::new())
+    }
 }
 
 pub fn open(path: &Path, hints: &Hints<'_>) -> Result<Box<dyn Table>> {

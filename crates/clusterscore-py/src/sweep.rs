@@ -24,6 +24,8 @@ use crate::work::{UNKNOWN, raised, reword_notes, run};
 pub enum Source {
     File(PathBuf),
     Lists(Elements, Option<Elements>, usize),
+    /// Sources, targets and scores, and what those are if the form tells.
+    Arrays([Elements; 3], Option<String>),
     Table(Vec<String>, Vec<Arc<dyn Column>>),
     Features(Matrix, String, usize),
 }
@@ -36,6 +38,7 @@ impl<'py> FromPyObject<'_, 'py> for Source {
         match form.as_str() {
             "file" => parts.extract().map(Self::File),
             "lists" => parts.extract().map(|(ids, scores, k)| Self::Lists(ids, scores, k)),
+            "arrays" => parts.extract().map(|(arrays, scoring)| Self::Arrays(arrays, scoring)),
             "features" => parts.extract().map(|(points, distance, k)| Self::Features(points, distance, k)),
             _ => {
                 let (names, columns, reader): (_, Vec<Bound<'py, PyAny>>, _) = parts.extract()?;
@@ -52,6 +55,10 @@ impl Source {
         match self {
             Self::File(path) => read_edges(path, truth, &ReadOptions::default()),
             Self::Table(names, columns) => Graph::of_columns(names.clone(), columns.clone(), truth),
+            Self::Arrays([sources, targets, scores], scoring) => Ok(Graph {
+                scoring: scoring.as_deref().map(str::parse).transpose()?,
+                ..Graph::of_arrays([sources.numbers()?, targets.numbers()?, scores.numbers()?])
+            }),
             Self::Lists(ids, scores, k) => {
                 let scores = scores.as_ref().map(Elements::numbers).transpose()?;
                 NeighbourLists::new("the graph".into(), ids.numbers()?, scores, *k, truth.len())

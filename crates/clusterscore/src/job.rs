@@ -3,7 +3,7 @@
 //! The current job is a thread-local that [`parallel`](crate::parallel) hands on to its workers, so no
 //! function needs a parameter for it. Cancelling unwinds from the next [`checkpoint`] to [`Job::run`].
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
@@ -45,6 +45,7 @@ struct Cancelled;
 
 thread_local! {
     static CURRENT: RefCell<Option<Job>> = const { RefCell::new(None) };
+    static ALONE: Cell<bool> = const { Cell::new(false) };
 }
 
 impl Job {
@@ -117,9 +118,22 @@ pub fn threads() -> usize {
     const MOST: usize = 1024;
     static CORES: OnceLock<usize> = OnceLock::new();
     match with_state(|state| state.threads) {
+        _ if ALONE.get() => 1,
         Some(threads @ 1..) => threads.min(MOST),
         _ => *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)),
     }
+}
+
+/// Does `work` without the help of other threads, which have their own shares.
+pub fn alone<T>(work: impl FnOnce() -> T) -> T {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            ALONE.set(self.0);
+        }
+    }
+    let _restore = Restore(ALONE.replace(true));
+    work()
 }
 
 /// Leaves the current job if it was cancelled. Long loops call this.

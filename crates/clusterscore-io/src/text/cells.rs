@@ -9,21 +9,29 @@ use crate::table::Role;
 const MISSING: [&[u8]; 10] =
     [b"NA", b"NaN", b"nan", b"N/A", b"#N/A", b"<NA>", b"NULL", b"null", b"None", b"\\N"];
 
+const EIGHT_DIGITS: u64 = 100_000_000;
+
 /// An integer written the one way that printing it gives, so that no other text has the same value.
-#[inline]
+#[inline(always)]
 pub fn integer(text: &[u8]) -> Option<Label<'static>> {
     let digits = text.strip_prefix(b"-").unwrap_or(text);
     if !matches!(digits, [b'1'..=b'9', ..]) || digits.len() > 20 {
         return (text == b"0").then_some(Label::Int(0));
     }
-    let (mut value, mut rest) = (0u128, digits);
-    while let Some((word, later)) = rest.split_first_chunk() {
-        (value, rest) = (value * 100_000_000 + u128::from(leading_digits(*word, 8)?), later);
-    }
-    let tail = rest
-        .iter()
-        .try_fold(0, |tail, byte| byte.is_ascii_digit().then(|| tail * 10 + u32::from(byte - b'0')))?;
-    let value = (value * u128::from(10u32.pow(rest.len() as u32)) + u128::from(tail)) as i128;
+    let (len, word) =
+        (digits.len(), |at: usize, len| leading_digits(*digits[at..].first_chunk()?, len).map(u64::from));
+    let value: i128 = match len {
+        ..8 => digits
+            .iter()
+            .try_fold(0, |value, byte| byte.is_ascii_digit().then(|| value * 10 + i32::from(byte - b'0')))?
+            .into(),
+        8 => word(0, 8)?.into(),
+        9..=16 => (word(0, len - 8)? * EIGHT_DIGITS + word(len - 8, 8)?).into(),
+        _ => {
+            let high = word(0, len - 16)? * EIGHT_DIGITS + word(len - 16, 8)?;
+            i128::from(high) * i128::from(EIGHT_DIGITS) + i128::from(word(len - 8, 8)?)
+        }
+    };
     Label::from_integer(if digits.len() < text.len() { -value } else { value })
 }
 
@@ -38,6 +46,15 @@ fn leading_digits(word: [u8; 8], len: usize) -> Option<u32> {
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
     Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
+}
+
+/// As [`integer`], for the usual label of one to eight digits, read as one word.
+#[inline(always)]
+fn short_integer(data: &[u8], start: usize, len: usize) -> Option<i64> {
+    let word = data.get(start..)?.first_chunk()?;
+    ((1..=8).contains(&len) & ((word[0] != b'0') | (len == 1)))
+        .then(|| leading_digits(*word, len))?
+        .map(i64::from)
 }
 
 #[inline(always)]
@@ -143,19 +160,48 @@ impl Builder {
         Self { role, values }
     }
 
+    /// A whole column, from the start and the end of each of its fields, none of them quoted.
+    pub(super) fn of_fields(
+        role: Role,
+        data: &[u8],
+        mut fields: impl ExactSizeIterator<Item = (usize, usize)>,
+    ) -> Box<dyn Column> {
+        let text = |(start, end): (usize, usize)| data[start..end].trim_ascii();
+        let mut builder = Self::new(role, fields.len());
+        if let Values::Integers(values) = &mut builder.values {
+            values.resize(fields.len(), 0);
+            let mut other = None;
+            for (row, (value, (start, end))) in values.iter_mut().zip(&mut fields).enumerate() {
+                let len = end - start - usize::from(data[end.saturating_sub(1)] == b'\r');
+                match short_integer(data, start, len).map(Label::Int).or_else(|| integer(text((start, end))))
+                {
+                    Some(Label::Int(found)) => *value = found,
+                    _ => {
+                        other = Some((row, (start, end)));
+                        break;
+                    }
+                }
+            }
+            if let Some((row, field)) = other {
+                values.truncate(row);
+                builder.push_text(text(field), false);
+            }
+        }
+        fields.for_each(|field| builder.push_text(text(field), false));
+        builder.finish()
+    }
+
     #[inline(always)]
     pub(super) fn push_field(&mut self, data: &[u8], field: Field) {
-        let (start, len) = (field.start as usize, (field.end - field.start) as usize);
-        if let (Values::Integers(values), 1..=8, Some(word)) =
-            (&mut self.values, len, data[start..].first_chunk())
-            && (word[0] != b'0' || len == 1)
-            && let Some(value) = leading_digits(*word, len)
+        if let Values::Integers(values) = &mut self.values
+            && let Some(value) = short_integer(data, field.start as usize, (field.end - field.start) as usize)
         {
-            return values.push(value.into());
+            return values.push(value);
         }
         self.push_text(&field.text(data), field.quoted);
     }
 
+    #[inline(always)]
     fn push_text(&mut self, text: &[u8], quoted: bool) {
         if let Values::Numbers(values) = &mut self.values
             && let Some(value) = number(text)
@@ -176,8 +222,10 @@ impl Builder {
 
     #[cold]
     fn widen(&mut self, label: Label<'_>) {
-        let mut values = std::mem::replace(self, Self::new(self.role, 0)).finish().to_list();
-        values.push(label);
+        let room = if let Values::Integers(values) = &self.values { values.capacity() } else { 0 };
+        let (earlier, mut values) =
+            (std::mem::replace(self, Self::new(self.role, 0)).finish(), LabelList::with_capacity(room));
+        (0..earlier.len()).map(|row| earlier.label(row)).chain([label]).for_each(|label| values.push(label));
         self.values = Values::Any(values);
     }
 

@@ -1,6 +1,7 @@
 //! Text files: one label a line, or a delimited table.
 
 mod cells;
+mod grid;
 mod layout;
 mod records;
 mod rounds;
@@ -53,10 +54,16 @@ impl Table for Text {
     fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
         let layout = &self.layout;
         self.rounds.next(&mut self.heading.origin, |data| {
-            let builders = wanted
-                .iter()
-                .map(|&(column, role)| (column, Builder::new(role, data.len() / layout.line_length)))
-                .collect();
+            let rows = data.len() / layout.line_length;
+            if let Some(grid) =
+                grid::Grid::find(data, layout.delimiter, layout.columns, rows * layout.columns)
+            {
+                let column =
+                    |&(column, role): &(usize, Role)| Builder::of_fields(role, data, grid.column(column));
+                let (batch, rows) = (wanted.iter().map(column).collect(), grid.rows() as u64);
+                return Parsed { batch, bytes: data.len(), lines: rows, rows, ..Parsed::default() };
+            }
+            let builders = wanted.iter().map(|&(column, role)| (column, Builder::new(role, rows))).collect();
             let mut sink = Columns { layout, builders, parsed: Parsed::default() };
             (sink.parsed.bytes, sink.parsed.lines) =
                 records::split(data, layout.delimiter, layout.comments, &mut sink);

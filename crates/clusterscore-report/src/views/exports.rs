@@ -10,7 +10,7 @@ use crate::formats::{csv, push_exact};
 
 fn push_label(label: Label<'_>, end: u8, out: &mut Vec<u8>) {
     match label {
-        Label::Int(value) => drop(write!(out, "{value}")),
+        Label::Int(value) => out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes()),
         other => csv::push_text(&other.to_string(), out),
     }
     out.push(end);

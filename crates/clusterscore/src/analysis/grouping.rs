@@ -46,7 +46,11 @@ pub(super) fn group<const N: usize>(
         for &([first, second], host, hosts, cost) in &strays {
             let hosts_part = false_pairs(hosts as f64 / 2.0, f64::from_bits(cost));
             add_scaled(&mut classes[host as usize][run], &hosts_part, -1.0);
-            add_scaled(&mut classes[if host == first { second } else { first } as usize][run], &hosts_part, 1.0);
+            add_scaled(
+                &mut classes[if host == first { second } else { first } as usize][run],
+                &hosts_part,
+                1.0,
+            );
         }
         // Two strays between the same classes are an exchange.
         let repeated = strays.windows(2).filter(|pair| pair[0].0 == pair[1].0);

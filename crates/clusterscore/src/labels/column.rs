@@ -146,6 +146,11 @@ impl<'a> Chunked<'a> {
         }
     }
 
+    /// Appends the columns of `other`, none of whose rows was discarded.
+    pub fn append(&mut self, other: Self) {
+        other.parts.into_iter().for_each(|part| self.push(part.0));
+    }
+
     /// Drops the first `rows` rows.
     pub fn discard(&mut self, rows: usize) {
         self.skipped += rows;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::list::Probe;
+use super::key::{Key, Probe};
 use super::{Column, Label, LabelList};
 use crate::parallel::prefetch;
 
@@ -14,7 +14,29 @@ pub(crate) const FIRST_ORDINARY: u32 = 2;
 /// Arrays indexed by code stay under this many entries, however large a label is.
 const MOST_DIRECT: usize = 1 << 23;
 /// Lookups whose cache misses overlap.
-const GROUP: usize = 64;
+const GROUP: usize = 128;
+/// Slots that share a starting point, and a cache line.
+const BUCKET: usize = 4;
+
+/// Working space for the runs of equal labels among [`GROUP`] items.
+struct Group {
+    keys: [Key; GROUP],
+    rows: [u32; GROUP],
+    codes: [u32; GROUP],
+    /// The hash, the run, and the likely place among the other labels.
+    lookups: [(u64, u32, u32); GROUP],
+}
+
+impl Default for Group {
+    fn default() -> Self {
+        Self {
+            keys: [Key::default(); GROUP],
+            rows: [0; GROUP],
+            codes: [0; GROUP],
+            lookups: [(0, 0, 0); GROUP],
+        }
+    }
+}
 
 /// Gives each distinct label a small code.
 ///
@@ -65,8 +87,8 @@ impl Dictionary {
 
     /// The code of one label.
     pub fn code(&mut self, label: Label<'_>) -> u32 {
-        self.direct(label).unwrap_or_else(|| {
-            let probe = Probe::new(label);
+        let probe = Probe::new(label);
+        self.direct(probe.key).unwrap_or_else(|| {
             self.reserve(1);
             self.intern(&probe, probe.hash())
         })
@@ -90,54 +112,46 @@ impl Dictionary {
     /// Sets each `codes[i]` to the code of `label(i)`.
     #[inline(always)]
     pub fn encode<'a>(&mut self, label: impl Fn(usize) -> Label<'a>, codes: &mut [u32]) {
-        // Stands for "as the hashed label before", which spares sorted input most lookups.
-        const REPEAT: u32 = u32::MAX;
-        let mut pending = [(Probe::default(), 0, 0); GROUP];
-        for (group, codes) in codes.chunks_mut(GROUP).enumerate() {
-            let (mut waiting, mut repeats) = (0, false);
-            for (index, code) in codes.iter_mut().enumerate() {
-                let label = label(group * GROUP + index);
-                if let Some(direct) = self.direct(label) {
-                    *code = direct;
-                    continue;
+        self.encode_probes(
+            #[inline(always)]
+            |index| Probe::new(label(index)),
+            codes,
+        );
+    }
+
+    #[inline(always)]
+    pub(super) fn encode_probes<'a>(&mut self, probe: impl Fn(usize) -> Probe<'a>, codes: &mut [u32]) {
+        let mut group = Group::default();
+        for (start, codes) in (0..).step_by(GROUP).zip(codes.chunks_mut(GROUP)) {
+            // A label that repeats the one before it shares its lookup, which spares sorted input most of them.
+            let (mut runs, mut last) = (0, Key::NONE);
+            for (index, run) in codes.iter_mut().enumerate() {
+                let key = probe(start + index).key;
+                let mut is_new = !key.equals(last);
+                // Only long text needs a branch on whether it repeats, which cannot be predicted.
+                if key.is_long() {
+                    is_new =
+                        std::hint::black_box(is_new) || !probe(start + index).same(&probe(start + index - 1));
                 }
-                let probe = Probe::new(label);
-                if waiting > 0 && pending[waiting - 1].0.same(&probe) {
-                    (*code, repeats) = (REPEAT, true);
-                    continue;
-                }
-                let hash = probe.hash();
-                prefetch(&self.slots, self.home(hash));
-                pending[waiting] = (probe, hash, index);
-                waiting += 1;
+                (group.keys[runs % GROUP], group.rows[runs % GROUP], last) =
+                    (key, (start + index) as u32, key);
+                runs += usize::from(is_new);
+                *run = runs as u32 - 1;
             }
-            if waiting == 0 {
-                continue;
-            }
-            self.resolve(&pending[..waiting], codes);
-            if repeats {
-                let mut last = MISSING;
-                let mut hashed = pending[..waiting].iter().map(|entry| entry.2).peekable();
-                for (index, code) in codes.iter_mut().enumerate() {
-                    if hashed.next_if_eq(&index).is_some() {
-                        last = *code;
-                    } else if *code == REPEAT {
-                        *code = last;
-                    }
-                }
-            }
+            self.resolve(&mut group, runs, &probe);
+            codes.iter_mut().for_each(|code| *code = group.codes[*code as usize % GROUP]);
         }
     }
 
     #[inline(always)]
-    fn direct(&mut self, label: Label<'_>) -> Option<u32> {
-        match label {
-            Label::Int(value) if (value.wrapping_add(1) as u64) < u64::from(self.direct_limit - 1) => {
+    fn direct(&mut self, key: Key) -> Option<u32> {
+        match key.simple() {
+            Some(Label::Int(value)) if (value.wrapping_add(1) as u64) < u64::from(self.direct_limit - 1) => {
                 let code = (value + 2) as u32;
                 self.direct_end = self.direct_end.max(code + 1);
                 Some(code)
             }
-            Label::Missing => Some(MISSING),
+            Some(Label::Missing) => Some(MISSING),
             _ => {
                 self.direct_limit = self.direct_end;
                 None
@@ -145,24 +159,48 @@ impl Dictionary {
         }
     }
 
-    fn resolve(&mut self, pending: &[(Probe<'_>, u64, usize)], codes: &mut [u32]) {
-        self.reserve(pending.len());
-        // A small table is in the cache already.
-        if self.slots.len() > 1 << 13 {
-            let likely = |hash| (self.slots[self.home(hash)] as u32).wrapping_sub(self.direct_end) as usize;
-            pending.iter().for_each(|entry| self.others.prefetch(likely(entry.1)));
-            if self.others.has_long_text() {
-                pending.iter().for_each(|entry| self.others.prefetch_long_text(likely(entry.1)));
+    /// Finds the codes of the first `runs` keys. Each pass asks for the memory that the next one reads.
+    fn resolve<'a>(&mut self, group: &mut Group, runs: usize, probe: &dyn Fn(usize) -> Probe<'a>) {
+        let mut hashed = 0;
+        for (run, &key) in group.keys[..runs].iter().enumerate() {
+            if let Some(code) = self.direct(key) {
+                group.codes[run] = code;
+            } else {
+                let hash = key.hash();
+                prefetch(&self.slots, self.home(hash));
+                group.lookups[hashed % GROUP] = (hash, run as u32, 0);
+                hashed += 1;
             }
         }
-        for (probe, hash, index) in pending {
-            codes[*index] = self.intern(probe, *hash);
+        if hashed == 0 {
+            return;
+        }
+        self.reserve(hashed);
+        for (hash, _, likely) in &mut group.lookups[..hashed] {
+            // Nearly every label is in its home bucket, but where cannot be predicted.
+            let or =
+                |other, &slot: &u64| std::hint::select_unpredictable((slot ^ *hash) >> 32 == 0, slot, other);
+            let code = self.slots[self.home(*hash)..][..BUCKET].iter().fold(0, or) as u32;
+            *likely = code.wrapping_sub(self.direct_end);
+            self.others.prefetch((*likely as usize).min(self.others.len()));
+        }
+        if self.others.has_long_text() {
+            group.lookups[..hashed]
+                .iter()
+                .for_each(|lookup| self.others.prefetch_long_text(lookup.2 as usize));
+        }
+        for &(hash, run, likely) in &group.lookups[..hashed] {
+            let (key, row) = (group.keys[run as usize % GROUP], group.rows[run as usize % GROUP]);
+            let probe = if key.is_long() { probe(row as usize) } else { Probe { key, long: &[] } };
+            let is_likely = self.others.holds(likely as usize, &probe);
+            group.codes[run as usize % GROUP] =
+                if is_likely { likely + self.direct_end } else { self.intern(&probe, hash) };
         }
     }
 
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize / BUCKET * BUCKET
     }
 
     #[inline(always)]
@@ -171,8 +209,7 @@ impl Dictionary {
         loop {
             let slot = self.slots[index];
             if (slot ^ hash) >> 32 == 0
-                && slot != 0
-                && self.others.probe((slot as u32 - self.direct_end) as usize).same(probe)
+                && self.others.holds((slot as u32).wrapping_sub(self.direct_end) as usize, probe)
             {
                 return slot as u32;
             }
@@ -187,7 +224,7 @@ impl Dictionary {
     }
 
     fn reserve(&mut self, more: usize) {
-        let needed = 2 * (self.others.len() + more);
+        let needed = (self.others.len() + more) * 3 / 2 + BUCKET;
         if needed <= self.slots.len() {
             return;
         }

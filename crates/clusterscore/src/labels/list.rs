@@ -1,86 +1,13 @@
 //! An owned list of labels, sixteen bytes each.
 
-use std::hash::{BuildHasher, Hasher};
-use std::sync::LazyLock;
-
-use super::{Column, Label};
-
-/// Numbers and short text lie in the key itself, so comparing them reads no other memory. The top byte is
-/// the kind and, for short text, its length. Long text has its hash in the low word, and its place in the
-/// list's arena in the high word.
-pub(crate) type Key = [u64; 2];
-
-const LONGEST_INLINE: usize = 15;
-const INT: u8 = 0x10;
-const WIDE: u8 = 0x20;
-const FLOAT: u8 = 0x30;
-const TEXT: u8 = 0x40;
-const OBJECT: u8 = 0x50;
-const LONG: u8 = 0x80;
-const PLACE: u64 = (1 << 56) - 1;
-
-/// Seeded at random, so that no input can be built to collide. No result depends on it.
-static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
-
-/// A label in the form in which it is hashed and compared.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Probe<'a> {
-    key: Key,
-    long: &'a [u8],
-}
-
-impl<'a> Probe<'a> {
-    #[inline(always)]
-    pub fn new(label: Label<'a>) -> Self {
-        let number = |kind: u8, bits: u64| Self { key: [bits, u64::from(kind) << 56], long: &[] };
-        match label {
-            Label::Missing => Self::default(),
-            Label::Int(value) => number(INT, value as u64),
-            Label::Wide(value) => number(WIDE, value),
-            Label::Float(value) => number(FLOAT, value.to_bits()),
-            Label::Text(bytes) => Self::bytes(TEXT, bytes),
-            Label::Object(bytes) => Self::bytes(OBJECT, bytes),
-        }
-    }
-
-    #[inline(always)]
-    fn bytes(kind: u8, bytes: &'a [u8]) -> Self {
-        let len = bytes.len();
-        if len > LONGEST_INLINE {
-            let mut hasher = HASHER.build_hasher();
-            hasher.write(bytes);
-            return Self { key: [hasher.finish(), u64::from(kind | LONG) << 56], long: bytes };
-        }
-        // Two overlapping loads are much quicker than a copy of variable length.
-        let (low, high) = if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-            (u64::from_le_bytes(*first), u64::from_le_bytes(*last) >> 8 >> (8 * (LONGEST_INLINE - len)))
-        } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-            let [first, last] = [first, last].map(|word| u64::from(u32::from_le_bytes(*word)));
-            (first | last << (8 * (len - 4)), 0)
-        } else {
-            (bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0)
-        };
-        Self { key: [low, high | u64::from(kind | len as u8) << 56], long: &[] }
-    }
-
-    #[inline(always)]
-    pub fn hash(&self) -> u64 {
-        let mixed = HASHER.hash_one((self.key[0], self.key[1]));
-        // Tables index by the top bits, which one folded multiplication leaves uneven on counting keys.
-        (mixed ^ mixed >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    }
-
-    #[inline(always)]
-    pub fn same(&self, other: &Self) -> bool {
-        self.key == other.key && (self.long.is_empty() || self.long == other.long)
-    }
-}
+use super::key::{FLOAT, INT, Key, OBJECT, PLACE, Probe, TEXT, WIDE};
+use super::{Column, Dictionary, Label};
 
 /// An owned list of labels of any mix of types.
 #[derive(Clone, Debug, Default)]
 pub struct LabelList {
     /// Little-endian words, so that short text can be borrowed from them.
-    keys: Vec<Key>,
+    keys: Vec<[u64; 2]>,
     /// Long text, each piece led by its length.
     arena: Vec<u8>,
 }
@@ -99,7 +26,7 @@ impl LabelList {
 
     #[inline(always)]
     pub(crate) fn push_probe(&mut self, probe: &Probe<'_>) {
-        let mut key = probe.key;
+        let mut key = probe.key.0;
         if !probe.long.is_empty() {
             key[1] |= self.arena.len() as u64;
             self.arena.extend_from_slice(&(probe.long.len() as u64).to_le_bytes());
@@ -127,10 +54,19 @@ impl LabelList {
     pub(crate) fn probe(&self, row: usize) -> Probe<'_> {
         let [low, high] = self.keys[row].map(u64::from_le);
         if !is_long(high) {
-            return Probe { key: [low, high], long: &[] };
+            return Probe { key: Key([low, high]), long: &[] };
         }
         let (len, rest) = self.arena[(high & PLACE) as usize..].split_first_chunk().unwrap_or((&[0; 8], &[]));
-        Probe { key: [low, high & !PLACE], long: &rest[..u64::from_le_bytes(*len) as usize] }
+        Probe { key: Key([low, high & !PLACE]), long: &rest[..u64::from_le_bytes(*len) as usize] }
+    }
+
+    /// Whether there is such a row, and it has this label.
+    #[inline(always)]
+    pub(crate) fn holds(&self, row: usize, probe: &Probe<'_>) -> bool {
+        match self.keys.get(row) {
+            Some(key) if probe.long.is_empty() => Key(key.map(u64::from_le)).equals(probe.key),
+            found => found.is_some() && probe.same(&self.probe(row)),
+        }
     }
 
     #[inline(always)]
@@ -153,7 +89,7 @@ impl LabelList {
 
 #[inline(always)]
 fn is_long(high: u64) -> bool {
-    (high >> 56) as u8 & LONG != 0
+    Key([0, high]).is_long()
 }
 
 impl Column for LabelList {
@@ -165,9 +101,17 @@ impl Column for LabelList {
         self.keys.len()
     }
 
+    fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
+        dictionary.encode_probes(
+            #[inline(always)]
+            |index| self.probe(start + index),
+            codes,
+        );
+    }
+
     #[inline(always)]
     fn label(&self, row: usize) -> Label<'_> {
-        let Probe { key: [low, high], long } = self.probe(row);
+        let Probe { key: Key([low, high]), long } = self.probe(row);
         let tag = (high >> 56) as u8;
         let bytes = || match is_long(high) {
             true => long,

@@ -3,6 +3,7 @@
 mod column;
 mod dictionary;
 mod encoded;
+mod key;
 mod label;
 mod list;
 mod origin;

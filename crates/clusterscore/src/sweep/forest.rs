@@ -1,24 +1,61 @@
-//! The strongest spanning forest, by Borůvka's method: a few parallel passes, and no copy of the edges.
-
-use std::cmp::Ordering;
+//! The strongest spanning forest, by Kruskal's method on a slice of the edges at a time.
+//!
+//! Each pass keeps only the strongest of the edges that still join two components. Most edges have ceased to by
+//! the time their turn comes, so they are never copied or sorted.
 
 use super::UNSCORED;
 use super::edges::{Edge, Edges, Scoring, fold};
 use crate::union_find::UnionFind;
-use crate::{Result, job};
+use crate::{Result, job, parallel};
 
-/// An edge with its strength for a score, from its lower item to its higher.
-fn oriented(edge: &Edge, scoring: Scoring) -> Edge {
-    let (source, target) = (edge.source.min(edge.target), edge.source.max(edge.target));
-    Edge { source, target, score: scoring.strength(edge.score) + 0.0 }
+/// A pass keeps about one in this many edges.
+const THINNING: usize = 24;
+/// Entries that are looked at to find where a pass should stop.
+const SAMPLE: usize = 1 << 14;
+
+/// An edge in a form that sorts strongest first. Ties go by item, so the forest does not depend on the order of
+/// the edges.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    weakness: i64,
+    ends: [u32; 2],
 }
 
-/// Strongest first. Ties go by item, so the forest does not depend on the order of the edges.
-fn order(a: &Edge, b: &Edge) -> Ordering {
-    b.score.total_cmp(&a.score).then((a.source, a.target).cmp(&(b.source, b.target)))
+/// Makes the bits of floats order as the floats do. It is its own inverse.
+fn ordered(bits: i64) -> i64 {
+    bits ^ (bits >> 63 & i64::MAX)
 }
 
-const NO_EDGE: Edge = Edge { source: u32::MAX, target: u32::MAX, score: f64::NEG_INFINITY };
+impl Rank {
+    #[inline(always)]
+    fn of(edge: &Edge, scoring: Scoring) -> Self {
+        let weakness = ordered((0.0 - scoring.strength(edge.score)).to_bits() as i64);
+        Self { weakness, ends: [edge.source.min(edge.target), edge.source.max(edge.target)] }
+    }
+
+    fn edge(self, scoring: Scoring) -> Edge {
+        let score = scoring.strength(-f64::from_bits(ordered(self.weakness) as u64)) + 0.0;
+        Edge { source: self.ends[0], target: self.ends[1], score }
+    }
+}
+
+/// The rank of about the `wanted`th strongest edge between components; `None` if there are not that many.
+fn last_wanted(edges: &dyn Edges, component: &[u32], scoring: Scoring, wanted: usize) -> Option<Rank> {
+    let (entries, mut buffer, mut ranks) = (edges.entries(), Vec::new(), Vec::new());
+    if entries <= wanted {
+        return None;
+    }
+    for draw in 0..SAMPLE as u64 {
+        let at = ((u128::from(draw.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * entries as u128) >> 64) as usize;
+        // The pass itself reports the first bad edge.
+        let drawn = edges.read(at..at + 1, component.len(), &mut buffer).unwrap_or_default();
+        let crossing =
+            drawn.iter().filter(|edge| component[edge.source as usize] != component[edge.target as usize]);
+        ranks.extend(crossing.map(|edge| Rank::of(edge, scoring)));
+    }
+    ranks.sort_unstable();
+    ranks.get(wanted * SAMPLE / entries).copied()
+}
 
 /// The forest, strongest first, and each item's component under the edges that stay within a class.
 pub(super) fn spanning_forest(
@@ -28,46 +65,31 @@ pub(super) fn spanning_forest(
 ) -> Result<(Vec<Edge>, Vec<u32>)> {
     let items = classes.len();
     let (mut sets, mut forest) = (UnionFind::new(items), Vec::new());
-    let mut remaining: Option<Vec<Edge>> = None;
-    let mut crossing = edges.entries();
-    while crossing > 0 {
-        let source: &dyn Edges = remaining.as_ref().map_or(edges, |remaining| remaining);
-        job::begin("Finding the merges", source.entries() as u64);
-        let (component, components) = sets.numbered();
-        // Once few edges still cross components, later passes read only those.
-        let keep = crossing <= source.entries() / 4;
-        let new_state = || (vec![NO_EDGE; components], 0, Vec::new());
-        let states = fold(source, items, new_state, |(strongest, crossing, kept), block| {
-            for edge in block {
-                let ends = [component[edge.source as usize], component[edge.target as usize]];
-                if ends[0] == ends[1] {
-                    continue;
-                }
-                *crossing += 1;
-                if keep {
-                    kept.push(*edge);
-                }
-                for end in ends {
-                    let held = &mut strongest[end as usize];
-                    if scoring.strength(edge.score) >= held.score {
-                        *held = std::cmp::min_by(*held, oriented(edge, scoring), order);
-                    }
-                }
-            }
+    let wanted = (edges.entries() / THINNING).max(2 * items);
+    loop {
+        job::begin("Finding the merges", edges.entries() as u64);
+        let component = sets.numbered().0;
+        let last = last_wanted(edges, &component, scoring, wanted);
+        let weakest = last.map_or(f64::NEG_INFINITY, |last| scoring.strength(last.edge(scoring).score));
+        let parts = fold(edges, items, Vec::new, |kept, block| {
+            let strong = block.iter().filter(|edge| scoring.strength(edge.score) >= weakest);
+            let crossing =
+                strong.filter(|edge| component[edge.source as usize] != component[edge.target as usize]);
+            kept.extend(
+                crossing
+                    .map(|edge| Rank::of(edge, scoring))
+                    .filter(|&rank| last.is_none_or(|last| rank <= last)),
+            );
         })?;
-        for end in 0..components {
-            let edge =
-                states.iter().map(|state| state.0[end]).min_by(order).filter(|edge| edge.source != u32::MAX);
-            forest.extend(edge.filter(|edge| sets.join(edge.source, edge.target).is_some()));
-        }
-        crossing = if forest.len() + 1 == items { 0 } else { states.iter().map(|state| state.1).sum() };
-        if keep {
-            remaining = Some(states.into_iter().flat_map(|state| state.2).collect());
+        let mut kept = parts.concat();
+        drop(parts);
+        parallel::sort(&mut kept);
+        let joining = kept.into_iter().filter(|rank| sets.join(rank.ends[0], rank.ends[1]).is_some());
+        forest.extend(joining.map(|rank| rank.edge(scoring)));
+        if last.is_none() || forest.len() + 1 == items {
+            return Ok((forest, true_components(edges, classes)?));
         }
     }
-    forest.sort_unstable_by(order);
-    forest.iter_mut().for_each(|edge| edge.score = scoring.strength(edge.score) + 0.0);
-    Ok((forest, true_components(edges, classes)?))
 }
 
 fn true_components(edges: &dyn Edges, classes: &[u32]) -> Result<Vec<u32>> {

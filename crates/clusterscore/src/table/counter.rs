@@ -23,14 +23,11 @@ impl Cell {
     }
 }
 
-/// The first class seen in a cluster, and its count.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(8))]
-struct Slot {
-    class: u32,
-    count: u32,
-}
+/// The first class seen in a cluster in the high half, and its count in the low half; 0 if there is none.
+type Slot = u64;
 
+/// Items counted at a time: both sides' codes stay in the first-level cache.
+pub(super) const BLOCK: usize = 1 << 11;
 /// The largest grid: four megabytes.
 const MOST_GRID_BITS: u32 = 20;
 /// Strays are not worth gathering until there are this many.
@@ -58,7 +55,7 @@ impl Counter {
         Self { cells, ..Self::default() }
     }
 
-    /// Counts a block of items. `codes` bounds the codes of each side; about `expected` items will come.
+    /// Counts at most a [`BLOCK`] of items. `codes` bounds the codes of each side; about `expected` items will come.
     pub fn add(&mut self, classes: &[u32], clusters: &[u32], codes: [usize; 2], expected: usize) {
         self.codes = codes;
         if self.items + classes.len() as u64 > u64::from(u32::MAX) {
@@ -85,28 +82,59 @@ impl Counter {
 
     /// Has no branch on the data: whether an item hits its slot cannot be predicted.
     fn add_to_slots(&mut self, classes: &[u32], clusters: &[u32]) {
-        const AHEAD: usize = 24;
-        self.slots.resize(self.codes[1], Slot::default());
-        let mut missed = self.strays.len();
-        self.strays.resize(missed + classes.len(), [0; 2]);
-        let (slots, strays) = (self.slots.as_mut_slice(), self.strays.as_mut_slice());
-        let mut count = |class: u32, cluster: u32, later: u32| {
+        const AHEAD: usize = 16;
+        const PART: usize = BLOCK / 2;
+        self.slots.resize(self.codes[1], 0);
+        let (slots, mut missed) = (self.slots.as_mut_slice(), [0u64; BLOCK / 64]);
+        let mut misses = |class: u32, cluster: u32, later: u32| {
             prefetch(slots, later as usize);
-            let slot = &mut slots[cluster as usize];
-            let owner = std::hint::select_unpredictable(slot.count == 0, class, slot.class);
-            let hit = owner == class;
-            *slot = Slot { class: owner, count: slot.count + u32::from(hit) };
-            strays[missed] = [class, cluster];
-            missed += usize::from(!hit);
+            let (slot, own) = (&mut slots[cluster as usize], Slot::from(class) << 32);
+            let held = std::hint::select_unpredictable(*slot == 0, own, *slot);
+            let hit = u64::from((held ^ own) >> 32 == 0);
+            *slot = held + hit;
+            hit ^ 1
         };
-        let (early, late) = (clusters.len().saturating_sub(AHEAD), clusters.len().min(AHEAD));
-        for ((&class, &cluster), &later) in classes.iter().zip(clusters).zip(&clusters[late..]) {
-            count(class, cluster, later);
+        if let (Some(classes), Some(clusters)) =
+            (classes.first_chunk::<BLOCK>(), clusters.first_chunk::<BLOCK>())
+        {
+            // In sorted input each item would wait for the one before it, so the two halves take turns.
+            for word in 0..PART / 64 {
+                let mut bits = [0; 2];
+                for at in 64 * word..64 * word + 64 {
+                    for (bits, at) in bits.iter_mut().zip([at, at + PART]) {
+                        *bits = 2 * *bits + misses(classes[at], clusters[at], clusters[(at + AHEAD) % BLOCK]);
+                    }
+                }
+                [missed[word], missed[word + PART / 64]] = bits.map(u64::reverse_bits);
+            }
+        } else {
+            for (at, (&class, &cluster)) in classes.iter().zip(clusters).enumerate() {
+                missed[at / 64] |= misses(class, cluster, cluster) << (at % 64);
+            }
         }
-        for (&class, &cluster) in classes[early..].iter().zip(&clusters[early..]) {
-            count(class, cluster, cluster);
+        for (word, mut bits) in missed.into_iter().enumerate().take(classes.len().div_ceil(64)) {
+            self.strays.extend((0..bits.count_ones()).map(|_| {
+                let at = 64 * word + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                [classes[at], clusters[at]]
+            }));
         }
-        self.strays.truncate(missed);
+    }
+
+    /// Applies each side's translation, if it has one. No two codes in use may become one.
+    pub fn translate(&mut self, translations: &[Option<Vec<u32>>], codes: [usize; 2]) {
+        self.empty_grid();
+        super::counting::translate(&mut self.cells, translations);
+        let new = |side: usize, code: u32| translations[side].as_ref().map_or(code, |new| new[code as usize]);
+        self.strays.iter_mut().for_each(|stray| *stray = [new(0, stray[0]), new(1, stray[1])]);
+        let slots = if self.slots.is_empty() { 0 } else { codes[1] };
+        for (cluster, slot) in (0..).zip(std::mem::replace(&mut self.slots, vec![0; slots])) {
+            if slot != 0 {
+                let class = new(0, (slot >> 32) as u32);
+                self.slots[new(1, cluster) as usize] = Slot::from(class) << 32 | Slot::from(slot as u32);
+            }
+        }
+        self.codes = codes;
     }
 
     /// Adds cells that carry their own counts.
@@ -202,8 +230,8 @@ fn gather_range(counters: &[Counter], codes: [usize; 2], clusters: std::ops::Ran
             }
         };
         for slot in counters.iter().filter_map(|counter| counter.slots.get(cluster)) {
-            if slot.count > 0 {
-                add(slot.class, slot.count.into());
+            if *slot != 0 {
+                add((slot >> 32) as u32, (*slot as u32).into());
             }
         }
         if let Some(strays) = &strays {

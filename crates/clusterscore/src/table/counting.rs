@@ -3,14 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::counter::{Cell, Counter, gather};
+use super::counter::{BLOCK, Cell, Counter, gather};
 use super::tally::{EXAMPLES, check_total};
 use super::{Side, Tally};
 use crate::labels::{Column, Dictionary, Labels, MISSING};
 use crate::{Result, job, parallel};
 
-/// Rows encoded at a time: both sides' codes stay in the first-level cache.
-const BLOCK: usize = 1 << 11;
 const LEAST_SHARE: usize = 1 << 16;
 
 /// A [`Tally`] in the making. Each thread keeps its own counts from batch to batch, and they are merged
@@ -43,9 +41,7 @@ impl Shard {
         expected: usize,
     ) {
         for (block, examples) in blocks.iter().zip(&mut self.missing_rows) {
-            if examples.len() < EXAMPLES
-                && block.iter().fold(u32::MAX, |least, &code| least.min(code)) == MISSING
-            {
+            if examples.len() < EXAMPLES && block.contains(&MISSING) {
                 let rows = (row..).zip(*block).filter(|&(_, &code)| code == MISSING);
                 examples.extend(rows.map(|(row, _)| row).take(EXAMPLES));
             }
@@ -120,10 +116,25 @@ impl Counting {
         let items = counts.map_or(rows as u128, |counts| counts[..rows].iter().map(|&n| u128::from(n)).sum());
         self.items = check_total(u128::from(self.items) + items)?;
         self.rows += rows as u64;
-        let shares = parallel::shares(rows, LEAST_SHARE.min(self.expected / 2).max(1 << 15));
+        let shares =
+            parallel::shares(rows, if self.expected > 16 * LEAST_SHARE { 1 << 13 } else { LEAST_SHARE });
         let expected = self.expected;
         self.shards.resize_with(self.shards.len().max(shares.len()), || Shard::new(expected));
         parallel::each(self.shards.iter_mut().zip(shares), |(shard, rows)| work(shard, rows));
+        Ok(())
+    }
+
+    /// Takes in the counts of the rows that follow these.
+    pub fn append(&mut self, mut later: Self) -> Result<()> {
+        self.items = check_total(u128::from(self.items) + u128::from(later.items))?;
+        later
+            .shards
+            .iter_mut()
+            .flat_map(|shard| &mut shard.missing_rows)
+            .flatten()
+            .for_each(|row| *row += self.rows);
+        self.rows += later.rows;
+        self.shards.append(&mut later.shards);
         Ok(())
     }
 
@@ -140,7 +151,7 @@ impl Counting {
                 ours.absorb(theirs, || used_codes(lock().settle(), side, theirs))
             });
             if translations.iter().any(Option::is_some) {
-                translate(lock().settle(), &translations);
+                lock().translate(&translations, dictionaries.each_ref().map(Dictionary::codes));
             }
         }
         self.into_tally(dictionaries.map(Arc::new))

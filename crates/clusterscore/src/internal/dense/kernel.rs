@@ -110,12 +110,13 @@ impl Kernel {
         doubtful: &mut Vec<usize>,
         step: impl Fn(T::Native<S>, T::Native<S>, T::Native<S>) -> T::Native<S>,
     ) {
+        // A copy, which the compiler knows that no store changes.
+        let kernel = *self;
         let (lanes, dim, width) = (T::Native::<S>::LEN, self.dim, packed.norms.len());
         let zero = T::Native::<S>::splat(simd, T::default());
         let strips = packed.values[packed.start..][..width * dim].chunks_exact(2 * lanes * dim);
         for (strip, columns) in strips.enumerate() {
             let first = strip * 2 * lanes;
-            let mut any_doubtful = false;
             for start in (0..dim).step_by(RUN) {
                 let len = RUN.min(dim - start);
                 let rows: [&[T]; ROWS] = std::array::from_fn(
@@ -133,44 +134,50 @@ impl Kernel {
                         sums[row] = [step(sums[row][0], x, left), step(sums[row][1], x, right)];
                     }
                 }
-                for (row, sums) in sums.into_iter().enumerate() {
-                    for (half, mut sum) in sums.into_iter().enumerate() {
-                        let out = &mut out[row * width + first + half * lanes..][..lanes];
-                        if start > 0 {
-                            sum += T::Native::<S>::from_slice(simd, out);
+                let norms: [_; 2] = std::array::from_fn(
+                    #[inline(always)]
+                    |half| T::Native::<S>::from_slice(simd, &packed.norms[first + half * lanes..][..lanes]),
+                );
+                let mut least = zero;
+                // Written out row by row, so that the sums never leave their registers.
+                macro_rules! store {
+                    ($($row:literal)+) => {$(
+                        for half in 0..2 {
+                            let (mut sum, out) = (sums[$row][half], &mut out[$row * width + first + half * lanes..][..lanes]);
+                            if start > 0 {
+                                sum += T::Native::<S>::from_slice(simd, out);
+                            }
+                            if start + len == dim {
+                                sum = kernel.finish::<S, T>(simd, sum, norms[half] + tile.norms[$row], &mut least);
+                            }
+                            sum.store_slice(out);
                         }
-                        if start + len == dim {
-                            let norms = T::Native::<S>::from_slice(
-                                simd,
-                                &packed.norms[first + half * lanes..][..lanes],
-                            );
-                            sum = self.finish::<S, T>(simd, sum, norms + tile.norms[row], &mut any_doubtful);
-                        }
-                        sum.store_slice(out);
-                    }
+                    )+};
                 }
-            }
-            if any_doubtful {
-                doubtful.push(first);
+                store!(0 1 2 3 4 5);
+                if least.simd_lt(zero).any_true() {
+                    doubtful.push(first);
+                }
             }
         }
     }
 
+    /// Lowers `least` below 0 if any value is doubtful.
     #[inline(always)]
     fn finish<S: Simd, T: Real>(
         &self,
         simd: S,
         sum: T::Native<S>,
         norms: T::Native<S>,
-        any_doubtful: &mut bool,
+        least: &mut T::Native<S>,
     ) -> T::Native<S> {
         let value = if self.term == Term::SquareByProduct { sum.mul_add(T::of(-2.0), norms) } else { sum };
         let result = if self.root { value.sqrt() } else { value };
         if self.guard == 0.0 {
             return result;
         }
-        let doubtful = value.simd_lt(norms * T::of(self.guard));
-        *any_doubtful |= doubtful.any_true();
-        doubtful.select(T::Native::<S>::splat(simd, T::of(-1.0)), result)
+        let margin = value - norms * T::of(self.guard);
+        *least = least.min(margin);
+        margin.simd_lt(T::default()).select(T::Native::<S>::splat(simd, T::of(-1.0)), result)
     }
 }

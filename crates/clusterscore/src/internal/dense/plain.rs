@@ -52,35 +52,51 @@ struct Columns {
     nearest: Vec<Surroundings>,
 }
 
+/// The work on one panel.
+enum Task<'a, T> {
+    Square(&'a mut Vec<T>),
+    /// The points of an earlier panel, from this position on.
+    Meet(usize, &'a mut [Running]),
+    /// Preparing the next panel, which would otherwise leave the other threads idle.
+    Pack(&'a mut Option<Panel<T>>),
+}
+
 pub(super) fn surroundings<T: Real>(dense: &Dense<'_>) -> Vec<Surroundings> {
     let (groups, points) = (dense.groups, dense.groups.points());
     let tiles = Tiles::<T>::new(dense.points, dense.points, Measure::summed(dense.space.distance));
     let width = tiles.width();
     let mut running = vec![Running { seen: Surroundings::UNSEEN, sum: 0.0 }; points];
     job::begin("Measuring distances", (1..=points.div_ceil(width) as u64).sum());
-    for columns in parallel::pieces(0..points, width) {
-        let panel = tiles.panel(columns.clone());
+    let mut next = Some(tiles.panel(0..width.min(points)));
+    while let Some(panel) = next.take() {
+        let columns = panel.range.clone();
         let (earlier, later) = running.split_at_mut(columns.start);
         // The panel against itself must come last in each point's order, so its distances wait here.
         let mut square = Vec::new();
-        let mut tasks: Vec<_> = earlier.chunks_mut(width).enumerate().map(Ok).collect();
-        tasks.push(Err(&mut square));
+        let mut tasks = vec![Task::Square(&mut square)];
+        tasks.extend(
+            earlier.chunks_mut(width).enumerate().map(|(index, rows)| Task::Meet(index * width, rows)),
+        );
+        tasks.extend((columns.end < points).then_some(Task::Pack(&mut next)));
         let learnt = parallel::map_with(
             tasks,
             || tiles.block(),
             |block, task| {
-                job::advance(1);
                 match task {
-                    Ok((index, rows)) => Some(meet(dense, &tiles, block, index * width, rows, &panel)),
-                    Err(square) => {
+                    Task::Meet(first, rows) => return Some(meet(dense, &tiles, block, first, rows, &panel)),
+                    Task::Square(square) => {
                         tiles.scan(block, indices(columns.clone()), &panel, &mut |_, distances| {
                             square.extend_from_slice(distances)
-                        });
-                        None
+                        })
+                    }
+                    Task::Pack(next) => {
+                        *next = Some(tiles.panel(columns.end..points.min(columns.end + width)))
                     }
                 }
+                None
             },
         );
+        job::advance(learnt.len() as u64 - 1);
         for learnt in learnt.into_iter().flatten() {
             for (cluster, end, sums) in learnt.open {
                 for ((position, point), sum) in columns.clone().zip(later.iter_mut()).zip(sums) {

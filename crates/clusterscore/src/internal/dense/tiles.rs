@@ -153,12 +153,10 @@ impl<'a, T: Real> Tiles<'a, T> {
                     if let Some(&later) = block.indices.get(row + 2) {
                         self.queries.prefetch(later as usize);
                     }
+                    let out = &mut block.values[row * dim..][..dim];
                     self.queries.load(index as usize, centre, &mut block.wide);
                     block.norms[row] = T::of(lane_sum(&block.wide, |x| x * x));
-                    block.values[row * dim..][..dim]
-                        .iter_mut()
-                        .zip(&block.wide)
-                        .for_each(|(out, &x)| *out = T::of(x));
+                    out.iter_mut().zip(&block.wide).for_each(|(out, &x)| *out = T::of(x));
                 }
             },
         );

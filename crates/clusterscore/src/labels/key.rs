@@ -1,0 +1,114 @@
+//! A label in sixteen bytes, as it is hashed and compared.
+
+use std::hash::{BuildHasher, Hasher};
+use std::sync::LazyLock;
+
+use super::Label;
+
+/// Numbers and short text lie in the key itself, so comparing them reads no other memory. The top byte is
+/// the kind and, for short text, its length. Long text has its hash in the low word, and its place in the
+/// list's arena in the high word.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Key(pub [u64; 2]);
+
+const LONGEST_INLINE: usize = 15;
+pub(super) const INT: u8 = 0x10;
+pub(super) const WIDE: u8 = 0x20;
+pub(super) const FLOAT: u8 = 0x30;
+pub(super) const TEXT: u8 = 0x40;
+pub(super) const OBJECT: u8 = 0x50;
+pub(super) const LONG: u8 = 0x80;
+pub(super) const PLACE: u64 = (1 << 56) - 1;
+
+/// Seeded at random, so that no input can be built to collide. No result depends on it.
+static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
+
+/// A label in the form in which it is hashed and compared.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Probe<'a> {
+    pub key: Key,
+    /// Empty unless the text is long.
+    pub long: &'a [u8],
+}
+
+impl<'a> Probe<'a> {
+    #[inline(always)]
+    pub fn new(label: Label<'a>) -> Self {
+        let number = |kind: u8, bits: u64| Self { key: Key([bits, u64::from(kind) << 56]), long: &[] };
+        match label {
+            Label::Missing => Self::default(),
+            Label::Int(value) => number(INT, value as u64),
+            Label::Wide(value) => number(WIDE, value),
+            Label::Float(value) => number(FLOAT, value.to_bits()),
+            Label::Text(bytes) => Self::bytes(TEXT, bytes),
+            Label::Object(bytes) => Self::bytes(OBJECT, bytes),
+        }
+    }
+
+    #[inline(always)]
+    fn bytes(kind: u8, bytes: &'a [u8]) -> Self {
+        let len = bytes.len();
+        if len > LONGEST_INLINE {
+            let mut hasher = HASHER.build_hasher();
+            hasher.write(bytes);
+            return Self { key: Key([hasher.finish(), u64::from(kind | LONG) << 56]), long: bytes };
+        }
+        // Two overlapping loads are much quicker than a copy of variable length.
+        let (low, high) = if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            (u64::from_le_bytes(*first), u64::from_le_bytes(*last) >> 8 >> (8 * (LONGEST_INLINE - len)))
+        } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            let [first, last] = [first, last].map(|word| u64::from(u32::from_le_bytes(*word)));
+            (first | last << (8 * (len - 4)), 0)
+        } else {
+            (bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0)
+        };
+        Self { key: Key([low, high | u64::from(kind | len as u8) << 56]), long: &[] }
+    }
+
+    #[inline(always)]
+    pub fn hash(&self) -> u64 {
+        self.key.hash()
+    }
+
+    #[inline(always)]
+    pub fn same(&self, other: &Self) -> bool {
+        self.key.equals(other.key) && (self.long.is_empty() || self.long == other.long)
+    }
+}
+
+impl Key {
+    /// Unlike the key of any label.
+    pub const NONE: Self = Self([1, 0]);
+
+    #[inline(always)]
+    pub fn equals(self, other: Self) -> bool {
+        (self.0[0] ^ other.0[0]) | (self.0[1] ^ other.0[1]) == 0
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> u8 {
+        (self.0[1] >> 56) as u8
+    }
+
+    #[inline(always)]
+    pub fn is_long(self) -> bool {
+        self.kind() & LONG != 0
+    }
+
+    /// The label if it is an integer or missing, and so might have a direct code.
+    #[inline(always)]
+    pub fn simple(self) -> Option<Label<'static>> {
+        match self.kind() {
+            INT => Some(Label::Int(self.0[0] as i64)),
+            0 => Some(Label::Missing),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        let mixed = HASHER.hash_one((self.0[0], self.0[1]));
+        // Tables index by the top bits, which one folded multiplication leaves uneven on counting keys.
+        (mixed ^ mixed >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+}
