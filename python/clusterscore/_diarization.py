@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import contextlib
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -26,33 +27,39 @@ class Diarization(Result):
         return frame.drop(columns="mapping")
 
 
-def _rows(values: Any, name: str, fields: tuple[str, ...]) -> Iterator[Any]:
-    """Paths as they are, and other entries as tuples of a recording and `fields`."""
-    if is_path(values):
-        values = [values]
-    elif isinstance(values, Mapping):
-        values = ((recording, *row) for recording, rows in values.items() for row in rows)
+def _converted(rows: list[Any], fields: tuple[str, ...]) -> list[Any]:
+    """Tuples of a recording and `fields`, from rows that all have the same fields."""
+    *names, onsets, offsets = zip(*rows, strict=True)
+    if len(names) + 2 == len(fields):
+        names.insert(0, (_ONLY_RECORDING,) * len(rows))
+    if len(names) + 1 != len(fields):
+        raise ValueError
+    return list(
+        zip(*(map(str, column) for column in names), map(float, onsets), map(float, offsets), strict=True)
+    )
+
+
+def _split(values: Any, name: str, *names: str) -> tuple[list[Any], list[Any]]:
+    """The paths among `values`, or else its rows."""
+    if isinstance(values, Mapping):
+        values = [(recording, *row) for recording, rows in values.items() for row in rows]
     elif hasattr(values, "itertuples"):
         values = values.itertuples(index=False)
-    for position, row in enumerate(values):
-        if is_path(row):
-            yield row
-            continue
+    rows, fields = [values] if is_path(values) else list(values), (*names, "start", "end")
+    if all(map(is_path, rows)):
+        return rows, []
+    with contextlib.suppress(TypeError, ValueError):
+        return [], _converted(rows, fields)
+    form = ", ".join(fields)
+    for position, row in enumerate(rows):
         try:
-            *names, onset, offset = row if len(row) > len(fields) else (_ONLY_RECORDING, *row)
-            if len(names) + 1 != len(fields):
-                raise ValueError
-            yield (*map(str, names), float(onset), float(offset))
+            _converted([rows[0], row], fields)
         except (TypeError, ValueError):
-            form = ", ".join(fields)
-            raise ValueError(
-                f"{name}, position {position}: {row!r} is not ({form}) or (recording, {form}), in seconds."
-            ) from None
-
-
-def _split(values: Any, name: str, *fields: str) -> tuple[list[Any], list[Any]]:
-    rows = list(_rows(values, name, (*fields, "start", "end")))
-    return [row for row in rows if type(row) is not tuple], [row for row in rows if type(row) is tuple]
+            name += f", position {position}"
+            break
+    raise ValueError(
+        f"{name}: {row!r} is not ({form}) or (recording, {form}) in seconds, or is unlike the first."
+    )
 
 
 def diarization(

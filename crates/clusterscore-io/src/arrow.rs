@@ -2,7 +2,11 @@
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
-use arrow_array::{Array, ArrayAccessor, ArrayRef, ArrowPrimitiveType, PrimitiveArray};
+use arrow_array::{
+    Array, ArrayRef, ArrowPrimitiveType, FixedSizeBinaryArray, GenericByteArray, GenericByteViewArray,
+    PrimitiveArray,
+};
+use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
 use clusterscore::building::Dictionary;
 use clusterscore::{Column, Error, ErrorKind, Label, LabelList, Labels, Result, ToLabel};
@@ -32,45 +36,69 @@ impl<T: ArrowPrimitiveType<Native: ToLabel>> Column for Numeric<T> {
     }
 }
 
+/// An array of text or bytes.
+trait Text: Array {
+    /// For the rows from `start` on: each one's length, and the memory from its first byte on.
+    fn texts<'a>(&'a self, start: usize) -> impl Fn(usize) -> (usize, &'a [u8]);
+}
+
+impl<T: ByteArrayType> Text for GenericByteArray<T> {
+    #[inline(always)]
+    fn texts<'a>(&'a self, start: usize) -> impl Fn(usize) -> (usize, &'a [u8]) {
+        let (offsets, data) = (&self.value_offsets()[start..], self.value_data());
+        move |row| ((offsets[row + 1] - offsets[row]).as_usize(), &data[offsets[row].as_usize()..])
+    }
+}
+
+impl<T: ByteViewType> Text for GenericByteViewArray<T> {
+    #[inline(always)]
+    fn texts<'a>(&'a self, start: usize) -> impl Fn(usize) -> (usize, &'a [u8]) {
+        const LONGEST_INLINE: usize = 12;
+        let (views, buffers) = (&self.views()[start..], &self.data_buffers()[..]);
+        move |row| {
+            // A view is a length, then either the text or a prefix, a buffer and an offset.
+            let [len, _, buffer, offset] =
+                bytemuck::cast::<u128, [u32; 4]>(views[row]).map(|field| field as usize);
+            (
+                len,
+                if len <= LONGEST_INLINE {
+                    &bytemuck::cast_slice(&views[row..])[4..]
+                } else {
+                    &buffers[buffer][offset..]
+                },
+            )
+        }
+    }
+}
+
+impl Text for FixedSizeBinaryArray {
+    fn texts<'a>(&'a self, start: usize) -> impl Fn(usize) -> (usize, &'a [u8]) {
+        move |row| (self.value_length() as usize, self.value(start + row))
+    }
+}
+
 struct Bytes<A>(A);
 
-impl<A: Array> Column for Bytes<A>
-where
-    for<'a> &'a A: ArrayAccessor<Item: IntoBytes<'a>>,
-{
+impl<A: Text> Column for Bytes<A> {
     fn len(&self) -> usize {
         self.0.len()
     }
 
     #[inline(always)]
     fn label(&self, row: usize) -> Label<'_> {
-        if self.0.is_null(row) { Label::Missing } else { Label::Text((&self.0).value(row).into_bytes()) }
+        if self.0.is_null(row) {
+            return Label::Missing;
+        }
+        let (len, bytes) = self.0.texts(row)(0);
+        Label::Text(&bytes[..len])
     }
 
     fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
-        let has_nulls = self.0.null_count() > 0;
-        dictionary.encode(
-            #[inline(always)]
-            |index| {
-                if has_nulls {
-                    self.label(start + index)
-                } else {
-                    Label::Text((&self.0).value(start + index).into_bytes())
-                }
-            },
-            codes,
-        );
-    }
-}
-
-trait IntoBytes<'a> {
-    fn into_bytes(self) -> &'a [u8];
-}
-
-impl<'a, T: AsRef<[u8]> + ?Sized> IntoBytes<'a> for &'a T {
-    #[inline(always)]
-    fn into_bytes(self) -> &'a [u8] {
-        self.as_ref()
+        if self.0.null_count() == 0 {
+            dictionary.encode_text(self.0.texts(start), codes);
+        } else {
+            dictionary.encode(|index| self.label(start + index), codes);
+        }
     }
 }
 

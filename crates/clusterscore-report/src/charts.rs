@@ -48,6 +48,7 @@ pub fn trade_off(family: Family, runs: &[(&str, &Scores)]) -> Option<Figure> {
         });
         figure.legend.push((colour(index), shortened(name, 40)));
     }
+    figure.legend.push(("rest".into(), "Equal F (dashed)".into()));
     Some(figure)
 }
 

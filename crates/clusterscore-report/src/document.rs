@@ -133,6 +133,22 @@ impl Table {
         self.rows.iter().all(|row| matches!(row[column], Cell::Text(_)))
     }
 
+    /// The HTML class that lines a column up. Values stay under each other only if their intervals trail them.
+    fn class(&self, column: usize) -> &'static str {
+        let has_doubt = |row: &Vec<Cell>| !row[column].doubt(Style::default()).is_empty();
+        if self.is_text(column) {
+            "text"
+        } else if self.rows.iter().any(has_doubt) {
+            "left"
+        } else {
+            ""
+        }
+    }
+
+    pub fn classes(&self) -> Vec<&'static str> {
+        (0..self.columns.len()).map(|column| self.class(column)).collect()
+    }
+
     /// Marks the best values of a column, where there is a contest.
     pub fn mark_best(&mut self, column: usize, metric: &Metric) {
         let values: Vec<f64> = self.rows.iter().filter_map(|row| row[column].value()).collect();

@@ -58,7 +58,8 @@ fn capitalised(word: &str) -> String {
 /// The largest parts, each with an item to look at.
 fn parts_text(fault: &Fault, most: usize) -> String {
     let part = |part: &clusterscore::analysis::Part| {
-        let example = part.examples.first().map_or(String::new(), |id| format!(", as {}", shortened(id, 40)));
+        let example =
+            part.examples.first().map_or(String::new(), |id| format!(", e.g. {}", shortened(id, 40)));
         format!("{} ({}{example})", shortened(&part.label, 30), grouped(part.items))
     };
     listed(fault.parts.iter().map(part), most)
@@ -147,7 +148,7 @@ impl Explained {
                 .chain([parts_text(fault, 2).into()])
                 .collect()
         };
-        let last = format!("Largest {} (items, and one of them)", words.pieces[0]);
+        let last = format!("Largest {} (items, example)", words.pieces[0]);
         blocks.push(Block::Table(Table::new(
             columns.into_iter().chain(fixed).chain([last]),
             faults.worst.iter().map(row),

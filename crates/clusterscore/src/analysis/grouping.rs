@@ -18,7 +18,7 @@ use crate::union_find::UnionFind;
 /// A group of merged classes holds at most one in this many classes.
 const FEWEST_GROUPS: usize = 25;
 /// Longer chains of exchanges gather the worst classes together, which makes intervals too wide.
-const MOST_EXCHANGING: u32 = 4;
+const MOST_EXCHANGING: u32 = 3;
 
 /// Whether it is an exchange and not a merge, the BCubed precision that it costs, and its two classes.
 type Tie = (bool, Reverse<u64>, [u32; 2]);

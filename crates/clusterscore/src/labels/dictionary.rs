@@ -16,7 +16,7 @@ const MOST_DIRECT: usize = 1 << 23;
 /// Lookups whose cache misses overlap.
 const GROUP: usize = 128;
 /// Slots that share a starting point, and a cache line.
-const BUCKET: usize = 4;
+const BUCKET: usize = 8;
 
 /// Working space for the runs of equal labels among [`GROUP`] items.
 struct Group {
@@ -48,8 +48,9 @@ pub struct Dictionary {
     direct_end: u32,
     direct_limit: u32,
     others: LabelList,
-    /// Open addressing: a slot is the top half of the hash, then the code; 0 is free.
-    slots: Vec<u64>,
+    /// Open addressing. A slot's low bits, as many as number the slots, hold a place in `others` plus one; the
+    /// rest hold bits of the hash. 0 is free.
+    slots: Vec<u32>,
 }
 
 impl Default for Dictionary {
@@ -119,6 +120,17 @@ impl Dictionary {
         );
     }
 
+    /// As [`encode`](Self::encode) for text, given as a length and the bytes from its start on. Text that has
+    /// more bytes after it is read as one word.
+    #[inline(always)]
+    pub fn encode_text<'a>(&mut self, text: impl Fn(usize) -> (usize, &'a [u8]), codes: &mut [u32]) {
+        self.encode_probes(
+            #[inline(always)]
+            |index| Probe::of_text(text(index)),
+            codes,
+        );
+    }
+
     #[inline(always)]
     pub(super) fn encode_probes<'a>(&mut self, probe: impl Fn(usize) -> Probe<'a>, codes: &mut [u32]) {
         let mut group = Group::default();
@@ -127,12 +139,8 @@ impl Dictionary {
             let (mut runs, mut last) = (0, Key::NONE);
             for (index, run) in codes.iter_mut().enumerate() {
                 let key = probe(start + index).key;
-                let mut is_new = !key.equals(last);
-                // Only long text needs a branch on whether it repeats, which cannot be predicted.
-                if key.is_long() {
-                    is_new =
-                        std::hint::black_box(is_new) || !probe(start + index).same(&probe(start + index - 1));
-                }
+                // Equal keys of long text show only that the hashes are equal.
+                let is_new = !key.equals(last) | key.is_long();
                 (group.keys[runs % GROUP], group.rows[runs % GROUP], last) =
                     (key, (start + index) as u32, key);
                 runs += usize::from(is_new);
@@ -176,12 +184,13 @@ impl Dictionary {
             return;
         }
         self.reserve(hashed);
+        let mask = self.mask();
         for (hash, _, likely) in &mut group.lookups[..hashed] {
             // Nearly every label is in its home bucket, but where cannot be predicted.
-            let or =
-                |other, &slot: &u64| std::hint::select_unpredictable((slot ^ *hash) >> 32 == 0, slot, other);
-            let code = self.slots[self.home(*hash)..][..BUCKET].iter().fold(0, or) as u32;
-            *likely = code.wrapping_sub(self.direct_end);
+            let tag = *hash as u32 & !mask;
+            let place = |slot: &u32| if (slot ^ tag) & !mask == 0 { slot & mask } else { 0 };
+            let bucket = &self.slots[self.home(*hash)..][..BUCKET];
+            *likely = bucket.iter().fold(0, |found, slot| found | place(slot)).wrapping_sub(1);
             self.others.prefetch((*likely as usize).min(self.others.len()));
         }
         if self.others.has_long_text() {
@@ -204,37 +213,47 @@ impl Dictionary {
     }
 
     #[inline(always)]
+    fn mask(&self) -> u32 {
+        (self.slots.len() - 1) as u32
+    }
+
+    #[inline(always)]
     fn intern(&mut self, probe: &Probe<'_>, hash: u64) -> u32 {
-        let mut index = self.home(hash);
+        let (mut index, mask) = (self.home(hash), self.mask());
         loop {
             let slot = self.slots[index];
-            if (slot ^ hash) >> 32 == 0
-                && self.others.holds((slot as u32).wrapping_sub(self.direct_end) as usize, probe)
-            {
-                return slot as u32;
-            }
             if slot == 0 {
-                let code = self.codes() as u32;
                 self.others.push_probe(probe);
-                self.slots[index] = hash >> 32 << 32 | u64::from(code);
-                return code;
+                self.slots[index] = hash as u32 & !mask | self.others.len() as u32;
+                return self.codes() as u32 - 1;
             }
-            index = (index + 1) & (self.slots.len() - 1);
+            if (slot ^ hash as u32) & !mask == 0 && self.others.holds((slot & mask) as usize - 1, probe) {
+                return self.direct_end + (slot & mask) - 1;
+            }
+            index = (index + 1) & mask as usize;
         }
     }
 
+    /// Labels go back in order of appearance, so the commonest stay in their home buckets.
     fn reserve(&mut self, more: usize) {
-        let needed = (self.others.len() + more) * 3 / 2 + BUCKET;
+        let needed = (self.others.len() + more) * 5 / 4 + BUCKET;
         if needed <= self.slots.len() {
             return;
         }
-        let old = std::mem::replace(&mut self.slots, vec![0; needed.next_power_of_two()]);
-        for slot in old.into_iter().filter(|&slot| slot != 0) {
-            let mut index = self.home(slot);
-            while self.slots[index] != 0 {
-                index = (index + 1) & (self.slots.len() - 1);
+        let growth = if needed < 1 << 17 { 4 } else { 2 };
+        self.slots = vec![0; needed.next_power_of_two().max(growth * self.slots.len())];
+        let mask = self.mask();
+        // How full each bucket is. Looking that up is quicker than searching for a free slot.
+        let mut filled = vec![0u8; self.slots.len() / BUCKET];
+        for place in 0..self.others.len() {
+            let hash = self.others.probe(place).hash();
+            let mut bucket = self.home(hash) / BUCKET;
+            while usize::from(filled[bucket]) == BUCKET {
+                bucket = (bucket + 1) % filled.len();
             }
-            self.slots[index] = slot;
+            self.slots[bucket * BUCKET + usize::from(filled[bucket])] =
+                hash as u32 & !mask | (place as u32 + 1);
+            filled[bucket] += 1;
         }
     }
 

@@ -45,6 +45,31 @@ impl<'a> Probe<'a> {
         }
     }
 
+    /// The first `len` of `bytes`.
+    #[inline(always)]
+    pub fn of_text((len, bytes): (usize, &'a [u8])) -> Self {
+        /// For each length: the bits to keep, and the top byte.
+        const PARTS: [[u64; 4]; LONGEST_INLINE + 1] = {
+            let (mut parts, mut len) = ([[0; 4]; LONGEST_INLINE + 1], 0);
+            while len <= LONGEST_INLINE {
+                let kept = (1u128 << (8 * len)) - 1;
+                parts[len] = [kept as u64, (kept >> 64) as u64, 0, (TEXT as u64 | len as u64) << 56];
+                len += 1;
+            }
+            parts
+        };
+        match (PARTS.get(len), bytes.first_chunk()) {
+            (Some(parts), Some(word)) => {
+                let word = u128::from_le_bytes(*word);
+                Self {
+                    key: Key([word as u64 & parts[0], (word >> 64) as u64 & parts[1] | parts[3]]),
+                    long: &[],
+                }
+            }
+            _ => Self::bytes(TEXT, &bytes[..len]),
+        }
+    }
+
     #[inline(always)]
     fn bytes(kind: u8, bytes: &'a [u8]) -> Self {
         let len = bytes.len();

@@ -82,8 +82,8 @@ impl Counter {
 
     /// Has no branch on the data: whether an item hits its slot cannot be predicted.
     fn add_to_slots(&mut self, classes: &[u32], clusters: &[u32]) {
-        const AHEAD: usize = 16;
-        const PART: usize = BLOCK / 2;
+        const AHEAD: usize = 8;
+        const PART: usize = BLOCK / 4;
         self.slots.resize(self.codes[1], 0);
         let (slots, mut missed) = (self.slots.as_mut_slice(), [0u64; BLOCK / 64]);
         let mut misses = |class: u32, cluster: u32, later: u32| {
@@ -97,15 +97,16 @@ impl Counter {
         if let (Some(classes), Some(clusters)) =
             (classes.first_chunk::<BLOCK>(), clusters.first_chunk::<BLOCK>())
         {
-            // In sorted input each item would wait for the one before it, so the two halves take turns.
+            // In sorted input each item would wait for the one before it, so four parts take turns.
             for word in 0..PART / 64 {
-                let mut bits = [0; 2];
+                let mut bits = [0u64; 4];
                 for at in 64 * word..64 * word + 64 {
-                    for (bits, at) in bits.iter_mut().zip([at, at + PART]) {
+                    for (part, bits) in bits.iter_mut().enumerate() {
+                        let at = at + part * PART;
                         *bits = 2 * *bits + misses(classes[at], clusters[at], clusters[(at + AHEAD) % BLOCK]);
                     }
                 }
-                [missed[word], missed[word + PART / 64]] = bits.map(u64::reverse_bits);
+                (0..4).for_each(|part| missed[word + part * (PART / 64)] = bits[part].reverse_bits());
             }
         } else {
             for (at, (&class, &cluster)) in classes.iter().zip(clusters).enumerate() {

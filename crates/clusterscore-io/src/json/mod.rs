@@ -1,5 +1,7 @@
 //! JSON and JSON Lines.
 
+mod lines;
+
 use std::borrow::Cow;
 use std::io::Read;
 use std::sync::Arc;
@@ -11,8 +13,8 @@ use serde_json::value::RawValue;
 
 use crate::columns::{known_words, names_labels, same_name, words};
 use crate::source::unreadable;
-use crate::table::{Batch, Heading, PREVIEW, Role, Table, Whole};
-use crate::text::{self, Builder, Head, Hints, Parsed, Rounds};
+use crate::table::{Heading, PREVIEW, Table, Whole};
+use crate::text::{self, Head, Hints};
 
 /// A JSON document is held whole, unlike JSON Lines.
 const LARGEST_DOCUMENT: u64 = 4 << 30;
@@ -44,7 +46,8 @@ impl<'a> Visitor<'a> for Entries<'a> {
 
 fn string(value: &RawValue) -> Cow<'_, str> {
     let raw = value.get();
-    let decoded = raw.contains('\\').then(|| serde_json::from_str::<String>(raw).ok()).flatten();
+    let decoded =
+        raw.bytes().any(|byte| byte == b'\\').then(|| serde_json::from_str::<String>(raw).ok()).flatten();
     decoded.map_or(Cow::Borrowed(&raw[1..raw.len() - 1]), Cow::Owned)
 }
 
@@ -61,11 +64,12 @@ fn scalar(value: &RawValue, take: impl FnOnce(Label<'_>)) -> Result<(), String> 
                 quoted(raw)
             ));
         }
-        // An integer past 64 bits keeps all its digits.
-        _ if !raw.contains(['.', 'e', 'E']) && raw != "-0" => {
-            take(text::integer(raw.as_bytes()).unwrap_or(Label::Object(raw.as_bytes())))
-        }
-        _ => take(text::number(raw.as_bytes()).map_or(Label::Missing, Label::from)),
+        _ => take(match text::integer(raw.as_bytes()) {
+            Some(integer) => integer,
+            // An integer past 64 bits keeps all its digits.
+            None if !raw.contains(['.', 'e', 'E']) && raw != "-0" => Label::Object(raw.as_bytes()),
+            None => text::number(raw.as_bytes()).map_or(Label::Missing, Label::from),
+        }),
     }
     Ok(())
 }
@@ -105,7 +109,7 @@ pub fn open(mut head: Head, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
     if !records.is_empty() && (lines.count() > 1 || matches!(head.extension.as_str(), "jsonl" | "ndjson")) {
         let preview =
             of_records(&records, Heading::typed(Vec::new(), "JSON Lines", head.origin(), head.rows()));
-        return Ok(Box::new(Lines { preview, rounds: head.into_rounds(0)? }));
+        return Ok(Box::new(lines::Lines { preview, rounds: head.into_rounds(0)? }));
     }
     let (name, mut bytes) = (head.name, Vec::new());
     head.stream
@@ -248,54 +252,4 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
         });
     }
     Ok(cluster_lists(&keys, values))
-}
-
-/// One object a line.
-struct Lines {
-    preview: Whole,
-    rounds: Rounds,
-}
-
-impl Table for Lines {
-    fn heading(&self) -> &Heading {
-        &self.preview.heading
-    }
-
-    fn preview(&self, column: usize) -> LabelList {
-        self.preview.preview(column)
-    }
-
-    fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
-        let Heading { names, origin, .. } = &mut self.preview.heading;
-        let add = |line: &[u8], builders: &mut [Builder]| {
-            let record: Entries<'_> = serde_json::from_slice(line).map_err(|error| {
-                format!(
-                    "this is not a JSON object (column {}). Write one whole object on each line.",
-                    error.column()
-                )
-            })?;
-            let mut columns = wanted.iter().zip(builders);
-            columns.try_for_each(|(wanted, builder)| {
-                scalar(field(&record, &names[wanted.0]).unwrap_or(RawValue::NULL), |label| {
-                    builder.push(label)
-                })
-            })
-        };
-        self.rounds.next(origin, |data| {
-            let mut builders: Vec<Builder> =
-                wanted.iter().map(|_| Builder::new(Role::Label, data.len() / 32)).collect();
-            let (mut parsed, mut start) = (Parsed { bytes: data.len(), ..Parsed::default() }, 0);
-            for end in memchr::memchr_iter(b'\n', data) {
-                let line = data[std::mem::replace(&mut start, end + 1)..end].trim_ascii();
-                if !line.is_empty() {
-                    if let Err(cause) = add(line, &mut builders) {
-                        return Parsed { fault: Some((parsed.lines, cause)), ..parsed };
-                    }
-                    parsed.add_row(parsed.lines);
-                }
-                parsed.lines += 1;
-            }
-            Parsed { batch: builders.into_iter().map(Builder::finish).collect(), ..parsed }
-        })
-    }
 }
