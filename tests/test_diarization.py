@@ -190,6 +190,18 @@ def test_tabs_crlf_and_a_byte_order_mark(score):
     assert score(codecs.BOM_UTF8 + text.encode(), rttm(("r", 1, 0, 10)))["overall"]["confusion"] == 4
 
 
+def test_folders_and_names_with_spaces(write, tmp_path):
+    (tmp_path / "system").mkdir()
+    reference = write("ref.rttm", rttm(("r", "Speaker 1", 0, 5), ("r", "Speaker 2", 5, 5)))
+    assert "no `.rttm` file" in refused("diarization", "-r", reference, "-s", tmp_path / "system")
+    assert "is a folder" in refused(
+        "diarization", "-r", reference, "-s", reference, "-u", tmp_path / "system"
+    )
+    write("system/a.rttm", rttm(("r", "a", 0, 5)))
+    write("system/b.rttm", rttm(("r", "b", 5, 4)))
+    assert cs.diarization(reference, tmp_path / "system").overall["der"] == 10
+
+
 def test_the_table_is_dscores(write):
     reference, system = (
         write("ref.rttm", rttm(("r", "a", 0, 10))),

@@ -152,14 +152,12 @@ def test_a_retried_spark_task_counts_nothing_twice(spark, tmp_path):
 
 
 def test_a_retried_dask_task_counts_nothing_twice(client, tmp_path):
-    def failing_once(part):
-        marker = tmp_path / f"failed {part.index[0]}"
-        if not marker.exists():
-            marker.touch()
-            raise RuntimeError("the first attempt fails")
+    def dying_once(part):
+        if part.index[0] > 0 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
         return part
 
-    with dask.config.set({"distributed.scheduler.default-task-retries": 2}):
-        frame = dask.dataframe.from_pandas(FRAME, npartitions=2).map_partitions(failing_once, meta=FRAME[:0])
-        assert_same(clusterscore.dask.evaluate(frame), cs.evaluate(TRUTH, PRED))
-    assert len(list(tmp_path.iterdir())) == 2
+    frame = dask.dataframe.from_pandas(FRAME, npartitions=2).map_partitions(dying_once, meta=FRAME[:0])
+    assert_same(clusterscore.dask.evaluate(frame), cs.evaluate(TRUTH, PRED))
+    assert (tmp_path / "died").exists()

@@ -93,6 +93,7 @@ TABLES = {
     "quoted.csv": csv(quoting=1),
     "indexed.csv": csv(index=True),
     "swapped.csv": lambda frame: csv()(frame[["label", "id"]]),
+    "bare_swapped.csv": lambda frame: csv(header=False)(frame[["label", "id"]]),
     "shouting.csv": csv(header=[" ID ", " Label"]),
     "extra.csv": lambda frame: csv()(frame.assign(note='two\nlines, "quoted"', score=0.5)),
     "titled.csv": lambda frame: "Results of the run\n\n" + csv()(frame),
@@ -173,6 +174,67 @@ def test_a_repeated_id_overlaps_only_on_request(write):
     assert_close(scored(truth, write("pred.json", '[["a", "b"], ["b", "c"]]'))["metrics"], expected)
 
 
+def test_a_word_among_numbers_gets_a_note(write):
+    run = scored(write("truth.txt", range(6)), write("pred.txt", [1, 2, 3, 4, "noise", "noise"]))
+    assert '"noise"' in run["notes"][0]
+
+
+def test_what_pandas_leaves_in_a_file(write):
+    truth, pred = pd.DataFrame({"id": list("abcd"), "label": [1, 1, 2, 2]}), [0, 0, 0, 1]
+    expected, truth_file = exact(truth["label"], pred), write("truth.csv", csv()(truth))
+    both = write("both.csv", csv()(truth.assign(kmeans=pred)))
+    assert '"label" repeats the truth, and "kmeans"' in refused("eval", truth_file, both)
+    assert_close(scored(truth_file, both, "--pred-column", "kmeans")["metrics"], expected)
+    unnamed = write("unnamed.csv", csv()(pd.DataFrame(zip("abcd", pred, strict=True))))
+    assert_close(scored(truth_file, unnamed)["metrics"], expected)
+    assert_close(
+        scored(write("words.csv", csv()(pd.Series(list("xxyy")))), write("pred.txt", pred))["metrics"],
+        expected,
+    )
+    ranged = [pd.DataFrame({"label": list(labels)}, index=range(10, 14)) for labels in (truth["label"], pred)]
+    for rows in (slice(None, None, -1), [0, 2, 3, 1]):
+        files = (
+            write("a.parquet", ranged[0].to_parquet()),
+            write("b.parquet", ranged[1].iloc[rows].to_parquet()),
+        )
+        assert_close(scored(*files)["metrics"], expected)
+    assert_close(cs.evaluate(truth_file, pd.Series(pred, list("abcd")).iloc[[0, 3, 1, 2]]), expected)
+
+
+@pytest.mark.parametrize("key", ["y_pred", "speakers"])
+def test_labels_under_any_json_key(write, key):
+    truth, pred = (
+        write("truth.json", '{"y_true": [0, 0, 1, 1]}'),
+        write("pred.json", json.dumps({key: [0, 1, 0, 1]})),
+    )
+    assert scored(truth, pred)["metrics"]["ari"] == -0.5
+    assert "listed twice" in refused("eval", truth, write("pred.json", "[[0, 1, 0, 1]]"))
+
+
+def test_tokens_that_look_like_comments_or_quotes_are_rows(write):
+    truth, pred, tokens = (
+        [0, 0, 0, 1, 1, 0, 1],
+        [0, 1, 1, 0, 1, 1, 1],
+        ["a", "#", '"', "b", "# 1 hit", '"', "c"],
+    )
+    rows = ["\t".join(map(str, row)) for row in zip(tokens, truth, pred, strict=True)]
+    run = scored(write("tokens.tsv", ["token\ttruth\tpred", *rows[:4], "# a real comment", *rows[4:]]))
+    assert_close(run["metrics"], exact(truth, pred))
+
+
+def test_repeated_ids_in_a_pipe_and_two_count_columns(write):
+    table = lines(["id,truth,pred", *(f"item{row % 4000},1,1" for row in range(5000))])
+    assert "duplicate id" in refused("eval", "-", input=table.encode())
+    counted = write("counted.csv", "label,n\n1,2\n")
+    assert "several files" in refused("eval", counted, counted, "--count-column", "n")
+
+
+def test_no_input_is_overwritten(parts, write):
+    assert "overwritten" in refused("eval", parts, "-o", parts / "part.1.parquet")
+    with write("table.csv", "truth,pred\n1,1\n").open() as table:
+        assert "overwritten" in refused("eval", "-", "-o", table.name, stdin=table)
+
+
 def test_standard_input(write):
     truth, pred = noisy(0)
     for content in (
@@ -242,6 +304,9 @@ ARRAY = saved(np.save, np.arange(3))
         ("short.txt", "1\n2\n", "lengths differ"),
         ("empty.txt", "", "is empty"),
         ("blank.txt", "1\n\n2\n", "line 2"),
+        ("sheet.txt", "1\n#DIV/0!\n2\n", "missing label"),
+        ("typed.txt", "1\nn/a\n2\n", "missing label"),
+        ("commented.json", "// labels\n[1, 1, 2]\n", "not valid JSON"),
         ("ragged.csv", "id,label\n0,1\n1\n2,1\n", "line 3: ragged row"),
         ("open.csv", 'id,label\n0,1\n1,1\n2,"1\n', "line 4: a quote is opened"),
         ("cut.npy", ARRAY[:-3], "truncated"),

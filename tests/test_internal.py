@@ -113,6 +113,9 @@ def test_dropped_noise_and_a_shuffled_index():
     np.testing.assert_allclose(found[kept], metrics.silhouette_samples(POINTS[kept], LABELS[kept]), atol=1e-7)
     shuffled = pd.Series(LABELS).sample(frac=1, random_state=0)
     assert cs.internal(pd.DataFrame(POINTS), shuffled).to_dict() == pytest.approx(EXPECTED)
+    assert cs.internal(
+        pd.DataFrame(POINTS).loc[shuffled.index], shuffled.to_dict()
+    ).to_dict() == pytest.approx(EXPECTED)
 
 
 FRAME = pd.DataFrame(POINTS).add_prefix("x")
@@ -125,6 +128,11 @@ FILES = {
     "indexed.csv": FRAME.to_csv,
     "numbered.csv": lambda path: pd.DataFrame(POINTS).to_csv(path, index=False),
     "decimal_commas.csv": lambda path: (FRAME / 4).to_csv(path, index=False, sep=";", decimal=","),
+    "remarks.csv": FRAME.assign(remarks="checked").to_csv,
+    "headerless_index.csv": lambda path: FRAME.to_csv(path, header=False),
+    "numbered_commas.csv": lambda path: pd.DataFrame(POINTS / 4).to_csv(
+        path, index=False, sep=";", decimal=","
+    ),
     "a.parquet": FRAME.to_parquet,
     "lists.parquet": pd.DataFrame({"embedding": list(POINTS.astype("f4"))}).to_parquet,
 }
@@ -163,6 +171,23 @@ def test_ids_several_labelings_and_the_export(write, tmp_path):
             )
         )
     )
+
+
+def test_ids_and_labels_beside_the_points(write, tmp_path):
+    ids = [f"p{at}" for at in range(45)]
+    labels = write("labels.csv", pd.DataFrame({"id": ids, "label": LABELS})[::-1].to_csv(index=False))
+    np.savez(tmp_path / "points.npz", embeddings=POINTS, paths=ids)
+    for points in (
+        tmp_path / "points.npz",
+        FRAME.set_axis(ids),
+        FRAME.assign(id=ids),
+        pl.from_pandas(FRAME.assign(id=ids)),
+    ):
+        assert cs.internal(points, labels).to_dict() == pytest.approx(EXPECTED)
+    found = cs.internal(FRAME.assign(cluster=LABELS, **{"Unnamed: 0": range(45)}), LABELS)
+    assert found.to_dict() == pytest.approx(EXPECTED)
+    assert "'cluster'" in " ".join(found.notes)
+    assert "Coordinate 5" in " ".join(cs.internal(FRAME.assign(kmeans=LABELS), LABELS).notes)
 
 
 def test_bad_points(write):

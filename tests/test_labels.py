@@ -316,6 +316,19 @@ def test_any_split_merged_in_any_order_gives_the_same_table(sides, kind, random)
     assert table.pair_counts() == oracle.pair_counts(oracle.contingency(*sides))
 
 
+def test_equal_labels_of_different_types_meet_across_batches():
+    day = np.array(["2020-01-01"], dtype="M8[D]")
+    for batches in [
+        ([b"a"], [b"a", 1], np.array([b"a"])),
+        (day, day.astype("M8[s]")),
+        (pd.Series(day), list(pd.Series(day))),
+    ]:
+        table = cs.Contingency()
+        for batch in batches:
+            table.update([0] * len(batch), batch)
+        assert max(count for *_, count in table.cells()) == len(batches)
+
+
 def test_stored_pickles_open():
     stored = pickle.loads((ROOT / "tests" / "cases" / "version_1.pickle").read_bytes())
     cells = [("ann", 1, 3), ("ann", -1, 2), (("b", 2), 2**63, 4), (2.5, None, 1)]

@@ -148,3 +148,11 @@ def test_the_same_sample_is_drawn(convert):
         for module in (ours, theirs)
     )
     assert found == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "nan_euclidean"])
+def test_settings_reach_the_distance(metric):
+    found, expected = (
+        module.silhouette_score(POINTS, LABELS, metric=metric, squared=True) for module in (ours, theirs)
+    )
+    assert found == pytest.approx(expected, abs=1e-9)

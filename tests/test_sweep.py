@@ -126,6 +126,17 @@ def test_graphs_in_python(settings):
     np.testing.assert_allclose(cs.sweep(TRUTH, **settings).curve["pairwise_f"], EXPECTED)
 
 
+def test_a_dict_is_joined_with_the_features():
+    line = [[0.0], [1], [10], [11]]
+    for truth, features in [
+        ({"a": 0, "c": 1, "b": 0, "d": 1}, pd.DataFrame(line, list("abcd"))),
+        ({0: 0, 2: 1, 1: 0, 3: 1}, line),
+    ]:
+        assert (
+            cs.sweep(truth, features=features, knn=1, distance="euclidean").best["pairwise_f"]["value"] == 1
+        )
+
+
 def test_mutual_neighbours():
     pairs = set(zip(TABLE["source"], TABLE["target"], strict=True))
     expected = curve_of(edge for edge in TABLE.itertuples(index=False) if (edge[1], edge[0]) in pairs)
@@ -146,6 +157,16 @@ FILES = {
     "facemap.npz": lambda path: np.savez_compressed(path, data=np.stack([NEIGHBOURS, 1 - DISTANCES], axis=1)),
     "cdp.npz": lambda path: np.savez(path, idx=NEIGHBOURS, dist=DISTANCES),
     "edges.csv": TABLE.to_csv,
+    "splink.csv": pd.DataFrame(
+        {
+            "match_weight": 1.5,
+            "match_probability": 1 - TABLE["distance"],
+            "unique_id_l": TABLE["source"],
+            "unique_id_r": TABLE["target"],
+            "name_l": "a",
+            "name_r": "b",
+        }
+    ).to_csv,
     "edges.parquet": TABLE.to_parquet,
     "edges.jsonl": lambda path: TABLE.to_json(path, orient="records", lines=True),
 }
@@ -156,6 +177,14 @@ def test_graph_files(name, write, tmp_path):
     FILES[name](tmp_path / name)
     found = as_json("sweep", write("truth.txt", TRUTH), "--edges", tmp_path / name)
     np.testing.assert_allclose([point["pairwise_f"] for point in found["curve"]], EXPECTED)
+
+
+@pytest.mark.parametrize("form", ["csr", "csc", "coo"])
+def test_saved_sparse_graphs(form, write, tmp_path):
+    graph = sparse.coo_matrix((TABLE["distance"], (TABLE["source"], TABLE["target"]))).asformat(form)
+    sparse.save_npz(tmp_path / "graph.npz", graph)
+    found = cs.sweep(TRUTH, tmp_path / "graph.npz", scores="distance")
+    np.testing.assert_allclose(found.curve["pairwise_f"], EXPECTED)
 
 
 def test_edges_by_id_and_written_labels(write, tmp_path):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._inputs import PREDICTION, TRUTH, Labels, Path, has_index, in_one_order, is_path, sides
+from ._inputs import PREDICTION, TRUTH, Labels, Path, has_ids, has_index, in_one_order, is_path, sides
 from ._options import Distance, Scoring, Top, how_many, options
 from ._points import matrix
 from ._reader import Reader
@@ -190,7 +190,9 @@ def report(
     all_sides = sides([(TRUTH, truth), *_named(preds, names)], with_names=True)
     points = None
     if features is not None:
-        points = matrix(in_one_order([(TRUTH, truth), ("the points", features)])[0][1], distance)
+        points = matrix(
+            in_one_order([(TRUTH, truth), ("the points", features)])[0][1], distance, has_ids(truth)
+        )
     result = Report(_native.report(all_sides, _with_intervals(scoring), listing, points, distance, images))
     if output is not None:
         result.save(output)

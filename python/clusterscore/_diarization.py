@@ -27,6 +27,10 @@ class Diarization(Result):
         return frame.drop(columns="mapping")
 
 
+def _rows(values: Any) -> Any:
+    return values.itertuples(index=False) if hasattr(values, "itertuples") else values
+
+
 def _converted(rows: list[Any], fields: tuple[str, ...]) -> list[Any]:
     """Tuples of a recording and `fields`, from rows that all have the same fields."""
     *names, onsets, offsets = zip(*rows, strict=True)
@@ -42,10 +46,8 @@ def _converted(rows: list[Any], fields: tuple[str, ...]) -> list[Any]:
 def _split(values: Any, name: str, *names: str) -> tuple[list[Any], list[Any]]:
     """The paths among `values`, or else its rows."""
     if isinstance(values, Mapping):
-        values = [(recording, *row) for recording, rows in values.items() for row in rows]
-    elif hasattr(values, "itertuples"):
-        values = values.itertuples(index=False)
-    rows, fields = [values] if is_path(values) else list(values), (*names, "start", "end")
+        values = [(recording, *row) for recording, rows in values.items() for row in _rows(rows)]
+    rows, fields = [values] if is_path(values) else list(_rows(values)), (*names, "start", "end")
     if all(map(is_path, rows)):
         return rows, []
     with contextlib.suppress(TypeError, ValueError):

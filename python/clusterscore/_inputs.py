@@ -73,6 +73,14 @@ def has_index(values: object) -> bool:
     return is_pandas(values, "Series", "DataFrame")
 
 
+def index_ids(values: Any) -> Any:
+    """A pandas index, unless it only counts the rows."""
+    if not has_index(values):
+        return None
+    index = values.index
+    return None if is_pandas(index, "RangeIndex") and index.start == 0 and index.step == 1 else index
+
+
 def in_one_order(named: Sequence[tuple[str, Any]]) -> tuple[list[Any], list[str]]:
     """Puts pandas objects in the order of the first one's index, and notes where that was needed."""
     values, notes = [value for _, value in named], []
@@ -120,34 +128,47 @@ def _memberships(ids: Iterable[Any], labels: Iterable[Any]) -> tuple[list[Any], 
     return all_ids, all_labels
 
 
-def _describe(name: str, labels: Labels, by_index: bool) -> Described:
+def _describe(name: str, labels: Labels, index: Any) -> Described:
+    """`index` holds the ids of a pandas object that is joined by them."""
     if is_path(labels):
         return Described(name, labels, None, None, True)
     if isinstance(labels, Clusters):
         return Described(name, None, labels.labels, labels.ids, False)
-    ids = None
+    ids, ordered = index, True
     if isinstance(labels, Mapping):
-        ids, labels = list(labels), list(labels.values())
-    elif by_index and has_index(labels):
-        if not labels.index.is_unique:
-            raise ValueError(
-                f"the index of {name} has a duplicate id, so it cannot be joined. Make it unique."
-            )
-        ids = labels.index
+        ids, labels, ordered = list(labels), list(labels.values()), False
+    elif index is not None and not index.is_unique:
+        raise ValueError(f"the index of {name} has a duplicate id, so it cannot be joined. Make it unique.")
     if not is_pandas(labels, "DataFrame") and _has_sets(labels):
-        ids, labels = _memberships(range(len(labels)) if ids is None else ids, labels)
-    return Described(name, None, labels, ids, ids is None)
+        (ids, labels), ordered = _memberships(range(len(labels)) if ids is None else ids, labels), False
+    return Described(name, None, labels, ids, ordered)
+
+
+def _check_lengths(named: Sequence[tuple[str, Labels]]) -> None:
+    """Sets of labels are joined by row number, which would take a short list for missing labels."""
+    sized = [
+        (name, len(labels)) for name, labels in named if hasattr(labels, "__len__") and not has_ids(labels)
+    ]
+    for name, items in sized[1:]:
+        if items != sized[0][1]:
+            raise ValueError(
+                f"lengths differ: {sized[0][0]} has {sized[0][1]:,} items and {name} has {items:,}. "
+                "Give a label, or a set of labels, for every item. For lists of each cluster's items use "
+                "`clusterscore.from_clusters`."
+            )
 
 
 def sides(named: Sequence[tuple[str, Labels]], notes: Sequence[str] = (), with_names: bool = False) -> Sides:
     """Describes clusterings of the same items. `with_names` takes the items' names from a pandas index."""
     values, aligned = in_one_order(named)
-    by_index = any(isinstance(labels, Mapping | Clusters) for labels in values)
-    described = [_describe(name, labels, by_index) for (name, _), labels in zip(named, values, strict=True)]
+    _check_lengths(named)
+    keyed, filed = any(isinstance(labels, Mapping | Clusters) for labels in values), any(map(is_path, values))
+    indexes = [labels.index if keyed and has_index(labels) else index_ids(labels) for labels in values]
+    described = [
+        _describe(name, labels, index if keyed or filed else None)
+        for (name, _), labels, index in zip(named, values, indexes, strict=True)
+    ]
     names = None
-    if with_names and not any(side.ids is not None or side.path for side in described):
-        index = next((labels.index for labels in values if has_index(labels)), None)
-        numbers_rows = is_pandas(index, "RangeIndex") and index.start == 0 and index.step == 1  # type: ignore[union-attr]
-        if index is not None and not numbers_rows and index.is_unique and None not in index:
-            names = index
+    if with_names and not (keyed or filed):
+        names = next((ids for ids in indexes if ids is not None and ids.is_unique and None not in ids), None)
     return Sides(described, names, [*notes, *aligned], Reader())

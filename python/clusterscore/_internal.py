@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._inputs import Labels, Path, in_one_order, sides
+from ._inputs import Labels, Path, has_ids, in_one_order, sides
 from ._options import Distance, Metrics, Missing, Noise, options, whole
 from ._points import matrix
 from ._results import Result, Shown, data_frame
@@ -89,7 +89,8 @@ def rate(
     (points, *labelings), notes = in_one_order([("the points", points), *named])
     described = [sides([(name, labels)]) for (name, _), labels in zip(named, labelings, strict=True)]
     together = described[0]._replace(described=[side.described[0] for side in described], notes=notes)
-    each, shown = _native.internal(matrix(points, distance), together, distance, parsed, sample, top)
+    points = matrix(points, distance, any(map(has_ids, labelings)), notes)
+    each, shown = _native.internal(points, together, distance, parsed, sample, top)
     return [Rating(*run) for run in each], shown
 
 

@@ -59,6 +59,7 @@ def internal(
     sample: tuple[int | None, int],
     top: int | None,
 ) -> tuple[list[tuple[Shown, _Floats, NDArray[np.int64]]], Shown | None]: ...
+def column_role(name: str) -> tuple[bool, bool]: ...
 def silhouettes_of_block(block: Any, first_row: int, labels: NDArray[Any]) -> _Floats: ...
 def sweep(
     truth: Sides,
@@ -82,7 +83,7 @@ def evaluate_summary(
 ) -> Fields: ...
 
 __all__ = [
-    "VERSION", "Options", "Tally", "catalogue", "compare", "components_at", "diarization", "evaluate",
-    "evaluate_aligned", "evaluate_summary", "explain", "fates", "internal", "needs_cells", "render_scores",
-    "report", "run_command", "save", "silhouettes_of_block", "sweep",
+    "VERSION", "Options", "Tally", "catalogue", "column_role", "compare", "components_at", "diarization",
+    "evaluate", "evaluate_aligned", "evaluate_summary", "explain", "fates", "internal", "needs_cells",
+    "render_scores", "report", "run_command", "save", "silhouettes_of_block", "sweep",
 ]  # fmt: skip

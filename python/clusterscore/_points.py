@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._inputs import is_path
-from ._reader import from_tensor, is_pandas
+from . import _native
+from ._inputs import index_ids, is_path
+from ._reader import Reader, from_tensor, is_pandas
 
 
 def is_sparse(values: object) -> bool:
@@ -60,7 +61,7 @@ def dense(points: Any, distance: str = "euclidean") -> NDArray[Any]:
         raise TypeError(refusal.format(f" ({error})")) from None
 
 
-def matrix(points: Any, distance: str) -> Any:
+def _values(points: Any, distance: str) -> Any:
     """A path; (values, columns); or a CSR matrix's (starts, indices, values, columns)."""
     if is_path(points):
         return points
@@ -72,3 +73,24 @@ def matrix(points: Any, distance: str) -> Any:
         rows = rows.copy()
         rows.sum_duplicates()
     return rows.indptr, rows.indices, dense(rows.data, "cosine"), rows.shape[1]
+
+
+def matrix(points: Any, distance: str, by_id: bool = False, notes: list[str] | None = None) -> Any:
+    """The points as the native module takes them. With `by_id`, a frame's ids go with them.
+
+    As in a file, columns that are named like ids, labels or an index are not coordinates.
+    """
+    ids = index_ids(points) if by_id else None
+    names = getattr(points, "column_names", getattr(points, "columns", ()))
+    roles = {
+        name: _native.column_role(name)
+        for name in names
+        if isinstance(name, str) and distance != "precomputed"
+    }
+    unused = [name for name, (is_coordinate, _) in roles.items() if not is_coordinate]
+    if unused:
+        ids = next((points[name] for name in unused if by_id and roles[name][1]), ids)
+        points = points.drop(columns=unused) if is_pandas(points, "DataFrame") else points.drop(unused)
+        if notes is not None:
+            notes.append(f"These columns are not taken as coordinates: {', '.join(map(repr, unused))}.")
+    return _values(points, distance), ids, Reader()

@@ -48,7 +48,9 @@ def _of_array(array: Any, name: str) -> Form:
     array = np.asarray(array).reshape(-1)
     kind, size = array.dtype.kind, array.dtype.itemsize
     if kind in "mM":
-        return "masked", array.astype(np.int64), np.isnat(array)
+        # As objects, equal times are one label whatever their unit.
+        times, codes = np.unique(array, return_inverse=True)
+        return "coded", list(times), codes
     if kind == "f" and size == 2:
         return "plain", array.astype(np.float32), None
     if kind in "biuSU" or (kind == "f" and size <= 8):
@@ -66,7 +68,8 @@ def _of_pandas(values: Any) -> Form:
         return "plain", values.__arrow_array__(), None
     plain = getattr(values.dtype, "numpy_dtype", None)
     if values.dtype.kind in "mM" and hasattr(values, "asi8"):
-        return "masked", values.asi8, values.isna()
+        codes, times = values.factorize()
+        return "coded", list(times), codes
     if plain is None or plain.kind not in "biu":
         return "plain", np.asarray(values), None
     absent = np.asarray(values.isna())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -97,14 +96,15 @@ def sweep(
     parts: Any
     if knn is not None:
         (truth, features), notes = in_one_order([(TRUTH, truth), ("the points", features)])
-        form, parts = "features", (matrix(features, distance), distance, whole("knn", knn))
+        form, parts = (
+            "features",
+            (matrix(features, distance, has_ids(truth), notes), distance, whole("knn", knn)),
+        )
     else:
         form, parts = graph(edges, None if has_ids(truth) else len(truth))
     described = sides([(TRUTH, truth)], notes, with_names=form != "features")
     if form == "table":
         described = described._replace(reader=parts[2])
-    elif form == "features" and isinstance(truth, Mapping):
-        described = sides([(TRUTH, list(truth.values()))])
     parsed = options(metrics, beta, truth_noise=truth_noise, missing=missing, bits=bits, threads=threads)
     return Sweep(
         *_native.sweep(described, (form, parts), scores, parsed, (mutual, min_precision, how_many(top)))

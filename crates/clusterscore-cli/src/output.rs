@@ -52,11 +52,17 @@ impl Output {
         inputs: impl IntoIterator<Item = &'a PathBuf>,
         export: Option<&PathBuf>,
     ) -> Result<()> {
-        let mut taken: Vec<PathBuf> = inputs.into_iter().map(|path| resolved(path)).collect();
+        let mut taken: Vec<PathBuf> = inputs
+            .into_iter()
+            .map(|path| resolved(if path == "-" { Path::new("/dev/stdin") } else { path }))
+            .collect();
         for path in self.output.iter().chain(export).filter(|path| !is_stream(path)) {
             let name = printable(&path.to_string_lossy());
             ensure!(
-                !taken.contains(&resolved(path)),
+                !taken
+                    .iter()
+                    .any(|input| resolved(path) == *input
+                        || (path.exists() && resolved(path).starts_with(input))),
                 "{name} is also an input or another output, and would be overwritten. Choose another name."
             );
             ensure!(!path.is_dir(), "cannot write {name}: it is a folder. Give a file name.");

@@ -104,6 +104,19 @@ pub fn names_ids(name: &str) -> bool {
     has_word(name, ID_WORDS) && !names_labels(name)
 }
 
+/// Whether a column of points is, by its name alone, the item ids.
+pub fn names_point_ids(name: &str) -> bool {
+    !names_labels(name)
+        && !name.contains(char::is_numeric)
+        && words(name).last().is_some_and(|word| names_ids(word))
+}
+
+/// Whether a column of points may, by its name, be a coordinate: not ids, labels or an index.
+pub fn names_coordinate(name: &str) -> bool {
+    let is_label = names_labels(name) && known_words(name) == words(name) && !name.contains(char::is_numeric);
+    !(is_label || is_index(name) || names_point_ids(name))
+}
+
 impl Heading {
     /// The name of a column, or its number from 1.
     pub fn title(&self, column: usize) -> String {
@@ -161,10 +174,20 @@ fn only<T>(mut found: impl Iterator<Item = T>) -> Option<T> {
     found.next().filter(|_| found.next().is_none())
 }
 
-fn could_be_ids(values: &LabelList) -> bool {
+/// How many of the values differ; `None` if they are measures, and so neither ids nor labels.
+fn distinct(values: &LabelList) -> Option<usize> {
     let is_measure = |value| crate::table::number(value).is_some_and(|number| number.fract() != 0.0);
-    let distinct: HashSet<String> = values.iter().map(|value| value.to_string()).collect();
-    distinct.len() == values.iter().len() && !distinct.is_empty() && !values.iter().any(is_measure)
+    let all: HashSet<String> = values.iter().map(|value| value.to_string()).collect();
+    (!all.is_empty() && !values.iter().any(is_measure)).then_some(all.len())
+}
+
+fn could_be_ids(values: &LabelList) -> bool {
+    distinct(values) == Some(values.iter().len())
+}
+
+/// Whether the values repeat more than a slip in a list of ids would explain.
+pub fn could_be_labels(values: &LabelList) -> bool {
+    distinct(values).is_some_and(|distinct| 4 * distinct <= 3 * values.iter().len())
 }
 
 impl<'a> Spare<'a> {
@@ -220,7 +243,12 @@ impl<'a> Spare<'a> {
         let found = match (&columns[..], &not_ids[..]) {
             (&[column], _) if one_side || best > 0 => Some(column),
             _ if best > 0 => only(columns.iter().copied().filter(|&column| fit(column) == best)),
-            (_, &[column]) | (&[_, column], _) if one_side => Some(column),
+            (_, &[column]) if one_side => Some(column),
+            (&[first, second], _) if one_side => {
+                let ids_last =
+                    could_be_labels(&self.table.preview(first)) && could_be_ids(&self.table.preview(second));
+                Some(if ids_last { first } else { second })
+            }
             _ => None,
         };
         let flag = if side == Side::Truth { "--truth-column" } else { "--pred-column" };

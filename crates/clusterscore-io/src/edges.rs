@@ -116,13 +116,16 @@ pub fn read_edges(path: &Path, truth: &Clustering, options: &ReadOptions) -> Res
                     return of_lists(archive.read(ids)?, Some(archive.read(scores)?), items);
                 }
                 (None, key) if archive.keys.len() == 1 => archive.read(&key)?,
-                _ if archive.has("indptr") => {
+                _ if archive.has("format") && archive.has("shape") => return of_sparse(archive),
+                _ if archive.shape("data").len() == 3 => archive.read("data")?,
+                (None, key) if archive.shape(&key).len() > 1 => {
                     return Err(invalid!(
-                        "{} holds a sparse matrix. Pass it to `clusterscore.sweep` in Python.",
-                        archive.name
+                        "{}: it is unclear which arrays hold the graph. Its arrays are {}; call the neighbours \"idx\" \
+                         and their scores \"dist\".",
+                        archive.name,
+                        archive.listing()
                     ));
                 }
-                _ if archive.shape("data").len() == 3 => archive.read("data")?,
                 _ => return of_table(Box::new(npy::archive_lists(archive)?), truth),
             }
         }
@@ -152,6 +155,30 @@ pub fn read_edges(path: &Path, truth: &Clustering, options: &ReadOptions) -> Res
     }
 }
 
+/// What `scipy.sparse.save_npz` writes. The direction of an edge matters to nothing, so CSC is read as CSR.
+fn of_sparse(mut archive: Archive) -> Result<Graph<'static>> {
+    let (name, is_compressed) = (archive.name.clone(), archive.has("indptr"));
+    let mut numbers = |key| archive.read(key)?.into_numbers();
+    let scores = numbers("data")?;
+    let [sources, targets] = if is_compressed {
+        let mut sources = Vec::new();
+        for (row, end) in (0..).zip(numbers("indptr")?.to_f64().into_iter().skip(1)) {
+            sources.resize(scores.len().min(end as usize), row);
+        }
+        [Numbers::I32(sources.into()), numbers("indices")?]
+    } else {
+        [numbers("row")?, numbers("col")?]
+    };
+    ensure!(
+        sources.len() == scores.len() && targets.len() == scores.len(),
+        "{name} holds a sparse matrix in a form that cannot be read. Save `matrix.tocsr()`."
+    );
+    Ok(Graph {
+        input: format!("{name}: a SciPy sparse matrix"),
+        ..Graph::of_arrays([sources, targets, scores])
+    })
+}
+
 fn of_lists(ids: Array, scores: Option<Array>, items: usize) -> Result<Graph<'static>> {
     let (name, k) = (ids.name.clone(), ids.shape[ids.shape.len() - 1]);
     ensure!(
@@ -171,19 +198,19 @@ fn choose(table: &dyn Table) -> Result<[usize; 3]> {
     let with_word = |columns: &[usize], words: &[&str]| -> Vec<usize> {
         columns.iter().copied().filter(|&column| has_word(name(column), words)).collect()
     };
-    let scores = with_word(
-        &columns,
-        &[SIMILARITY_WORDS, DISTANCE_WORDS, &["score", "scores", "weight", "cosine"]].concat(),
-    );
-    let score = if let [score] = scores[..] {
-        Some(score)
-    } else {
-        columns.last().copied().filter(|_| columns.len() == 3)
+    let plain = with_word(&columns, &[SIMILARITY_WORDS, DISTANCE_WORDS].concat());
+    let score = match (&plain[..], &with_word(&columns, &["score", "scores", "weight", "cosine"])[..]) {
+        (&[score], _) | ([], &[score]) => Some(score),
+        _ => columns.last().copied().filter(|_| columns.len() == 3),
     };
     columns.retain(|&column| Some(column) != score);
+    let end = |words: &[&str]| {
+        let found = with_word(&columns, words);
+        if found.len() > 1 { with_word(&found, &["id"]) } else { found }
+    };
     let ends = [
-        with_word(&columns, &["source", "src", "from", "query"]),
-        with_word(&columns, &["target", "dst", "to", "neighbour", "neighbor"]),
+        end(&["source", "src", "from", "query", "left", "l"]),
+        end(&["target", "dst", "to", "neighbour", "neighbor", "right", "r"]),
     ]
     .concat();
     match (&ends[..], &columns[..], score) {

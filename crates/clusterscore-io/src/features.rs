@@ -9,7 +9,7 @@ use clusterscore::internal::Points;
 use clusterscore::words::{counted, grouped, quoted};
 use clusterscore::{Column, Label, LabelList, Origin, Result, ensure, invalid, job, parallel};
 
-use crate::columns::{Spare, is_index, names_ids, names_labels};
+use crate::columns::{Spare, is_index, names_coordinate, names_labels, names_point_ids};
 use crate::npy::{self, Archive, Array, Body, Numbers};
 use crate::parquet::Parquet;
 use crate::reader::ReadOptions;
@@ -48,7 +48,10 @@ pub fn read_features(
         Format::Npz => of_archive(Archive::open(source)?)?,
         Format::Parquet => of_parquet(Parquet::open(source)?, options)?,
         Format::Text => of_table(
-            table::of_source(source, &crate::text::Hints { is_table: true, ..options.hints(&[]) })?,
+            table::of_source(
+                source,
+                &crate::text::Hints { is_table: true, ..options.hints(&[clusterscore::Side::Truth]) },
+            )?,
             options,
         )?,
     };
@@ -152,34 +155,44 @@ fn of_archive(mut archive: Archive) -> Result<Read> {
             archive.listing()
         ));
     };
-    Ok((of_array(archive.read(key)?)?, None, format!("the NumPy array {}", quoted(key))))
+    let (points, mut how) = (of_array(archive.read(key)?)?, format!("the NumPy array {}", quoted(key)));
+    let lists = archive.keys.clone().into_iter().filter(|key| names_point_ids(key));
+    let ids = lists.into_iter().find(|key| archive.shape(key) == [points.rows() as u64]);
+    how.extend(ids.as_ref().map(|key| format!(", ids in {}", quoted(key))));
+    let ids = ids.map(|key| archive.read(&key)?.into_column()).transpose()?;
+    Ok((points, ids.map(|ids| ids_of(ids.as_ref())), how))
 }
 
-/// The id column, and the columns that are not ids, labels or an index.
+/// The id column, and the columns that are not ids, labels, words or an index.
 fn choose(table: &dyn Table, options: &ReadOptions) -> (Option<usize>, Vec<usize>) {
     let (heading, mut spare) = (table.heading(), Spare::new(table));
     let asked = [&options.truth_column].into_iter().flatten().chain(&options.pred_columns);
     asked.filter(|asked| asked.parse::<usize>().is_err()).for_each(|asked| drop(spare.named(asked)));
     let is_text = |column: usize| {
         table.preview(column).iter().any(|value| !matches!(value, Label::Missing))
-            && table.preview(column).iter().all(|value| number(value).is_none())
+            && table.preview(column).iter().all(|value| value == Label::Missing || number(value).is_none())
     };
     let name = |column: usize| heading.names.get(column).map_or("x", String::as_str);
+    // pandas writes its index even where it writes no header.
+    let counts_rows = heading.names.is_empty() && heading.columns > 2 && {
+        let first = table.preview(0);
+        first.len() >= 10 && clusterscore::building::counts_from(&first).is_some()
+    };
     let is_id = |&column: &usize| {
-        let plain_word = crate::columns::words(name(column)).last().is_some_and(|word| names_ids(word))
-            && !name(column).contains(char::is_numeric);
-        !names_labels(name(column)) && (plain_word || (column == 0 && is_text(0)))
+        names_point_ids(name(column))
+            || (column == 0 && !names_labels(name(0)) && (counts_rows || is_text(0)))
     };
     let named = options.id_column.as_ref().and_then(|asked| spare.named(asked).ok());
     let ids = named
         .or_else(|| spare.columns().iter().copied().find(is_id))
         .or_else(|| spare.columns().iter().copied().find(|&column| is_index(name(column))));
-    let is_label = |column: usize| {
-        names_labels(name(column))
-            && crate::columns::known_words(name(column)) == crate::columns::words(name(column))
+    let is_words = |column: usize| {
+        let starts_with_letter =
+            |value: Label<'_>| value.to_string().chars().next().is_none_or(char::is_alphabetic);
+        is_text(column) && table.preview(column).iter().all(starts_with_letter)
     };
     let coordinates = spare.columns().iter().copied().filter(|&column| {
-        Some(column) != ids && !is_id(&column) && !is_index(name(column)) && !is_label(column)
+        Some(column) != ids && !is_id(&column) && names_coordinate(name(column)) && !is_words(column)
     });
     (ids, coordinates.collect())
 }

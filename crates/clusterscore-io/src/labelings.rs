@@ -43,6 +43,9 @@ fn open(truth: &Path, preds: &[PathBuf], options: &ReadOptions) -> Result<Vec<Re
         Reader::open(path, sides(index), options)
     });
     let readers = readers.into_iter().collect::<Result<Vec<_>>>()?;
+    if options.pred_columns.is_empty() {
+        readers[1..].iter().try_for_each(|reader| reader.refuse_copy_of(&readers[0]))?;
+    }
     job::begin("Reading", readers.iter().map(|reader| reader.heading().rows as u64).sum());
     Ok(readers)
 }
@@ -94,14 +97,19 @@ pub fn evaluate_files(
     let mut readers = open(truth, preds, read)?;
     if let [only] = &mut readers[..]
         && only.heading().rows > MOST_ROWS_CHECKED
+        && (truth.is_file() || truth.is_dir())
         && read.id_column.is_none()
         && !read.overlapping
     {
         only.ignore_ids();
     }
     if read.count_column.is_some() {
-        let counted = readers.iter().any(|reader| reader.pending.len() > reader.labels);
-        ensure!(counted, "no file has the column that `--count-column` names. Check its spelling.");
+        let counted = readers.iter().filter(|reader| reader.pending.len() > reader.labels).count();
+        ensure!(counted > 0, "no file has the column that `--count-column` names. Check its spelling.");
+        ensure!(
+            counted == 1,
+            "several files have the column that `--count-column` names. Keep it in only one."
+        );
         ensure!(
             readers.len() == 1 || !readers.iter().any(Reader::has_ids),
             "rows with counts cannot be joined by id. Put both sides in one table."

@@ -19,6 +19,7 @@ mod streaming;
 mod table;
 mod text;
 
+pub use columns::{names_coordinate, names_point_ids};
 pub use edges::{Graph, read_edges};
 pub use features::{Features, read_features, sparse_points};
 pub use graph_arrays::NeighbourLists;

@@ -1,13 +1,16 @@
 //! One file of labels, with its columns chosen.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use clusterscore::building::{Chunked, counts_from};
 use clusterscore::words::listed;
-use clusterscore::{Clustering, Column, LabelList, Labels, Origin, Repeats, Result, Side, ensure, job};
+use clusterscore::{
+    Clustering, Column, Label, LabelList, Labels, Origin, Repeats, Result, Side, ensure, job,
+};
 
-use crate::columns::{Spare, is_index};
+use crate::columns::{Spare, could_be_labels, is_index};
 use crate::table::{self, Heading, Role, Table, ids_of};
 use crate::text::{Delimiter, Header, Hints, respelling};
 
@@ -48,7 +51,13 @@ impl ReadOptions {
             .flatten()
             .chain(&self.pred_columns);
         let is_table = sides.len() > 1 || self.overlapping;
-        Hints { delimiter: self.delimiter, header, names: names.map(String::as_str).collect(), is_table }
+        Hints {
+            delimiter: self.delimiter,
+            header,
+            names: names.map(String::as_str).collect(),
+            is_table,
+            is_csv: false,
+        }
     }
 }
 
@@ -58,6 +67,8 @@ pub struct Reader {
     columns: Vec<usize>,
     pub labels: usize,
     ids: Option<usize>,
+    /// The start and step of ids that are in no column.
+    index: Option<[i64; 2]>,
     /// The rows of `columns` that were read and not yet used.
     pub pending: Vec<Chunked<'static>>,
     pub rows_read: u64,
@@ -108,7 +119,9 @@ impl Reader {
         let labels = columns.len();
         columns.extend(counts.or(by));
         let pending = columns.iter().map(|_| Chunked::default()).collect();
-        Ok(Self { table, columns, labels, ids, pending, rows_read: 0, ended: false })
+        let index =
+            heading.index.filter(|_| one_side && ids.is_none() && counts.is_none() && !options.by_position);
+        Ok(Self { table, columns, labels, ids, index, pending, rows_read: 0, ended: false })
     }
 
     pub fn heading(&self) -> &Heading {
@@ -116,11 +129,48 @@ impl Reader {
     }
 
     pub fn has_ids(&self) -> bool {
-        self.ids.is_some()
+        self.ids.is_some() || self.index.is_some()
     }
 
     pub fn ignore_ids(&mut self) {
-        self.ids = None;
+        (self.ids, self.index) = (None, None);
+    }
+
+    /// Refuses a prediction's file whose labels are a copy of the truth's, beside a column that could be its own.
+    pub fn refuse_copy_of(&self, truth: &Self) -> Result<()> {
+        let (heading, column) = (self.heading(), self.columns[0]);
+        let is_spare = |&other: &usize| {
+            let name = &heading.names[other];
+            other != column
+                && Some(other) != self.ids
+                && !is_index(name)
+                && truth.heading().find(name).is_err()
+        };
+        let Some(spare) = (0..heading.names.len())
+            .filter(is_spare)
+            .find(|&other| could_be_labels(&self.table.preview(other)))
+        else {
+            return Ok(());
+        };
+        let by_id = |reader: &Self| -> HashMap<String, String> {
+            let (labels, ids) =
+                (reader.table.preview(reader.columns[0]), reader.ids.map(|ids| reader.table.preview(ids)));
+            let id =
+                |row: usize| ids.as_ref().map_or_else(|| row.to_string(), |ids| ids.label(row).to_string());
+            labels.iter().enumerate().map(|(row, label)| (id(row), label.to_string())).collect()
+        };
+        let (ours, theirs) = (by_id(self), by_id(truth));
+        let agreed: Vec<bool> =
+            ours.iter().filter_map(|(id, label)| Some(theirs.get(id)? == label)).collect();
+        ensure!(
+            self.column_name(0) != truth.column_name(0) || agreed.len() < 4 || agreed.contains(&false),
+            "{}: it is unclear which column holds the prediction: {} repeats the truth, and {} could be it. Name it with \
+             `--pred-column`.",
+            heading.origin.name,
+            heading.title(column),
+            heading.title(spare)
+        );
+        Ok(())
     }
 
     /// Readers of `count` runs of the rows, if the format allows. This one must outlive them.
@@ -209,6 +259,11 @@ impl Reader {
             all.iter_mut()
                 .zip(&mut self.pending)
                 .for_each(|(labels, pending)| labels.extend(&std::mem::take(pending)));
+        }
+        if let Some([start, step]) = self.index {
+            ids = (0..self.rows_read as i64)
+                .map(|row| Label::Int(start.wrapping_add(row.wrapping_mul(step))))
+                .collect();
         }
         for labels in &mut all {
             if let Some(rename) = respelling(labels.dictionary().unusual_labels(), typed) {

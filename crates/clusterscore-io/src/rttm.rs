@@ -7,7 +7,7 @@ use clusterscore::diarization::{Regions, Turns};
 use clusterscore::words::{counted, quoted};
 use clusterscore::{Error, Label, Result, ensure, invalid, parallel};
 
-use crate::source::Source;
+use crate::source::{Format, Source, name_of};
 use crate::text::{self, Head, Parsed};
 
 /// The line types that the RTTM format defines besides `SPEAKER`.
@@ -32,7 +32,9 @@ fn read_lines<S: Default + Send>(
     path: &Path,
     read: impl Fn(&mut S, &str) -> Result<()> + Sync,
 ) -> Result<(String, Vec<S>)> {
-    let head = Head::read(Source::open(path)?)?;
+    let source = Source::open(path)?;
+    ensure!(source.format == Format::Text, "{} is a folder or is not text. Give a text file.", source.name);
+    let head = Head::read(source)?;
     let (mut origin, states) = (head.origin(), Mutex::new(Vec::new()));
     let parse = |data: &[u8]| {
         let (mut state, mut parsed, mut start) =
@@ -76,15 +78,33 @@ fn too_few(found: usize, form: &str) -> Error {
     invalid!("too few fields: there are {found}. Write `{form}`.")
 }
 
-/// Reads the `SPEAKER` lines of RTTM files.
+/// The RTTM files in a folder; any other path as it is.
+fn rttm_files(path: &Path) -> Result<Vec<PathBuf>> {
+    let Ok(entries) = path.read_dir() else { return Ok(vec![path.into()]) };
+    let is_rttm = |path: &PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rttm"));
+    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_rttm).collect();
+    ensure!(!files.is_empty(), "{} is a folder with no `.rttm` file in it. Check the path.", name_of(path));
+    files.sort();
+    Ok(files)
+}
+
+/// The speaker's name, which some tools write with spaces in it, as in "Speaker 1".
+fn whole_name<'a>(line: &'a str, first_word: &'a str, next_word: &str) -> &'a str {
+    let from_name = &line[first_word.as_ptr() as usize - line.as_ptr() as usize..];
+    let without_tail = |text: &'a str| text.strip_suffix("<NA>").map(str::trim_ascii_end);
+    let name = (next_word != "<NA>").then(|| without_tail(without_tail(from_name)?)).flatten();
+    name.filter(|name| !name.is_empty()).unwrap_or(first_word)
+}
+
+/// Reads the `SPEAKER` lines of RTTM files, or of folders of them.
 pub fn read_rttm(paths: &[PathBuf]) -> Result<Turns> {
     const FORM: &str = "SPEAKER recording channel onset duration <NA> <NA> speaker <NA> <NA>";
     let read = |(turns, others): &mut (Turns, usize), line: &str| {
-        let ([kind, recording, _, onset, duration, _, _, speaker], count) =
+        let ([kind, recording, _, onset, duration, _, _, speaker, next], count) =
             fields(line.trim_start_matches('\u{feff}'));
         if !kind.eq_ignore_ascii_case("SPEAKER") {
             ensure!(
-                count == 8 || OTHER_TYPES.contains(&kind),
+                count >= 8 || OTHER_TYPES.contains(&kind),
                 "{} is not an RTTM line. Write `{FORM}`.",
                 quoted(line)
             );
@@ -94,10 +114,16 @@ pub fn read_rttm(paths: &[PathBuf]) -> Result<Turns> {
         if count < 8 {
             return Err(too_few(count, FORM));
         }
-        turns.add(recording, speaker, seconds(onset, "onset")?, seconds(duration, "duration")?)
+        turns.add(
+            recording,
+            whole_name(line, speaker, next),
+            seconds(onset, "onset")?,
+            seconds(duration, "duration")?,
+        )
     };
     let (mut all, mut others, mut names) = (Turns::default(), 0, Vec::new());
-    for file in parallel::map(paths, |path| read_lines(path, read)) {
+    let paths = paths.iter().map(|path| rttm_files(path)).collect::<Result<Vec<_>>>()?.concat();
+    for file in parallel::map(&paths, |path| read_lines(path, read)) {
         let (name, parts) = file?;
         names.extend(parts.iter().any(|part| part.1 > 0).then_some(name));
         for (turns, skipped) in parts {

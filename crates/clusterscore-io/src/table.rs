@@ -38,6 +38,8 @@ pub struct Heading {
     pub typed: bool,
     /// Whether it is an id column and a label column made from lists of items.
     pub cluster_lists: bool,
+    /// The start and step of a pandas index that the file describes and does not store.
+    pub index: Option<[i64; 2]>,
 }
 
 impl Heading {
@@ -50,6 +52,7 @@ impl Heading {
             rows,
             typed: true,
             cluster_lists: false,
+            index: None,
         }
     }
 }

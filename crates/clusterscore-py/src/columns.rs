@@ -81,8 +81,10 @@ fn objects<'py>(
     // Most lists hold only integers, which take half the room and are encoded at vector speed.
     let mut integers = Vec::with_capacity(len);
     let (mut labels, mut integer_type) = (None::<LabelList>, None);
-    let is_bytes = |row| item(row).is_ok_and(|value| value.is_instance_of::<PyBytes>());
-    let only_bytes = (0..len).all(is_bytes);
+    // Bytes are text, as in an array, unless that could merge them with a string.
+    let has_no_strings = std::cell::LazyCell::new(|| {
+        !(0..len).any(|row| item(row).is_ok_and(|value| value.is_instance_of::<PyString>()))
+    });
     for row in 0..len {
         if row % (1 << 16) == 0 && row > 0 {
             reader.py().check_signals()?;
@@ -93,8 +95,13 @@ fn objects<'py>(
             let same_type = integer_type == Some(value.get_type_ptr());
             same_type.then(|| value.extract().ok().map(Label::Int)).flatten()
         };
-        let bytes =
-            || value.cast::<PyBytes>().ok().filter(|_| only_bytes).map(|bytes| Label::Text(bytes.as_bytes()));
+        let bytes = || {
+            value
+                .cast::<PyBytes>()
+                .ok()
+                .filter(|_| *has_no_strings)
+                .map(|bytes| Label::Text(bytes.as_bytes()))
+        };
         let label = match simple(&value).or_else(known_integer).or_else(bytes) {
             Some(label) => label,
             None => {

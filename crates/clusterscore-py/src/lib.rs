@@ -37,7 +37,7 @@ mod _native {
         engines::{evaluate_summary, fates, needs_cells},
         labels::{compare, evaluate, evaluate_aligned, explain, report},
         options::Options,
-        points::{internal, silhouettes_of_block},
+        points::{column_role, internal, silhouettes_of_block},
         results::{catalogue, render_scores},
         run_command, save,
         sweep::{components_at, sweep},

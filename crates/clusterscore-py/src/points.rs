@@ -1,9 +1,10 @@
 //! Points, and the indices that need no truth.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clusterscore::internal::{InternalOptions, Points, Rating, Space};
-use clusterscore::{Clustering, Noise, Result, Rules};
+use clusterscore::{Clustering, LabelList, Noise, Result, Rules};
 use clusterscore_io::npy::Numbers;
 use clusterscore_io::{Features, ReadOptions, read_features};
 use clusterscore_report::Style;
@@ -13,39 +14,59 @@ use pyo3::prelude::*;
 
 use crate::arrays::Elements;
 use crate::clusterings::Sides;
+use crate::columns::column;
 use crate::options::Options;
 use crate::results::Shown;
 use crate::work::{UNKNOWN, reword_notes, run};
 
-/// What `_points.matrix` returns. The last field of a tuple is the number of columns.
+/// The last field of a tuple is the number of columns.
 #[derive(FromPyObject)]
-pub enum Matrix {
+enum Values {
     Dense(Elements, usize),
     Sparse(Elements, Elements, Elements, usize),
     File(PathBuf),
 }
 
+/// What `_points.matrix` returns: points, and perhaps their ids.
+pub struct Matrix(Values, Option<Arc<LabelList>>);
+
+impl<'py> FromPyObject<'_, 'py> for Matrix {
+    type Error = PyErr;
+
+    fn extract(matrix: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (values, ids, reader): (_, Option<Bound<'py, PyAny>>, _) = matrix.extract()?;
+        let ids = ids.map(|ids| column(&ids, "the index of the points", &reader)).transpose()?;
+        Ok(Self(values, ids.map(|ids| ids.to_list().into())))
+    }
+}
+
+/// Whether a column of this name may be a coordinate, and whether it holds the item ids.
+#[pyfunction]
+pub fn column_role(name: &str) -> (bool, bool) {
+    (clusterscore_io::names_coordinate(name), clusterscore_io::names_point_ids(name))
+}
+
 impl Matrix {
     /// `items` is the number of labels, which tells the width of a headerless file.
     pub fn features(&self, items: usize) -> Result<Features<'_>> {
-        let points = match self {
-            Self::File(path) => return read_features(path, None, items, &ReadOptions::default()),
-            Self::Dense(values, dim) => match values.numbers()? {
+        let points = match &self.0 {
+            Values::File(path) => return read_features(path, None, items, &ReadOptions::default()),
+            Values::Dense(values, dim) => match values.numbers()? {
                 Numbers::F32(values) => Points::from_f32(values, *dim),
                 Numbers::F64(values) => Points::from_f64(values, *dim),
                 integers => Points::from_f64(integers.to_f64(), *dim),
             },
-            Self::Sparse(starts, columns, values, dim) => clusterscore_io::sparse_points(
+            Values::Sparse(starts, columns, values, dim) => clusterscore_io::sparse_points(
                 [starts.numbers()?, columns.numbers()?, values.numbers()?],
                 *dim,
             ),
         };
-        Ok(Features { points: points?, ids: None, input: "the points".into() })
+        Ok(Features { points: points?, ids: self.1.clone(), input: "the points".into() })
     }
 
     /// The size of the work of measuring every pair.
     fn size(&self, items: usize) -> usize {
-        if let Self::Dense(_, dim) = self {
+        if let Values::Dense(_, dim) = self.0 {
             items.saturating_pow(2).saturating_mul(dim / 64 + 1) / 8
         } else {
             UNKNOWN

@@ -144,7 +144,12 @@ def pair_confusion_matrix(labels_true: ArrayLike, labels_pred: ArrayLike) -> NDA
 
 def _ranks(labels: tuple[Any, ...]) -> tuple[NDArray[np.intp], int]:
     """Each label's place among the sorted labels. NaN comes last, as in `numpy.unique`."""
-    ordered = sorted(set(labels), key=lambda label: (label is None, isinstance(label, str), label))
+
+    def order(label: Any) -> tuple[bool, bool, Any]:
+        key = label.encode() if isinstance(label, str) else label
+        return label is None, isinstance(key, bytes), key
+
+    ordered = sorted(set(labels), key=order)
     place = {label: at for at, label in enumerate(ordered)}
     return np.array([place[label] for label in labels], dtype=np.intp), len(ordered)
 

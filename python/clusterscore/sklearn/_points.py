@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _native
 from .._internal import Rating, rate
 from .._options import options
-from .._points import dense, is_sparse
+from .._points import dense, is_sparse, matrix
 from .._reader import from_tensor
 from . import _checks
 
@@ -82,11 +82,13 @@ def _between(first: Any, second: Any, metric: Metric, settings: dict[str, Any]) 
         inner = half[..., 0] + np.cos(first[:, :1]) * np.cos(second[:, 0]) * half[..., 1]
         return 2 * np.arcsin(np.sqrt(np.minimum(inner, 1)))
     if metric == "nan_euclidean":
+        absent = settings.get("missing_values", np.nan)
+        first, second = (np.where(rows == absent, np.nan, rows) for rows in (first, second))
         sums, shared = np.zeros((2, len(first), len(second)))
         for ours, theirs in zip(first.T, second.T, strict=True):
             squares = (ours[:, None] - theirs) ** 2
             sums, shared = sums + np.nan_to_num(squares), shared + ~np.isnan(squares)
-        return np.sqrt(sums * first.shape[1] / shared)
+        return (sums * first.shape[1] / shared) ** (1 if settings.get("squared") else 0.5)
     from scipy.spatial.distance import cdist
 
     if metric in _BOOLEAN:
@@ -128,6 +130,8 @@ def _with_directions(X: Any) -> Any:
 def _silhouettes(X: Any, labels: NDArray[Any], metric: Metric, settings: dict[str, Any]) -> Floats:
     jobs = settings.pop("n_jobs", None)
     settings.pop("working_memory", None)
+    if metric in ("euclidean", "l2") and settings.pop("squared", False):
+        metric = "sqeuclidean"
     if metric == "precomputed":
         if X.shape[0] != X.shape[1]:
             raise ValueError(f"Precomputed metric requires shape (n_queries, n_indexed). Got {X.shape}.")
@@ -151,7 +155,10 @@ def _silhouettes(X: Any, labels: NDArray[Any], metric: Metric, settings: dict[st
     for start, distances in _blocks(X, metric, settings):
         block = dense(distances, "precomputed")
         block[np.arange(len(block)), start + np.arange(len(block))] = 0
-        parts.append(_native.silhouettes_of_block((block, block.shape[1]), start, codes))
+        if np.isnan(block).any():
+            row, other = np.argwhere(np.isnan(block))[0]
+            raise ValueError(f"The distance between rows {start + row} and {other} is undefined. Remove one.")
+        parts.append(_native.silhouettes_of_block(matrix(block, "precomputed"), start, codes))
     return np.concatenate(parts)
 
 

@@ -77,8 +77,9 @@ fn scalar(value: &RawValue, take: impl FnOnce(Label<'_>)) -> Result<(), String> 
 pub fn is_json(head: &Head) -> bool {
     let start = head.bytes.trim_ascii_start();
     let next = start.get(1..).unwrap_or_default().trim_ascii_start().first();
+    let opens = |line: &[u8]| matches!(line, [b'[' | b'{', ..]);
     match (start.first(), next) {
-        (Some(b'[' | b'{'), _) if head.extension.contains("json") => true,
+        _ if head.extension.contains("json") && start.split(|&byte| byte == b'\n').any(opens) => true,
         (Some(b'{'), Some(b'"')) => true,
         (Some(b'['), Some(b'"' | b'[' | b'{' | b'-' | b'0'..=b'9')) => {
             // A second line that starts the same way, after a first that closed, makes these labels such as "[1]".
@@ -160,6 +161,12 @@ fn of_records(records: &[Entries<'_>], mut heading: Heading) -> Whole {
     Whole { heading, columns }
 }
 
+fn repeated<'a>(items: &[&'a RawValue]) -> Option<&'a str> {
+    let mut texts: Vec<&str> = items.iter().map(|item| item.get()).collect();
+    texts.sort_unstable();
+    texts.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
+}
+
 fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
     let malformed = |error: serde_json::Error| {
         invalid!(
@@ -189,6 +196,15 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
         values.enumerate().map(|(row, value)| parse(value, &origin, row, "a list")).collect()
     };
     let cluster_lists = |labels: &dyn Column, clusters: Vec<Vec<&RawValue>>| {
+        if let Some((cluster, item)) =
+            clusters.iter().enumerate().find_map(|(at, items)| Some((at, repeated(items)?)))
+        {
+            return Err(invalid!(
+                "{}: the item {} is listed twice in one cluster. If these are labels and not items, give one flat list.",
+                origin.place(cluster),
+                quoted(item.trim_matches('"'))
+            ));
+        }
         let members =
             clusters.iter().enumerate().flat_map(|(cluster, items)| items.iter().map(move |_| cluster));
         let labels: LabelList = members.map(|cluster| labels.label(cluster)).collect();
@@ -198,12 +214,12 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
         };
         heading.origin = heading.origin.with_unit("listed item");
         let ids = column(clusters.iter().flatten().copied().map(Some), &heading.origin);
-        Whole { heading, columns: vec![ids, Ok(Arc::new(labels))] }
+        Ok(Whole { heading, columns: vec![ids, Ok(Arc::new(labels))] })
     };
     if bytes.trim_ascii_start().starts_with(b"[") {
         let values: Vec<&RawValue> = serde_json::from_slice(bytes).map_err(malformed)?;
         return Ok(if opens(values.first().copied(), '[') {
-            cluster_lists(&(0..values.len()).collect::<Vec<_>>(), lists(&mut values.iter().copied())?)
+            cluster_lists(&(0..values.len()).collect::<Vec<_>>(), lists(&mut values.iter().copied())?)?
         } else if opens(values.first().copied(), '{') {
             let records = values
                 .iter()
@@ -235,14 +251,18 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
     let values = lists(&mut entries.iter().map(|entry| entry.1))?;
     let names: Vec<Cow<'_, str>> = entries.iter().take(PREVIEW).map(|entry| string(entry.0)).collect();
     let is_column_name = |name: &Cow<'_, str>| {
-        !name.contains(char::is_numeric) && known_words(name) == words(name) && names_labels(name)
+        let name = name.trim_start_matches("y_");
+        !name.contains(char::is_numeric)
+            && known_words(name) == words(name)
+            && (names_labels(name) || name == "true")
     };
     let was_asked = |name: &Cow<'_, str>| {
         name.parse::<usize>().is_err() && hints.names.iter().any(|asked| same_name(asked, name))
     };
     if values.len() < 16
         && values.iter().all(|list| list.len() == values[0].len())
-        && names.iter().any(|name| is_column_name(name) || was_asked(name))
+        && (names.iter().any(|name| is_column_name(name) || was_asked(name))
+            || (values.len() == 1 && repeated(&values[0]).is_some()))
     {
         let heading =
             heading(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>(), "JSON columns", values[0].len());
@@ -251,5 +271,5 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
             columns: values.into_iter().map(|list| column(list.into_iter().map(Some), &origin)).collect(),
         });
     }
-    Ok(cluster_lists(&keys, values))
+    cluster_lists(&keys, values)
 }

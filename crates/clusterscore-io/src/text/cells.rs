@@ -6,8 +6,10 @@ use super::records::Field;
 use crate::table::Role;
 
 /// How R, pandas, spreadsheets and databases write a missing value.
-const MISSING: [&[u8]; 10] =
-    [b"NA", b"NaN", b"nan", b"N/A", b"#N/A", b"<NA>", b"NULL", b"null", b"None", b"\\N"];
+const MISSING: &[&[u8]] = &[
+    b"NA", b"NaN", b"nan", b"N/A", b"n/a", b"<NA>", b"NULL", b"null", b"None", b"\\N", b"#N/A", b"#DIV/0!",
+    b"#NAME?", b"#NUM!", b"#REF!", b"#VALUE!",
+];
 
 const EIGHT_DIGITS: u64 = 100_000_000;
 
@@ -62,7 +64,11 @@ pub fn label(text: &[u8], quoted: bool, role: Role) -> Label<'_> {
     match text {
         [] => Label::Missing,
         [b'-' | b'0'..=b'9', ..] => integer(text).unwrap_or(Label::Text(text)),
-        _ if text.len() <= 4 && !quoted && role != Role::Id && MISSING.contains(&text) => Label::Missing,
+        [b'N' | b'n' | b'<' | b'\\' | b'#', ..]
+            if text.len() <= 7 && !quoted && role != Role::Id && MISSING.contains(&text) =>
+        {
+            Label::Missing
+        }
         _ => Label::Text(text),
     }
 }
@@ -128,7 +134,7 @@ pub fn respelling(unusual: &LabelList, typed: bool) -> Option<fn(Label<'_>) -> L
     let texts = || unusual.iter().filter(|label| matches!(label, Label::Text(_)));
     texts().next()?;
     if typed || texts().any(|label| matches!(as_number(label), Label::Text(_))) {
-        return texts().any(|label| as_noise(label) != label).then_some(as_noise);
+        return unusual.starting_with([b'-', 0xe2]).any(|label| as_noise(label) != label).then_some(as_noise);
     }
     let mut fractions: Vec<u64> = texts()
         .filter_map(|label| if let Label::Float(x) = as_number(label) { Some(x.to_bits()) } else { None })

@@ -79,7 +79,7 @@ choice! {
 }
 
 /// What the user said about a file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Hints<'a> {
     pub delimiter: Option<Delimiter>,
     pub header: Option<bool>,
@@ -87,12 +87,15 @@ pub struct Hints<'a> {
     pub names: Vec<&'a str>,
     /// Whether several columns are expected, whatever they look like.
     pub is_table: bool,
+    /// Whether the file's name says that it is CSV.
+    pub is_csv: bool,
 }
 
 type Row = Vec<Vec<u8>>;
 
 pub struct Layout {
     pub delimiter: Delimiter,
+    /// Whether any line that starts with "# " is a comment. In a table, one that fits the columns is a row.
     pub comments: bool,
     pub names: Vec<String>,
     pub columns: usize,
@@ -175,9 +178,14 @@ fn is_header(row: &Row, below: &[(u64, Row)], hints: &Hints<'_>) -> bool {
                 || crate::columns::names_labels(&String::from_utf8_lossy(cell))
                 || !hints.names.is_empty())
     };
-    let numbered = row.len() > 2
-        && (0..).zip(row).all(|(index, cell)| cells::integer(cell) == Some(Label::Int(index)))
-        && below.iter().all(|row| row.1.iter().any(|cell| cell.contains(&b'.')));
+    // pandas numbers the columns that have no names.
+    let numbered = (0..).zip(row).all(|(index, cell)| cells::integer(cell) == Some(Label::Int(index))) && {
+        let has_fraction =
+            |row: &(u64, Row)| row.1.iter().any(|cell| cell.contains(&b'.') || cell.contains(&b','));
+        let holds_text = |index| below.len() > 1 && !column(below, index).any(is_numeric);
+        (row.len() > 2 && below.iter().all(has_fraction))
+            || ((row.len() > 1 || hints.is_csv) && (0..row.len()).any(holds_text))
+    };
     unnamed_index
         || numbered
         || row.iter().enumerate().any(heads_numbers)
@@ -263,7 +271,7 @@ fn find_delimiter(head: &Head, data: &[u8], hints: &Hints<'_>) -> Result<Delimit
         )
     });
     let is_declared =
-        |delimiter| delimiter == Delimiter::Tab || (delimiter == Delimiter::Comma && head.extension == "csv");
+        |delimiter| delimiter == Delimiter::Tab || (delimiter == Delimiter::Comma && hints.is_csv);
     if let Some((delimiter, _)) = splits
         .iter()
         .find(|(delimiter, rows)| hints.is_table || is_declared(*delimiter) || looks_like_table(rows, hints))
@@ -287,7 +295,11 @@ fn find_delimiter(head: &Head, data: &[u8], hints: &Hints<'_>) -> Result<Delimit
 impl Layout {
     pub fn detect(head: &Head, hints: &Hints<'_>) -> Result<Self> {
         let lines: Vec<&[u8]> = head.bytes.split_inclusive(|&byte| byte == b'\n').take(2 * PREVIEW).collect();
-        let is_comment = |line: &[u8]| line.starts_with(b"#") && !line.starts_with(b"#N/A");
+        let is_comment = |line: &[u8]| {
+            line.starts_with(b"#")
+                && cells::label(line.trim_ascii(), false, Role::Label) != Label::Missing
+                && !line.starts_with(b"#N/A")
+        };
         let is_spaced_comment =
             |line: &[u8]| matches!(line, [b'#', next, ..] if next.is_ascii_whitespace() || *next == b'#');
         // Labels such as #ff0000 start with the same mark, but then they do so further down too.
@@ -359,7 +371,7 @@ impl Layout {
         let columns = if names.is_empty() { usual } else { names.len() };
         Ok(Self {
             delimiter,
-            comments: columns > 1 || column(&rows, 0).all(is_numeric),
+            comments: columns == 1 && column(&rows, 0).all(is_numeric),
             names,
             columns,
             skipped_bytes: offset(preamble + first_data_line),

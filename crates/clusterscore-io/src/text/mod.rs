@@ -24,15 +24,23 @@ struct Text {
 }
 
 pub fn open(head: Head, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
-    let layout = Layout::detect(&head, hints)?;
+    let is_csv = head.extension == "csv";
+    let layout = Layout::detect(&head, &Hints { is_csv, ..hints.clone() })?;
+    let mut format = layout.delimiter.description().to_owned();
+    let starts_with_zero =
+        layout.names.is_empty() && layout.sample.first().is_some_and(|row| row[..] == [b"0"]);
+    if is_csv && starts_with_zero && hints.header.is_none() {
+        format += ", starting with 0 (if pandas wrote that as a header, pass `--header yes`)";
+    }
     let heading = Heading {
         names: layout.names.clone(),
         columns: layout.columns,
-        format: layout.delimiter.description().into(),
+        format,
         origin: head.origin(),
         rows: head.rows(),
         typed: false,
         cluster_lists: false,
+        index: None,
     };
     let rounds = head.into_rounds(layout.skipped_bytes)?;
     Ok(Box::new(Text { heading, layout, rounds }))
@@ -89,8 +97,10 @@ impl Sink for Columns<'_> {
         if fields.len() != columns
             && (fields.len() < columns || !fields[columns..].iter().all(Field::is_empty))
         {
-            self.parsed.fault = Some((line, ragged(fields.len(), columns)));
-            return false;
+            let is_comment =
+                matches!(data[fields[0].start as usize..], [b'#', next, ..] if next.is_ascii_whitespace());
+            self.parsed.fault = (!is_comment).then(|| (line, ragged(fields.len(), columns)));
+            return is_comment;
         }
         for (column, builder) in &mut self.builders {
             builder.push_field(data, fields[*column]);

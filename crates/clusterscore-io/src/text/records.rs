@@ -151,7 +151,8 @@ fn unusual_field(data: &[u8], start: usize, end: usize, separators: [u8; 2]) -> 
         end: (first + data[first..end].trim_ascii_end().len()) as u32,
         quoted: false,
     };
-    if data[first] != b'"' {
+    // Programs that write tabs seldom quote, so there a lone quote is a value.
+    if data[first] != b'"' || (separators[0] == b'\t' && plain.end - plain.start == 1) {
         return Some((plain, end));
     }
     let mut close = first + 1;

@@ -199,7 +199,9 @@ fn ignore_ids(
         counted(unnamed.labels.len(), "row"),
     );
     if counts_from(ids).is_none() {
-        notes.push(format!("{name} has item ids and {other} has none, so their rows are paired in order."));
+        notes.push(format!(
+            "Of {name} and {other}, only one gives item ids, so their rows are paired in order."
+        ));
     }
     Ok(())
 }

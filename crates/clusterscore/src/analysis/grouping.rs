@@ -5,7 +5,7 @@
 //!
 //! - A class that lies mostly in the cluster is drawn with the largest: a wrong merge harms both.
 //! - Classes that exchange a few items are drawn together only in small groups, strongest ties first.
-//! - A single stray item ties nothing. Its whole cost is charged to its own class.
+//! - A single stray item ties nothing. Nearly all its cost is charged to its own class.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -18,7 +18,10 @@ use crate::union_find::UnionFind;
 /// A group of merged classes holds at most one in this many classes.
 const FEWEST_GROUPS: usize = 25;
 /// Longer chains of exchanges gather the worst classes together, which makes intervals too wide.
-const MOST_EXCHANGING: u32 = 3;
+const MOST_EXCHANGING: u32 = 4;
+/// The share of a host's loss that moves to its stray. In simulations, all of it makes the intervals too wide
+/// where neighbours trade strays, and much less makes them too narrow where strays are random.
+const CHARGED: f64 = 0.9;
 
 /// Whether it is an exchange and not a merge, the BCubed precision that it costs, and its two classes.
 type Tie = (bool, Reverse<u64>, [u32; 2]);
@@ -45,11 +48,11 @@ pub(super) fn group<const N: usize>(
         parallel::sort(&mut strays);
         for &([first, second], host, hosts, cost) in &strays {
             let hosts_part = false_pairs(hosts as f64 / 2.0, f64::from_bits(cost));
-            add_scaled(&mut classes[host as usize][run], &hosts_part, -1.0);
+            add_scaled(&mut classes[host as usize][run], &hosts_part, -CHARGED);
             add_scaled(
                 &mut classes[if host == first { second } else { first } as usize][run],
                 &hosts_part,
-                1.0,
+                CHARGED,
             );
         }
         // Two strays between the same classes are an exchange.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::words::{counted, grouped};
-use crate::{Error, Origin, Result, choice, ensure, invalid};
+use crate::{Column, Error, Label, Origin, Result, choice, ensure, invalid};
 
 choice! {
     /// How far apart two points are.
@@ -130,6 +130,18 @@ impl<'a> Points<'a> {
             Values::Double(values) => of_doubles(&values[range]),
             Values::Sparse { starts, values, .. } => of_doubles(&values[starts[row]..starts[row + 1]]),
         }
+    }
+
+    /// A coordinate that holds the labels, where that can be no accident.
+    pub(super) fn column_equal_to(&self, labels: &dyn Column) -> Option<usize> {
+        let value = |at: usize| match &self.values {
+            Values::Single(values) => Label::from(f64::from(values[at])),
+            Values::Double(values) => Label::from(values[at]),
+            Values::Sparse { .. } => Label::Missing,
+        };
+        let is_equal =
+            |&column: &usize| (0..self.rows).all(|row| value(row * self.dim + column) == labels.label(row));
+        (self.rows >= 20 && (2..1 << 16).contains(&self.dim)).then(|| (0..self.dim).find(is_equal)).flatten()
     }
 
     pub(super) fn refuse_non_finite(&self, row: usize) -> Error {

@@ -117,6 +117,9 @@ impl Space<'_> {
         let notes = clustering.follow_rows((&self.points.origin, self.points.rows, ids), options.rules)?;
         let mut rating = self.rate(clustering, options)?;
         rating.notes.splice(0..0, notes);
+        rating.notes.extend(self.points.column_equal_to(&clustering.labels).map(|column| {
+            format!("Coordinate {column} (from 0) equals the labels, which flatters every index. Leave it out of the points.")
+        }));
         Ok(rating)
     }
 

@@ -47,6 +47,8 @@ impl Default for Group {
 pub struct Dictionary {
     direct_end: u32,
     direct_limit: u32,
+    /// Whether a missing label was encoded.
+    pub(crate) met_missing: bool,
     others: LabelList,
     /// Open addressing. A slot's low bits, as many as number the slots, hold a place in `others` plus one; the
     /// rest hold bits of the hash. 0 is free.
@@ -63,7 +65,13 @@ impl Dictionary {
     /// An empty dictionary, sized for about `items` items.
     pub fn for_items(items: usize) -> Self {
         let direct_limit = items.saturating_mul(2).clamp(1 << 10, MOST_DIRECT) as u32;
-        Self { direct_end: FIRST_ORDINARY, direct_limit, others: LabelList::default(), slots: Vec::new() }
+        Self {
+            direct_end: FIRST_ORDINARY,
+            direct_limit,
+            met_missing: false,
+            others: LabelList::default(),
+            slots: Vec::new(),
+        }
     }
 
     /// One more than the largest code.
@@ -159,7 +167,10 @@ impl Dictionary {
                 self.direct_end = self.direct_end.max(code + 1);
                 Some(code)
             }
-            Some(Label::Missing) => Some(MISSING),
+            Some(Label::Missing) => {
+                self.met_missing = true;
+                Some(MISSING)
+            }
             _ => {
                 self.direct_limit = self.direct_end;
                 None

@@ -45,6 +45,17 @@ impl LabelList {
         self.arena.extend_from_slice(&other.arena);
     }
 
+    /// The texts whose first byte is one of these. It is much quicker than reading every label.
+    pub fn starting_with(&self, bytes: [u8; 2]) -> impl Iterator<Item = Label<'_>> {
+        let may_start = move |key: &[u64; 2]| {
+            let [low, high] = key.map(u64::from_le);
+            bytes.contains(&(low as u8)) | is_long(high)
+        };
+        let rows = self.keys.iter().enumerate().filter(move |entry| may_start(entry.1));
+        rows.map(|entry| self.label(entry.0))
+            .filter(move |label| matches!(label, Label::Text([first, ..]) if bytes.contains(first)))
+    }
+
     /// The labels in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Label<'_>> + Clone {
         (0..self.keys.len()).map(|row| self.label(row))

@@ -43,8 +43,8 @@ impl Edge {
         for id in [source, target] {
             ensure!(
                 id >= 0.0 && id < items as f64 && id.fract() == 0.0,
-                "item {id} is out of range: the truth has {}, numbered from 0. Check that the edges and the truth \
-                 describe the same items.",
+                "item {id} is out of range: the truth has {}, numbered from 0. Check that the edges count from 0 too, \
+                 and describe the same items.",
                 counted(items, "item")
             );
         }

@@ -32,20 +32,16 @@ impl Shard {
         Self { dictionaries, counter: Counter::default(), missing_rows: Default::default() }
     }
 
-    fn count(
-        &mut self,
-        blocks: [&[u32]; 2],
-        codes: [usize; 2],
-        counts: Option<&[u64]>,
-        row: u64,
-        expected: usize,
-    ) {
-        for (block, examples) in blocks.iter().zip(&mut self.missing_rows) {
-            if examples.len() < EXAMPLES && block.contains(&MISSING) {
-                let rows = (row..).zip(*block).filter(|&(_, &code)| code == MISSING);
-                examples.extend(rows.map(|(row, _)| row).take(EXAMPLES));
-            }
+    /// Keeps a few rows of a block that have no label on one side, for the refusal.
+    fn note_missing(&mut self, side: usize, block: &[u32], first_row: u64) {
+        let examples = &mut self.missing_rows[side];
+        if examples.len() < EXAMPLES && block.contains(&MISSING) {
+            let rows = (first_row..).zip(block).filter(|&(_, &code)| code == MISSING);
+            examples.extend(rows.map(|(row, _)| row).take(EXAMPLES));
         }
+    }
+
+    fn count(&mut self, blocks: [&[u32]; 2], codes: [usize; 2], counts: Option<&[u64]>, expected: usize) {
         match counts {
             None => self.counter.add(blocks[0], blocks[1], codes, expected),
             Some(counts) => {
@@ -80,8 +76,13 @@ impl Counting {
                 truth.encode(block.start, &mut shard.dictionaries[0], classes);
                 pred.encode(block.start, &mut shard.dictionaries[1], clusters);
                 let codes = shard.dictionaries.each_ref().map(Dictionary::codes);
-                let row = first_row + block.start as u64;
-                shard.count([classes, clusters], codes, counts.map(|counts| &counts[block]), row, expected);
+                let blocks = [&*classes, &*clusters];
+                for (side, codes) in blocks.into_iter().enumerate() {
+                    if shard.dictionaries[side].met_missing {
+                        shard.note_missing(side, codes, first_row + block.start as u64);
+                    }
+                }
+                shard.count(blocks, codes, counts.map(|counts| &counts[block]), expected);
             }
         })
     }
@@ -95,13 +96,8 @@ impl Counting {
             for block in parallel::pieces(share, BLOCK) {
                 job::checkpoint();
                 let blocks = sides.map(|labels| &labels.codes[block.clone()]);
-                shard.count(
-                    blocks,
-                    codes,
-                    counts.map(|counts| &counts[block.clone()]),
-                    block.start as u64,
-                    rows,
-                );
+                (0..2).for_each(|side| shard.note_missing(side, blocks[side], block.start as u64));
+                shard.count(blocks, codes, counts.map(|counts| &counts[block]), rows);
             }
         })?;
         Ok(counting.into_tally(sides.map(|labels| Arc::clone(&labels.dictionary))))

@@ -118,17 +118,33 @@ impl SideRule {
             return;
         }
         let name = self.side.name();
-        let (mut fraction, mut text_noise) = (None::<f64>, false);
-        for (_, label) in dictionary.others().filter(|&(code, _)| sizes[code as usize] > 0) {
+        let (mut fraction, mut words) = (None::<f64>, Vec::new());
+        let mut used = dictionary.others().filter(|&(code, _)| sizes[code as usize] > 0);
+        // A column with many words is one of text, in which nothing else is surprising.
+        while words.len() <= 2
+            && let Some((_, label)) = used.next()
+        {
             match label {
                 Label::Float(value) if value.fract() != 0.0 => {
                     fraction = Some(fraction.map_or(value, |f| f.min(value)))
                 }
-                Label::Text(b"-1") => text_noise = true,
+                Label::Text(text) => words.push(text),
                 _ => {}
             }
         }
-        if let Some(example) = fraction {
+        let (texts, word) = (words.len(), words.into_iter().min());
+        let text_noise =
+            dictionary.unusual_labels().starting_with(*b"--").any(|label| label == Label::Text(b"-1"));
+        let groups = sizes[FIRST_ORDINARY as usize..].iter().filter(|&&size| size > 0);
+        if let Some(word) = word.filter(|_| texts <= 2 && groups.count() > 3 * texts) {
+            notes.push(format!(
+                "The labels of {name} are numbers, but for {} such as {}: each is an ordinary label. Write -1 for \
+                 \"in no cluster\".",
+                counted(texts, "word"),
+                quoted(Label::Text(word))
+            ));
+        }
+        if let Some(example) = fraction.filter(|_| texts <= 2) {
             notes.push(format!(
                 "Some labels in {name} are fractional, such as {example}: each distinct value is a cluster. \
                  Check that they are labels and not scores."
