@@ -75,10 +75,11 @@ def formats(folder):
     def grouped(read, paths):
         return lambda: pl.DataFrame({path.stem: read(path) for path in paths}).group_by(pl.all()).len()
 
-    for name, write, read in [
-        ("npy", np.save, np.load),
+    for name, loader, write, read in [
+        ("npy", "NumPy", np.save, np.load),
         (
             "json",
+            "json.loads",
             lambda path, labels: path.write_text(json.dumps(labels.tolist())),
             lambda path: json.loads(path.read_bytes()),
         ),
@@ -89,7 +90,7 @@ def formats(folder):
         row(
             f"Two .{name} files",
             command("eval", *paths),
-            f"Python's {read.__name__.replace('<lambda>', 'json.loads')}, polars",
+            f"{loader}, polars",
             grouped(read, paths),
         )
     np.savez(folder / "both.npz", truth=truth, pred=pred)

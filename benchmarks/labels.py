@@ -44,7 +44,9 @@ def arrays(folder):
     for order in ("sorted", "shuffled"):
         truth, pred = faces(*LARGE_FACES, shuffled=order == "shuffled")
         name, table = f"default set, faces 5.2M, {order}", fastest(numpy_table(truth, pred))
-        time = row(f"Python, {name}", evaluate(truth, pred), "NumPy's bare table", table, 2)
+        time, scan = fastest(evaluate(truth, pred)), fastest(truth.max) + fastest(pred.max)
+        remark = f"one thread takes {scan * 1e3:.1f} ms only to read the input"
+        row(f"Python, {name}", time, "NumPy's bare table", table, 2, remark=remark)
         row("The same", time, "scikit-learn ARI + NMI + FMI", three_calls(truth, pred), 100)
         row("The same from Rust", rust(folder, "evaluate", truth, pred), "NumPy's bare table", table, 2)
         texts = named(truth, "person_"), named(pred, "cluster_")

@@ -7,12 +7,13 @@ from pathlib import Path
 import engines
 import files
 import graphs
+import growth
 import labels
 import points
 import speech
 from timing import GROUPS, MISSED
 
-MODULES = (labels, files, points, graphs, speech, engines)
+MODULES = (labels, files, points, graphs, speech, growth, engines)
 
 
 def main(names):

@@ -108,6 +108,15 @@ fn every_sample_is_sound_before_it_is_mutated() {
     }
 }
 
+#[test]
+fn a_blank_line_among_ragged_rows_is_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let bytes = b"\xef\xbb\xbf 1.5\r2\n\n1 2.5 0\n2 0.5 1\n";
+    std::fs::write(&file, bytes).unwrap();
+    assert!(read_features(file.path(), None, 3, &ReadOptions::default()).is_err());
+    read_every_way("txt", bytes);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: ProptestConfig::default().cases.max(3000),

@@ -97,8 +97,8 @@ impl Sink for Columns<'_> {
         if fields.len() != columns
             && (fields.len() < columns || !fields[columns..].iter().all(Field::is_empty))
         {
-            let is_comment =
-                matches!(data[fields[0].start as usize..], [b'#', next, ..] if next.is_ascii_whitespace());
+            let start = fields.first().map_or(data.len(), |field| field.start as usize);
+            let is_comment = matches!(data[start..], [b'#', next, ..] if next.is_ascii_whitespace());
             self.parsed.fault = (!is_comment).then(|| (line, ragged(fields.len(), columns)));
             return is_comment;
         }
