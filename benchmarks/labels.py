@@ -85,10 +85,10 @@ def tiny(folder):
     theirs = fastest(lambda: metrics.silhouette_score(points, truth))
     row("Silhouette, 100 points", lambda: ours.silhouette_score(points, truth), "scikit-learn", theirs)
     row(
-        "Start Python and import",
-        python("import clusterscore"),
+        "Start Python, import, one ARI",
+        python("import clusterscore.sklearn as m; m.adjusted_rand_score([0, 1], [0, 0])"),
         "scikit-learn",
-        python("import sklearn.metrics"),
+        python("import sklearn.metrics as m; m.adjusted_rand_score([0, 1], [0, 0])"),
     )
 
 

@@ -52,7 +52,7 @@ impl Census {
 }
 
 impl Summary {
-    /// Whether `options` ask for something that needs every cell, and so a [`Tally`].
+    /// Whether `options` ask for something that needs every cell, and so a [`Tally`](crate::Tally).
     pub fn needs_cells(options: &Options) -> Result<bool> {
         let matches =
             |metric: &&Metric| matches!(metric.basis, Basis::BestMatching | Basis::BestShareMatching);
