@@ -144,6 +144,10 @@ impl<T: Pod + ToLabel> Column for Numeric<T> {
     fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
         (&self.0.values::<T>(start..start + codes.len())[..]).encode(0, dictionary, codes);
     }
+
+    fn location(&self, row: usize) -> Option<(*const u8, usize)> {
+        self.0.slice::<T>()?.location(row)
+    }
 }
 
 /// Fixed-width strings. They are decoded a block at a time, and whole only if single labels are asked for.

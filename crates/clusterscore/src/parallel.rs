@@ -137,7 +137,12 @@ pub fn sort<T: Ord + Send>(values: &mut [T]) {
 /// Asks for the memory of `values[index]` ahead of its use. An index past the end is harmless.
 #[inline(always)]
 pub(crate) fn prefetch<T>(values: &[T], index: usize) {
-    let address = values.as_ptr().wrapping_add(index);
+    prefetch_at(values.as_ptr().wrapping_add(index));
+}
+
+/// Asks for the memory at any address.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch is a hint that never faults, and every x86-64 processor has SSE.
     unsafe {

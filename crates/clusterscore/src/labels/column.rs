@@ -24,6 +24,13 @@ pub trait Column: Send + Sync {
         );
     }
 
+    /// The address of item `row` and the bytes from one item to the next, if they are evenly spaced. It is only a
+    /// hint for prefetching, so `row` may be past the end.
+    #[doc(hidden)]
+    fn location(&self, _row: usize) -> Option<(*const u8, usize)> {
+        None
+    }
+
     /// A copy of the labels.
     fn to_list(&self) -> LabelList {
         (0..self.len()).map(|row| self.label(row)).collect()
@@ -104,6 +111,10 @@ macro_rules! sequence_column {
             fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
                 encode_slice(&self[start..start + codes.len()], dictionary, codes);
             }
+
+            fn location(&self, row: usize) -> Option<(*const u8, usize)> {
+                Some((self.as_ptr().wrapping_add(row).cast(), size_of::<T>()))
+            }
         }
     )+};
 }
@@ -125,6 +136,10 @@ impl Column for std::sync::Arc<dyn Column> {
 
     fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
         (**self).encode(start, dictionary, codes);
+    }
+
+    fn location(&self, row: usize) -> Option<(*const u8, usize)> {
+        (**self).location(row)
     }
 }
 

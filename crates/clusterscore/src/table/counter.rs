@@ -2,7 +2,7 @@
 
 use super::Side;
 use crate::buckets::Buckets;
-use crate::parallel::{self, prefetch};
+use crate::parallel::{self, prefetch, prefetch_at};
 
 /// The number of items that have one class and one cluster.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +25,9 @@ impl Cell {
 
 /// The first class seen in a cluster in the high half, and its count in the low half; 0 if there is none.
 type Slot = u64;
+
+/// Where each side's next labels are, as `Column::location` gives it.
+pub(super) type Upcoming = [Option<(*const u8, usize)>; 2];
 
 /// Items counted at a time: both sides' codes stay in the first-level cache.
 pub(super) const BLOCK: usize = 1 << 11;
@@ -56,7 +59,13 @@ impl Counter {
     }
 
     /// Counts at most a [`BLOCK`] of items. `codes` bounds the codes of each side; about `expected` items will come.
-    pub fn add(&mut self, classes: &[u32], clusters: &[u32], codes: [usize; 2], expected: usize) {
+    pub fn add(
+        &mut self,
+        [classes, clusters]: [&[u32]; 2],
+        codes: [usize; 2],
+        expected: usize,
+        upcoming: Upcoming,
+    ) {
         self.codes = codes;
         if self.items + classes.len() as u64 > u64::from(u32::MAX) {
             self.settle();
@@ -70,14 +79,31 @@ impl Counter {
         let grid_bits = bits[0] + bits[1];
         if grid_bits <= MOST_GRID_BITS && 1 << grid_bits <= 4 * expected {
             self.grid.resize(1 << grid_bits, 0);
-            let (grid, mask) = (&mut self.grid[..1 << grid_bits], (1 << grid_bits) - 1);
-            for (&class, &cluster) in classes.iter().zip(clusters) {
-                grid[(cluster << bits[0] | class) as usize & mask] += 1;
-            }
+            self.add_to_grid(classes, clusters, upcoming);
         } else {
             self.add_to_slots(classes, clusters);
             self.gather_if_large();
         }
+    }
+
+    /// Counting leaves the memory bus idle, so it fetches the next block's labels meanwhile.
+    fn add_to_grid(&mut self, classes: &[u32], clusters: &[u32], upcoming: Upcoming) {
+        const STEP: usize = 8;
+        let ([class_bits, cluster_bits], idle) = (self.grid_bits, (classes.as_ptr().cast(), 0));
+        let (grid, mask) =
+            (&mut self.grid[..1 << (class_bits + cluster_bits)], (1 << (class_bits + cluster_bits)) - 1);
+        let mut count =
+            |(&class, &cluster): (&u32, &u32)| grid[(cluster << class_bits | class) as usize & mask] += 1;
+        let mut upcoming = upcoming.map(|side| side.unwrap_or(idle));
+        let (classes, clusters) = (classes.as_chunks::<STEP>(), clusters.as_chunks::<STEP>());
+        for (classes, clusters) in classes.0.iter().zip(clusters.0) {
+            for (address, spacing) in &mut upcoming {
+                prefetch_at(*address);
+                *address = address.wrapping_add(STEP * *spacing);
+            }
+            classes.iter().zip(clusters).for_each(&mut count);
+        }
+        classes.1.iter().zip(clusters.1).for_each(count);
     }
 
     /// Has no branch on the data: whether an item hits its slot cannot be predicted.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::counter::{BLOCK, Cell, Counter, gather};
+use super::counter::{BLOCK, Cell, Counter, Upcoming, gather};
 use super::tally::{EXAMPLES, check_total};
 use super::{Side, Tally};
 use crate::labels::{Column, Dictionary, Labels, MISSING};
@@ -41,9 +41,16 @@ impl Shard {
         }
     }
 
-    fn count(&mut self, blocks: [&[u32]; 2], codes: [usize; 2], counts: Option<&[u64]>, expected: usize) {
+    fn count(
+        &mut self,
+        blocks: [&[u32]; 2],
+        codes: [usize; 2],
+        counts: Option<&[u64]>,
+        expected: usize,
+        upcoming: Upcoming,
+    ) {
         match counts {
-            None => self.counter.add(blocks[0], blocks[1], codes, expected),
+            None => self.counter.add(blocks, codes, expected, upcoming),
             Some(counts) => {
                 let rows = blocks[0].iter().zip(blocks[1]).zip(counts);
                 let cells = rows.map(|((&class, &cluster), &count)| Cell { class, cluster, count });
@@ -82,7 +89,8 @@ impl Counting {
                         shard.note_missing(side, codes, first_row + block.start as u64);
                     }
                 }
-                shard.count(blocks, codes, counts.map(|counts| &counts[block]), expected);
+                let upcoming = [truth, pred].map(|side| side.location(block.end));
+                shard.count(blocks, codes, counts.map(|counts| &counts[block]), expected, upcoming);
             }
         })
     }
@@ -97,7 +105,7 @@ impl Counting {
                 job::checkpoint();
                 let blocks = sides.map(|labels| &labels.codes[block.clone()]);
                 (0..2).for_each(|side| shard.note_missing(side, blocks[side], block.start as u64));
-                shard.count(blocks, codes, counts.map(|counts| &counts[block]), rows);
+                shard.count(blocks, codes, counts.map(|counts| &counts[block]), rows, [None; 2]);
             }
         })?;
         Ok(counting.into_tally(sides.map(|labels| Arc::clone(&labels.dictionary))))
