@@ -89,21 +89,23 @@ impl Counter {
     /// Counting leaves the memory bus idle, so it fetches the next block's labels meanwhile.
     fn add_to_grid(&mut self, classes: &[u32], clusters: &[u32], upcoming: Upcoming) {
         const STEP: usize = 8;
-        let ([class_bits, cluster_bits], idle) = (self.grid_bits, (classes.as_ptr().cast(), 0));
-        let (grid, mask) =
-            (&mut self.grid[..1 << (class_bits + cluster_bits)], (1 << (class_bits + cluster_bits)) - 1);
+        let [class_bits, cluster_bits] = self.grid_bits;
+        let mask = (1 << (class_bits + cluster_bits)) - 1;
+        let grid = &mut self.grid[..mask + 1];
         let mut count =
             |(&class, &cluster): (&u32, &u32)| grid[(cluster << class_bits | class) as usize & mask] += 1;
-        let mut upcoming = upcoming.map(|side| side.unwrap_or(idle));
-        let (classes, clusters) = (classes.as_chunks::<STEP>(), clusters.as_chunks::<STEP>());
-        for (classes, clusters) in classes.0.iter().zip(clusters.0) {
+        // A side with no location asks for memory that is in the cache already, which spares the loop a branch.
+        let mut upcoming = upcoming.map(|side| side.unwrap_or((classes.as_ptr().cast(), 0)));
+        let (class_steps, last_classes) = classes.as_chunks::<STEP>();
+        let (cluster_steps, last_clusters) = clusters.as_chunks::<STEP>();
+        for (classes, clusters) in class_steps.iter().zip(cluster_steps) {
             for (address, spacing) in &mut upcoming {
                 prefetch_at(*address);
                 *address = address.wrapping_add(STEP * *spacing);
             }
             classes.iter().zip(clusters).for_each(&mut count);
         }
-        classes.1.iter().zip(clusters.1).for_each(count);
+        last_classes.iter().zip(last_clusters).for_each(count);
     }
 
     /// Has no branch on the data: whether an item hits its slot cannot be predicted.
