@@ -21,46 +21,64 @@
 //!
 //! The truth always comes before the prediction. This crate only computes: it reads no files and prints nothing.
 
-mod align;
-pub mod analysis;
-mod buckets;
-mod catalogue;
-pub mod diarization;
-mod error;
-mod evaluation;
-mod external;
-mod fixed;
-pub mod internal;
+mod base;
+mod dataset;
+mod evidence;
+mod geometry;
 mod labels;
-mod statistics;
-mod summary;
-pub mod sweep;
+mod metrics;
 mod table;
-mod union_find;
+mod tasks;
 
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::job::{Job, Progress};
+pub use base::origin::Origin;
 // For the workspace's other crates.
 #[doc(hidden)]
-pub mod job;
-#[doc(hidden)]
-pub mod parallel;
-#[doc(hidden)]
-pub mod words;
+pub use base::{job, parallel, words};
+pub use dataset::rules::{Missing, Noise, Rules};
+pub use dataset::{Aligned, Clustering, Repeats, align};
+pub use evidence::totals::PairCounts;
+pub use labels::{Column, Label, LabelList, Labels, ToLabel};
+pub use metrics::catalogue::{Better, Family, Metric, Parameters, Selection};
+pub use table::{Contingency, Side, Tally};
+pub use tasks::evaluate::{Evaluation, Options, Score, Scores, evaluate};
+pub use tasks::{diarization, sweep};
 
-pub use align::{Aligned, Clustering, Repeats, align};
-pub use catalogue::{Better, Family, Metric, Parameters, Selection};
-pub use error::{Error, ErrorKind, Result};
-pub use evaluation::{Evaluation, Options, Score, Scores, evaluate};
-pub use job::{Job, Progress};
-pub use labels::{Column, Label, LabelList, Labels, Origin, ToLabel};
-pub use statistics::PairCounts;
-pub use table::{Contingency, Missing, Noise, Rules, Side, Tally};
+/// Why a score is what it is, and how sure it is.
+pub mod analysis {
+    pub use crate::tasks::compare::{ClassChange, Comparison, Difference, Verdict};
+    pub use crate::tasks::explain::baselines::Baseline;
+    pub use crate::tasks::explain::faults::{Fault, Faults, Part};
+    pub use crate::tasks::explain::items::{ItemScore, ItemScores};
+    pub use crate::tasks::explain::{ExplainOptions, Explanation, Rank, Slice};
+    pub use crate::tasks::intervals::bootstrap::Confidence;
+    pub use crate::tasks::intervals::sampled::Sampling;
+}
+
+/// Scoring a clustering without truth, from the points themselves.
+///
+/// ```
+/// use clusterscore::internal::{Distance, InternalOptions, Points, Space};
+/// use clusterscore::Clustering;
+///
+/// let points = Points::from_f64(&[0.0, 1.0, 10.0, 11.0][..], 1)?;
+/// let space = Space::new(&points, Distance::Euclidean)?;
+/// let rating = space.rate(&Clustering::new("run", &[0, 0, 1, 1]), &InternalOptions::default())?;
+/// assert_eq!(rating.scores["calinski_harabasz"], 200.0);
+/// # Ok::<(), clusterscore::Error>(())
+/// ```
+pub mod internal {
+    pub use crate::geometry::{Distance, Neighbours, Points, Space, silhouettes_of_block};
+    pub use crate::tasks::internal::{ClusterRating, InternalOptions, PointRating, Rating};
+}
 
 /// Parts for those who write readers and engine bindings.
 pub mod building {
-    pub use crate::align::{IdIndex, counts_from};
-    pub use crate::catalogue::NOTATION;
-    pub use crate::external::CellKind;
+    pub use crate::dataset::{IdIndex, counts_from};
+    pub use crate::evidence::table_stats::CellKind;
     pub use crate::labels::{Chunked, Dictionary};
-    pub use crate::summary::{Census, Summary};
+    pub use crate::metrics::catalogue::NOTATION;
     pub use crate::table::{Counting, MOST_ITEMS, count_of};
+    pub use crate::tasks::summary::{Census, Summary};
 }

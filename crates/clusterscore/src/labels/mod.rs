@@ -6,8 +6,8 @@ mod encoded;
 mod key;
 mod label;
 mod list;
-mod origin;
 
+pub use crate::base::origin::Origin;
 pub use column::{Chunked, Column, ToLabel};
 pub use dictionary::Dictionary;
 pub(crate) use dictionary::{FIRST_ORDINARY, MISSING, NOISE};
@@ -15,4 +15,3 @@ pub use encoded::Labels;
 pub(crate) use encoded::with_column;
 pub use label::Label;
 pub use list::LabelList;
-pub use origin::Origin;

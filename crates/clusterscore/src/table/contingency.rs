@@ -4,8 +4,8 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::{Cell, Missing, Rules, Side, SideRule, Tally, refuse_missing};
+use crate::base::words::{counted, grouped};
 use crate::labels::{Dictionary, Label, MISSING, NOISE, with_column};
-use crate::words::{counted, grouped};
 use crate::{Error, ErrorKind, Result, parallel};
 
 /// The number of items in each class and cluster, kept only where it is not zero.

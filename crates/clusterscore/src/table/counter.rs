@@ -1,7 +1,7 @@
 //! Counting pairs of codes on one thread, and gathering the threads' counts into cells.
 
 use super::Side;
-use crate::buckets::Buckets;
+use crate::base::buckets::Buckets;
 use crate::parallel::{self, prefetch, prefetch_at};
 
 /// The number of items that have one class and one cluster.

@@ -3,16 +3,15 @@
 mod contingency;
 mod counter;
 mod counting;
-mod rules;
 mod stored;
 mod tally;
 
+pub use crate::dataset::rules::{Missing, Noise, Rules};
+pub(crate) use crate::dataset::rules::{SideRule, UNSCORED, groups_of, refuse_missing};
 pub use contingency::Contingency;
 pub(crate) use contingency::{Margin, note_coverage};
 pub(crate) use counter::Cell;
 pub use counting::Counting;
-pub use rules::{Missing, Noise, Rules};
-pub(crate) use rules::{SideRule, UNSCORED, groups_of, refuse_missing};
 pub use tally::{MOST_ITEMS, Tally, count_of};
 
 /// One of the two clusterings being compared.

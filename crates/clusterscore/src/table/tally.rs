@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::counter::{Cell, Counter, gather};
 use super::counting::{translate, used_codes};
 use super::{Contingency, Counting, Rules, Side};
+use crate::base::words::{grouped, quoted};
 use crate::labels::{Column, Dictionary, Label, Labels, Origin};
-use crate::words::{grouped, quoted};
 use crate::{Result, ensure, invalid};
 
 /// The most items that a table may hold: every count up to here is exact as a float.

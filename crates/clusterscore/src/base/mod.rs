@@ -1,0 +1,11 @@
+//! What every layer uses: errors, threads and progress, and a few small data structures.
+
+pub(crate) mod assignment;
+pub(crate) mod buckets;
+pub(crate) mod error;
+pub(crate) mod fixed;
+pub mod job;
+pub(crate) mod origin;
+pub mod parallel;
+pub(crate) mod union_find;
+pub mod words;

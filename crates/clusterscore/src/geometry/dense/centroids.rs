@@ -1,0 +1,201 @@
+//! Centroids, the spread around them, and how they lie among themselves.
+
+use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
+
+use super::simd::{Bar, lane_sum, passing, vectorized};
+use super::tiles::{Measure, Panel, Tiles, indices};
+use super::vectors::{Ruler, Vectors, add_times};
+use crate::geometry::groups::Groups;
+use crate::geometry::space::{Centres, Spread, overlap_ratio, worse_ratio};
+use crate::{job, parallel};
+
+/// Queries that are loaded once and then meet every panel of centroids.
+pub(super) const QUERIES: usize = 192;
+
+pub(super) struct Centroids<'a> {
+    points: Vectors<'a>,
+    groups: &'a Groups,
+    anchors: Vec<u32>,
+    offsets: Vec<f64>,
+    pub spreads: Vec<Spread>,
+}
+
+impl<'a> Centroids<'a> {
+    pub fn new(points: Vectors<'a>, groups: &'a Groups) -> Self {
+        let (dim, level) = (points.dim(), points.space.level);
+        let tasks = || parallel::pieces(0..groups.plural_points(), ((1 << 19) / dim).max(64));
+        job::begin("Finding centroids", 2 * tasks().len() as u64);
+        let sums = parallel::map(tasks(), |positions| {
+            job::advance(1);
+            let (mut sums, mut ruler) = (Vec::new(), Ruler::new(dim));
+            for (cluster, members) in groups.segments(positions) {
+                let start = sums.len();
+                sums.resize(start + dim, 0.0);
+                ruler.from(&points, groups.range(cluster).start);
+                vectorized(
+                    level,
+                    #[inline(always)]
+                    || {
+                        for position in members {
+                            points.prefetch(position + 3);
+                            add_times(&mut sums[start..], ruler.difference(&points, position), 1.0);
+                        }
+                    },
+                );
+            }
+            sums
+        });
+        let mut offsets = vec![0.0; groups.plural * dim];
+        for (positions, sums) in tasks().zip(sums) {
+            add_times(&mut offsets[groups.cluster_at[positions.start] as usize * dim..], &sums, 1.0);
+        }
+        for (cluster, offset) in offsets.chunks_mut(dim).enumerate() {
+            let size = groups.size(cluster) as f64;
+            offset.iter_mut().for_each(|sum| *sum /= size);
+        }
+        let anchors = groups.members.iter().map(|rows| rows[0]).collect();
+        let mut centroids =
+            Self { points, groups, anchors, offsets, spreads: vec![Spread::default(); groups.clusters()] };
+        for (cluster, part) in parallel::map(tasks(), |positions| centroids.spreads_of(positions)).concat() {
+            let whole = &mut centroids.spreads[cluster];
+            whole.radius += part.radius;
+            whole.variance += part.variance;
+            whole.fourth_moment += part.fourth_moment;
+        }
+        centroids
+    }
+
+    fn spreads_of(&self, positions: Range<usize>) -> Vec<(usize, Spread)> {
+        job::advance(1);
+        let mut ruler = Ruler::new(self.points.dim());
+        let spread = |(cluster, members): (usize, Range<usize>)| {
+            let (mut spread, share) = (Spread::default(), 1.0 / self.groups.size(cluster) as f64);
+            ruler.from(&self.vectors(), cluster);
+            for position in members {
+                self.points.prefetch(position + 3);
+                spread.add(ruler.squared(&self.points, position), share);
+            }
+            (cluster, spread)
+        };
+        self.groups.segments(positions).map(spread).collect()
+    }
+
+    pub fn vectors(&self) -> Vectors<'_> {
+        Vectors { space: self.points.space, rows: &self.anchors, offsets: &self.offsets }
+    }
+
+    /// Every centroid, packed around one centre, which is returned too.
+    pub fn panels(&self, tiles: &Tiles<'_, f32>) -> (Vec<Panel<f32>>, Vec<f64>) {
+        let all = 0..self.anchors.len();
+        let centre = tiles.centre(all.clone());
+        (
+            parallel::map(parallel::pieces(all, tiles.width()), |range| {
+                tiles.panel_around(centre.clone(), range)
+            }),
+            centre,
+        )
+    }
+
+    /// Two singletons have no radius, so they matter to each other only if they coincide.
+    fn coinciding_singletons(&self) -> Vec<usize> {
+        let (vectors, dim) = (self.vectors(), self.points.dim());
+        let hashes =
+            parallel::map(parallel::pieces(self.groups.plural..vectors.len(), 1 << 10), |clusters| {
+                let mut values = vec![0.0; dim];
+                let hash = |cluster: usize| {
+                    vectors.load_anchor(cluster, &mut values);
+                    values.iter_mut().for_each(|value| *value += 0.0);
+                    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+                    hasher.write(bytemuck::cast_slice(&values));
+                    (hasher.finish(), cluster)
+                };
+                clusters.map(hash).collect::<Vec<_>>()
+            });
+        let (mut hashes, mut ruler) = (hashes.concat(), Ruler::new(dim));
+        parallel::sort(&mut hashes);
+        let same = |pair: &&[(u64, usize)]| {
+            pair[0].0 == pair[1].0 && ruler.from(&vectors, pair[0].1).squared(&vectors, pair[1].1) == 0.0
+        };
+        hashes.windows(2).filter(same).map(|pair| pair[0].1).collect()
+    }
+}
+
+impl Centres for Centroids<'_> {
+    fn spreads(&self) -> &[Spread] {
+        &self.spreads
+    }
+
+    fn between(&self) -> f64 {
+        let (vectors, groups, dim) = (self.vectors(), self.groups, self.points.dim());
+        let (mut ruler, mut mean, mut sum) = (Ruler::new(dim), vec![0.0; dim], 0.0);
+        ruler.from(&vectors, 0);
+        vectorized(
+            vectors.space.level,
+            #[inline(always)]
+            || {
+                for cluster in 0..vectors.len() {
+                    add_times(
+                        &mut mean,
+                        ruler.difference(&vectors, cluster),
+                        groups.size(cluster) as f64 / groups.points() as f64,
+                    );
+                }
+                let mut centred = vec![0.0; dim];
+                for cluster in 0..vectors.len() {
+                    centred.copy_from_slice(ruler.difference(&vectors, cluster));
+                    add_times(&mut centred, &mean, -1.0);
+                    sum += groups.size(cluster) as f64 * lane_sum(&centred, |x| x * x);
+                }
+            },
+        );
+        sum
+    }
+
+    fn worst_ratios(&self) -> Vec<f64> {
+        let (vectors, plural) = (self.vectors(), self.groups.plural);
+        let tiles = Tiles::<f32>::new(vectors, vectors, Measure::Euclidean);
+        let (panels, centre) = self.panels(&tiles);
+        let radii: Vec<f32> = self.spreads.iter().map(|spread| spread.radius as f32).collect();
+        // Only a ratio near the worst so far is measured exactly.
+        let factor = |worst: f64| (worst * (1.0 - tiles.margin())).clamp(1e-15, 1e15);
+        let mut ratios = vec![0.0; vectors.len()];
+        job::begin("Comparing centroids", vectors.len() as u64);
+        let scratch = || (tiles.block(), Ruler::new(vectors.dim()));
+        parallel::fold(ratios.chunks_mut(QUERIES).enumerate(), scratch, |(block, ruler), (task, ratios)| {
+            let first = task * QUERIES;
+            tiles.load(block, indices(first..first + ratios.len()), &centre);
+            for panel in panels.iter().take_while(|panel| first < plural || panel.range.start < plural) {
+                tiles.run(block, panel, &mut |row, gaps| {
+                    let (cluster, worst) = (first + row, &mut ratios[row]);
+                    if !f64::is_finite(*worst) {
+                        return;
+                    }
+                    let bar = Bar { factor: factor(*worst), shift: self.spreads[cluster].radius };
+                    passing(
+                        vectors.space.level,
+                        gaps,
+                        &radii[panel.range.clone()],
+                        bar,
+                        &mut |column, bar| {
+                            let other = panel.range.start + column;
+                            if other != cluster {
+                                let gap = ruler.from(&vectors, cluster).squared(&vectors, other).sqrt();
+                                *worst = worse_ratio(
+                                    *worst,
+                                    overlap_ratio(bar.shift + self.spreads[other].radius, gap),
+                                );
+                                bar.factor = factor(*worst);
+                            }
+                        },
+                    );
+                });
+            }
+            job::advance(ratios.len() as u64);
+        });
+        self.coinciding_singletons()
+            .into_iter()
+            .for_each(|cluster| ratios[cluster] = worse_ratio(ratios[cluster], f64::NAN));
+        ratios
+    }
+}

@@ -1,0 +1,97 @@
+//! Small loops at vector speed.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, SimdFloatElement, dispatch};
+
+/// A precision in which the kernel runs.
+pub(super) trait Real: SimdFloatElement + Into<f64> + Send + Sync + 'static {
+    const SINGLE: bool;
+
+    fn of(value: f64) -> Self;
+}
+
+impl Real for f32 {
+    const SINGLE: bool = true;
+
+    #[inline(always)]
+    fn of(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl Real for f64 {
+    const SINGLE: bool = false;
+
+    #[inline(always)]
+    fn of(value: f64) -> Self {
+        value
+    }
+}
+
+/// Compiles `work` for each instruction set, and runs it with `level`. It must be `#[inline(always)]`.
+#[inline(always)]
+pub(in crate::geometry) fn vectorized<R>(level: Level, work: impl FnOnce() -> R) -> R {
+    dispatch!(level, _simd => work())
+}
+
+/// The sum of `term` over `values`, in an order that vectorizes and is the same on every machine.
+#[inline(always)]
+pub(in crate::geometry) fn lane_sum<T: Copy>(values: &[T], term: impl Fn(T) -> f64) -> f64 {
+    let (chunks, rest) = values.as_chunks::<16>();
+    let mut total = 0.0;
+    if !chunks.is_empty() {
+        let mut lanes = [0.0; 16];
+        for chunk in chunks {
+            for lane in 0..16 {
+                lanes[lane] += term(chunk[lane]);
+            }
+        }
+        total = lanes.iter().sum();
+    }
+    rest.iter().fold(total, |total, &value| total + term(value))
+}
+
+/// The test `value * factor <= limit + shift`.
+#[derive(Clone, Copy)]
+pub(super) struct Bar {
+    pub factor: f64,
+    pub shift: f64,
+}
+
+/// Calls `hit` with the index of each value that passes the bar with its limit. `hit` may tighten the bar.
+pub(super) fn passing<T: Real>(
+    level: Level,
+    values: &[T],
+    limits: &[T],
+    bar: Bar,
+    hit: &mut dyn FnMut(usize, &mut Bar),
+) {
+    dispatch!(level, simd => passing_with(simd, values, &limits[..values.len()], bar, hit));
+}
+
+#[inline(always)]
+fn passing_with<S: Simd, T: Real>(
+    simd: S,
+    values: &[T],
+    limits: &[T],
+    mut bar: Bar,
+    hit: &mut dyn FnMut(usize, &mut Bar),
+) {
+    let lanes = T::Native::<S>::LEN;
+    let (mut factor, mut shift) = (T::of(bar.factor), T::of(bar.shift));
+    for (chunk, (values, limits)) in values.chunks_exact(lanes).zip(limits.chunks_exact(lanes)).enumerate() {
+        let (values, limits) =
+            (T::Native::<S>::from_slice(simd, values), T::Native::<S>::from_slice(simd, limits));
+        let mut passed = (values * factor).simd_le(limits + shift).to_bitmask();
+        while passed != 0 {
+            hit(chunk * lanes + passed.trailing_zeros() as usize, &mut bar);
+            (factor, shift) = (T::of(bar.factor), T::of(bar.shift));
+            passed &= passed - 1;
+        }
+    }
+    for index in values.len() / lanes * lanes..values.len() {
+        if values[index] * T::of(bar.factor) <= limits[index] + T::of(bar.shift) {
+            hit(index, &mut bar);
+        }
+    }
+}

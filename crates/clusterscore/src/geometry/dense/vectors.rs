@@ -1,0 +1,150 @@
+//! Points and centroids in double precision: the reference that the fast kernel falls back on.
+
+use super::simd::{lane_sum, vectorized};
+use crate::geometry::Space;
+use crate::geometry::points::Values;
+use crate::parallel::prefetch;
+
+/// Vector i is row `rows[i]` of the points plus, for the first few, an offset. A centroid is kept as a
+/// member and an offset, so that it loses no digits however far it lies from the origin.
+#[derive(Clone, Copy)]
+pub(super) struct Vectors<'a> {
+    pub space: &'a Space<'a>,
+    pub rows: &'a [u32],
+    pub offsets: &'a [f64],
+}
+
+impl Space<'_> {
+    #[inline(always)]
+    fn load(&self, row: usize, out: &mut [f64]) {
+        match (self.units.get(row), self.scale) {
+            (Some(&[largest, factor]), _) => self.points.read(
+                row,
+                out,
+                #[inline(always)]
+                |x| x / largest * factor,
+            ),
+            (None, scale) => self.points.read(
+                row,
+                out,
+                #[inline(always)]
+                |x| x * scale,
+            ),
+        }
+    }
+
+    pub(in crate::geometry) fn dense_lengths(&self, rows: std::ops::Range<usize>) -> Vec<f64> {
+        let (mut values, mut lengths) = (vec![0.0; self.points.dim], Vec::with_capacity(rows.len()));
+        vectorized(
+            self.level,
+            #[inline(always)]
+            || {
+                for row in rows {
+                    self.load(row, &mut values);
+                    lengths.push(lane_sum(&values, |x| x * x).sqrt());
+                }
+            },
+        );
+        lengths
+    }
+}
+
+#[inline(always)]
+pub(super) fn add_times(sum: &mut [f64], term: &[f64], times: f64) {
+    sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += times * term);
+}
+
+impl Vectors<'_> {
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn dim(&self) -> usize {
+        self.space.points.dim
+    }
+
+    /// Empty if the vector has none.
+    #[inline(always)]
+    pub fn offset(&self, index: usize) -> &[f64] {
+        self.offsets.get(index * self.dim()..(index + 1) * self.dim()).unwrap_or_default()
+    }
+
+    /// Writes the vector's row, without its offset.
+    #[inline(always)]
+    pub fn load_anchor(&self, index: usize, out: &mut [f64]) {
+        self.space.load(self.rows[index] as usize, out);
+    }
+
+    /// Writes the vector minus `origin`, which may be empty for zero.
+    #[inline(always)]
+    pub fn load(&self, index: usize, origin: &[f64], out: &mut [f64]) {
+        self.load_anchor(index, out);
+        add_times(out, origin, -1.0);
+        add_times(out, self.offset(index), 1.0);
+    }
+
+    /// Asks for the start of a vector that will be loaded soon.
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        let Some(&row) = self.rows.get(index) else { return };
+        let (start, dim) = (row as usize * self.dim(), self.dim().min(256));
+        match &self.space.points.values {
+            Values::Single(values) => (0..dim).step_by(16).for_each(|at| prefetch(values, start + at)),
+            Values::Double(values) => (0..dim).step_by(8).for_each(|at| prefetch(values, start + at)),
+            Values::Sparse { .. } => {}
+        }
+    }
+}
+
+/// Measures from one vector to others by direct differences.
+pub(super) struct Ruler {
+    anchor: Vec<f64>,
+    offset: Vec<f64>,
+    difference: Vec<f64>,
+}
+
+impl Ruler {
+    pub fn new(dim: usize) -> Self {
+        Self { anchor: vec![0.0; dim], offset: Vec::new(), difference: vec![0.0; dim] }
+    }
+
+    pub fn from(&mut self, vectors: &Vectors<'_>, index: usize) -> &mut Self {
+        vectorized(
+            vectors.space.level,
+            #[inline(always)]
+            || vectors.load_anchor(index, &mut self.anchor),
+        );
+        self.offset.clear();
+        self.offset.extend_from_slice(vectors.offset(index));
+        self
+    }
+
+    #[inline(always)]
+    pub fn difference(&mut self, vectors: &Vectors<'_>, index: usize) -> &[f64] {
+        vectors.load(index, &self.anchor, &mut self.difference);
+        add_times(&mut self.difference, &self.offset, -1.0);
+        &self.difference
+    }
+
+    pub fn squared(&mut self, vectors: &Vectors<'_>, index: usize) -> f64 {
+        vectorized(
+            vectors.space.level,
+            #[inline(always)]
+            || lane_sum(self.difference(vectors, index), |x| x * x),
+        )
+    }
+
+    /// In the space's distance, up to a constant factor.
+    pub fn distance(&mut self, vectors: &Vectors<'_>, index: usize) -> f64 {
+        use crate::geometry::Distance::{Euclidean, Manhattan};
+        match vectors.space.distance {
+            Manhattan => vectorized(
+                vectors.space.level,
+                #[inline(always)]
+                || lane_sum(self.difference(vectors, index), f64::abs),
+            ),
+            Euclidean => self.squared(vectors, index).sqrt(),
+            _ => self.squared(vectors, index),
+        }
+    }
+}

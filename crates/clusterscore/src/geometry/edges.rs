@@ -1,0 +1,127 @@
+//! Where a sweep's edges come from.
+
+use std::ops::Range;
+
+use crate::base::words::counted;
+use crate::{Result, choice, ensure, parallel};
+
+/// Edges read at a time.
+pub(crate) const BLOCK: usize = 1 << 13;
+
+choice! {
+    /// What an edge's score measures.
+    Scoring, "kind of score" {
+        /// Edges at or above the threshold pass.
+        Similarity = "similarity",
+        /// Edges at or below the threshold pass.
+        Distance = "distance",
+    }
+}
+
+impl Scoring {
+    /// Larger for a stronger edge. It is its own inverse.
+    #[inline(always)]
+    pub fn strength(self, score: f64) -> f64 {
+        if self == Self::Similarity { score } else { -score }
+    }
+}
+
+/// A scored pair of items. Its direction matters only to mutual neighbours.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Edge {
+    /// The row of one item.
+    pub source: u32,
+    /// The row of the other.
+    pub target: u32,
+    /// Their similarity or distance.
+    pub score: f64,
+}
+
+impl Edge {
+    /// An edge between two of `items` items, or the cause of its refusal.
+    pub fn checked(source: f64, target: f64, score: f64, items: usize) -> Result<Self> {
+        for id in [source, target] {
+            ensure!(
+                id >= 0.0 && id < items as f64 && id.fract() == 0.0,
+                "item {id} is out of range: the truth has {}, numbered from 0. Check that the edges count from 0 too, \
+                 and describe the same items.",
+                counted(items, "item")
+            );
+        }
+        ensure!(!score.is_nan(), "the score is NaN or missing. Remove the edge or give it a number.");
+        Ok(Self { source: source as u32, target: target as u32, score })
+    }
+}
+
+/// A list of edges that can be read many times, a range at a time, without being copied whole.
+pub trait Edges: Sync {
+    /// The number of entries, padding included.
+    fn entries(&self) -> usize;
+
+    /// The edges in `range`, using `buffer` if they must be decoded. Each joins two of `items` items and has
+    /// a score that is not NaN; otherwise the error names its row.
+    fn read<'a>(&'a self, range: Range<usize>, items: usize, buffer: &'a mut Vec<Edge>)
+    -> Result<&'a [Edge]>;
+}
+
+impl Edges for Vec<Edge> {
+    fn entries(&self) -> usize {
+        self.len()
+    }
+
+    fn read<'a>(&'a self, range: Range<usize>, items: usize, _: &'a mut Vec<Edge>) -> Result<&'a [Edge]> {
+        let unsound = |edge: &Edge| edge.source.max(edge.target) as usize >= items || edge.score.is_nan();
+        if let Some(row) = range.clone().find(|&row| unsound(&self[row])) {
+            let Edge { source, target, score } = self[row];
+            Edge::checked(source.into(), target.into(), score, items)
+                .map_err(|error| error.at(format!("edge {row}")))?;
+        }
+        Ok(&self[range])
+    }
+}
+
+/// Visits every edge, with one state for each thread. An error is that of the first bad edge.
+pub(crate) fn fold<S: Send>(
+    edges: &dyn Edges,
+    items: usize,
+    new_state: impl Fn() -> S + Sync,
+    visit: impl Fn(&mut S, &[Edge]) + Sync,
+) -> Result<Vec<S>> {
+    let states = parallel::map(parallel::shares(edges.entries(), items.max(1 << 15)), |share| {
+        let (mut state, mut buffer) = (new_state(), Vec::new());
+        for block in parallel::pieces(share, BLOCK) {
+            crate::job::advance(block.len() as u64);
+            visit(&mut state, edges.read(block, items, &mut buffer)?);
+        }
+        Ok(state)
+    });
+    states.into_iter().collect()
+}
+
+/// The pairs that are listed in both directions.
+pub(crate) fn mutual(edges: &dyn Edges, items: usize, scoring: Scoring) -> Result<Vec<Edge>> {
+    // The lower item, the higher one, and in the last bit the direction.
+    let key = |edge: &Edge| {
+        let (low, high) = (edge.source.min(edge.target), edge.source.max(edge.target));
+        u64::from(low) << 33 | u64::from(high) << 1 | u64::from(edge.source < edge.target)
+    };
+    let collect = |all: &mut Vec<_>, block: &[Edge]| {
+        all.extend(block.iter().map(|e| (key(e), scoring.strength(e.score).to_bits())))
+    };
+    let mut parts = fold(edges, items, Vec::new, collect)?.into_iter();
+    let mut all = parts.next().unwrap_or_default();
+    parts.for_each(|part| all.extend(part));
+    parallel::sort(&mut all);
+    let pair = |listings: &[(u64, u64)]| {
+        let strongest = |way| {
+            listings
+                .iter()
+                .filter(|entry| entry.0 & 1 == way)
+                .map(|entry| f64::from_bits(entry.1))
+                .reduce(f64::max)
+        };
+        let score = scoring.strength(strongest(0)?.min(strongest(1)?));
+        Some(Edge { source: (listings[0].0 >> 33) as u32, target: (listings[0].0 >> 1) as u32, score })
+    };
+    Ok(all.chunk_by(|a, b| a.0 >> 1 == b.0 >> 1).filter_map(pair).collect())
+}

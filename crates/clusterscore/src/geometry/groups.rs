@@ -1,0 +1,113 @@
+//! The points of one labeling, sorted by cluster.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use crate::base::buckets::Buckets;
+use crate::base::words::grouped;
+use crate::labels::Column;
+use crate::table::{UNSCORED, groups_of, note_coverage};
+use crate::{Clustering, Result, Rules, Side, ensure};
+
+/// A point's place in `members.values` is its position.
+pub(crate) struct Groups {
+    /// The rows of each cluster, largest cluster first, so singletons come last.
+    pub members: Buckets<u32>,
+    /// The cluster at each position.
+    pub cluster_at: Vec<u32>,
+    /// The clusters of two or more.
+    pub plural: usize,
+}
+
+impl Groups {
+    pub fn new(clustering: &Clustering, rules: Rules, notes: &mut Vec<String>) -> Result<Self> {
+        let (codes, count) = groups_of(clustering, rules, Side::Pred, notes)?;
+        let scored = (0u32..).zip(&codes).filter(|entry| *entry.1 != UNSCORED);
+        let by_code = Buckets::new(count, scored.map(|(row, &code)| (code, row)));
+        let mut clusters: Vec<&[u32]> = by_code.iter().filter(|rows| !rows.is_empty()).collect();
+        clusters.sort_unstable_by_key(|rows| (Reverse(rows.len()), rows[0]));
+        let (points, name) = (by_code.values.len(), &clustering.origin.name);
+        note_coverage(points as u64, clustering.labels.len() as u64, notes)?;
+        ensure!(
+            clusters.len() > 1,
+            "{name} has fewer than two clusters, and internal indices compare clusters."
+        );
+        ensure!(
+            clusters.len() < points,
+            "{name} has as many clusters as points ({}), and internal indices need a cluster of two or more.",
+            grouped(points)
+        );
+        let (mut members, mut cluster_at) = (Buckets::empty(), Vec::with_capacity(points));
+        for (cluster, rows) in (0..).zip(&clusters) {
+            members.push(rows.iter().copied());
+            cluster_at.resize(members.values.len(), cluster);
+        }
+        Ok(Self { members, cluster_at, plural: clusters.partition_point(|rows| rows.len() > 1) })
+    }
+
+    pub fn points(&self) -> usize {
+        self.cluster_at.len()
+    }
+
+    pub fn clusters(&self) -> usize {
+        self.members.len()
+    }
+
+    #[inline]
+    pub fn range(&self, cluster: usize) -> Range<usize> {
+        self.members.range(cluster)
+    }
+
+    #[inline]
+    pub fn size(&self, cluster: usize) -> usize {
+        self.range(cluster).len()
+    }
+
+    /// The positions below this are in clusters of two or more.
+    pub fn plural_points(&self) -> usize {
+        self.range(self.plural - 1).end
+    }
+
+    /// The positions of `within`, cut at the clusters' ends.
+    pub fn segments(&self, within: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> + Clone {
+        let clusters = self.cluster_at[within.start] as usize..self.cluster_at[within.end - 1] as usize + 1;
+        clusters.map(move |cluster| {
+            let whole = self.range(cluster);
+            (cluster, whole.start.max(within.start)..whole.end.min(within.end))
+        })
+    }
+}
+
+/// A point's mean distances to its own cluster and to the nearest other.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Surroundings {
+    pub own: f64,
+    pub nearest: f64,
+    pub nearest_cluster: u32,
+}
+
+impl Surroundings {
+    pub const UNSEEN: Self = Self { own: 0.0, nearest: f64::INFINITY, nearest_cluster: u32::MAX };
+
+    /// Takes in the sum of the distances from the point at `position` to a whole cluster.
+    #[inline(always)]
+    pub fn see(&mut self, groups: &Groups, position: usize, cluster: usize, sum: f64) {
+        let size = groups.size(cluster);
+        if groups.cluster_at[position] as usize == cluster {
+            self.own = sum / (size - 1).max(1) as f64;
+        } else {
+            self.offer(sum / size as f64, cluster as u32);
+        }
+    }
+
+    #[inline(always)]
+    pub fn offer(&mut self, mean: f64, cluster: u32) {
+        if (mean, cluster) < (self.nearest, self.nearest_cluster) {
+            (self.nearest, self.nearest_cluster) = (mean, cluster);
+        }
+    }
+
+    pub fn silhouette(&self) -> f64 {
+        crate::evidence::totals::ratio_or(self.nearest - self.own, self.nearest.max(self.own), 0.0)
+    }
+}

@@ -1,0 +1,16 @@
+//! Points and the distances between them.
+
+mod dense;
+pub(crate) mod edges;
+pub(crate) mod groups;
+mod points;
+mod precomputed;
+pub(crate) mod space;
+mod sparse;
+#[cfg(test)]
+mod tests;
+
+pub use dense::Neighbours;
+pub use points::{Distance, Points};
+pub use precomputed::silhouettes_of_block;
+pub use space::Space;

@@ -1,0 +1,153 @@
+//! The points as they were given.
+
+use std::borrow::Cow;
+
+use crate::base::words::{counted, grouped};
+use crate::{Column, Error, Label, Origin, Result, choice, ensure, invalid};
+
+choice! {
+    /// How far apart two points are.
+    #[derive(Default)]
+    Distance, "distance" {
+        /// The straight line.
+        #[default]
+        Euclidean = "euclidean",
+        /// Its square.
+        SquaredEuclidean = "sqeuclidean",
+        /// One minus the cosine of the angle.
+        Cosine = "cosine",
+        /// The sum of absolute differences.
+        Manhattan = "manhattan",
+        /// Row i holds the distances from item i.
+        Precomputed = "precomputed",
+    }
+}
+
+impl Distance {
+    /// Whether it is a multiple of a squared Euclidean distance, so that its means follow from centroids.
+    pub(crate) fn is_squared(self) -> bool {
+        matches!(self, Self::SquaredEuclidean | Self::Cosine)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Values<'a> {
+    Single(Cow<'a, [f32]>),
+    Double(Cow<'a, [f64]>),
+    Sparse { starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64> },
+}
+
+/// A matrix with one row for each item, borrowed or owned.
+#[derive(Clone, Debug)]
+pub struct Points<'a> {
+    pub(crate) values: Values<'a>,
+    pub(crate) rows: usize,
+    pub(crate) dim: usize,
+    /// Where the rows came from, for messages.
+    pub origin: Origin,
+}
+
+impl<'a> Points<'a> {
+    /// Rows of `dim` values, one after another.
+    pub fn from_f32(values: impl Into<Cow<'a, [f32]>>, dim: usize) -> Result<Self> {
+        let values = values.into();
+        Self::dense(values.len(), dim, Values::Single(values))
+    }
+
+    /// As [`from_f32`](Self::from_f32), in double precision.
+    pub fn from_f64(values: impl Into<Cow<'a, [f64]>>, dim: usize) -> Result<Self> {
+        let values = values.into();
+        Self::dense(values.len(), dim, Values::Double(values))
+    }
+
+    /// Compressed sparse rows: row i is the entries `starts[i]..starts[i + 1]`, by rising column.
+    pub fn from_sparse(starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64>, dim: usize) -> Result<Self> {
+        let is_row = |ends: &[usize]| {
+            let row = columns.get(ends[0]..ends[1]);
+            row.is_some_and(|row| {
+                row.is_sorted_by(|a, b| a < b) && row.last().is_none_or(|&last| (last as usize) < dim)
+            })
+        };
+        ensure!(
+            !starts.is_empty() && columns.len() == values.len() && starts.windows(2).all(is_row),
+            "the sparse matrix is malformed. Each row needs rising column numbers below {dim}."
+        );
+        Self::new(starts.len() - 1, dim, Values::Sparse { starts, columns, values })
+    }
+
+    fn dense(len: usize, dim: usize, values: Values<'a>) -> Result<Self> {
+        ensure!(
+            len.is_multiple_of(dim),
+            "{} do not make whole rows of {}. Check the number of dimensions.",
+            counted(len, "value"),
+            grouped(dim)
+        );
+        Self::new(len / dim.max(1), dim, values)
+    }
+
+    fn new(rows: usize, dim: usize, values: Values<'a>) -> Result<Self> {
+        crate::table::note_coverage(rows as u64, rows as u64, &mut Vec::new())?;
+        ensure!(rows < 1 << 31, "there are more than 2^31 points, which is the limit.");
+        Ok(Self { values, rows, dim, origin: Origin::in_memory("the points").with_unit("row") })
+    }
+
+    /// The number of points.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of coordinates of each.
+    pub fn dim(&self) -> usize {
+        self.dim
+    }
+
+    /// Copies a dense row.
+    #[inline(always)]
+    pub(crate) fn read(&self, row: usize, out: &mut [f64], convert: impl Fn(f64) -> f64) {
+        let range = row * self.dim..(row + 1) * self.dim;
+        match &self.values {
+            Values::Single(values) => {
+                out.iter_mut().zip(&values[range]).for_each(|(out, &x)| *out = convert(x.into()))
+            }
+            Values::Double(values) => {
+                out.iter_mut().zip(&values[range]).for_each(|(out, &x)| *out = convert(x))
+            }
+            Values::Sparse { .. } => unreachable!("sparse points have their own geometry"),
+        }
+    }
+
+    /// The largest magnitude in a row; NaN if it holds a NaN.
+    #[inline(always)]
+    pub(crate) fn magnitude(&self, row: usize) -> f64 {
+        let range = row * self.dim..(row + 1) * self.dim;
+        // The bits of magnitudes order as the magnitudes do, with NaN on top.
+        let of_doubles =
+            |values: &[f64]| f64::from_bits(values.iter().fold(0, |most, x| most.max(x.abs().to_bits())));
+        match &self.values {
+            Values::Single(values) => {
+                f32::from_bits(values[range].iter().fold(0, |most, x| most.max(x.abs().to_bits()))).into()
+            }
+            Values::Double(values) => of_doubles(&values[range]),
+            Values::Sparse { starts, values, .. } => of_doubles(&values[starts[row]..starts[row + 1]]),
+        }
+    }
+
+    /// A coordinate that holds the labels, where that can be no accident.
+    pub(crate) fn column_equal_to(&self, labels: &dyn Column) -> Option<usize> {
+        let value = |at: usize| match &self.values {
+            Values::Single(values) => Label::from(f64::from(values[at])),
+            Values::Double(values) => Label::from(values[at]),
+            Values::Sparse { .. } => Label::Missing,
+        };
+        let is_equal =
+            |&column: &usize| (0..self.rows).all(|row| value(row * self.dim + column) == labels.label(row));
+        (self.rows >= 20 && (2..1 << 16).contains(&self.dim)).then(|| (0..self.dim).find(is_equal)).flatten()
+    }
+
+    pub(crate) fn refuse_non_finite(&self, row: usize) -> Error {
+        invalid!(
+            "{}: non-finite coordinate (NaN, infinite or missing). Remove the row or fill it in.",
+            self.origin.place(row)
+        )
+    }
+}

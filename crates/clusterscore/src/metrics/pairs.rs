@@ -1,0 +1,117 @@
+//! Metrics over pairs of items.
+
+use crate::evidence::totals::{Pairs, ratio_or};
+use crate::metrics::catalogue::{Basis, Family, Metric, SIMILARITY};
+
+const PAIRS: Metric = Metric {
+    family: Family::Pairs,
+    basis: Basis::JoinedPairs,
+    default: true,
+    source: "Wallace 1983, Journal of the American Statistical Association 78",
+    ..SIMILARITY
+};
+
+fn precision(pairs: Pairs) -> f64 {
+    ratio_or(pairs.tp, pairs.tp + pairs.fp, 1.0)
+}
+
+fn recall(pairs: Pairs) -> f64 {
+    ratio_or(pairs.tp, pairs.tp + pairs.fn_, 1.0)
+}
+
+/// From counts, not from precision and recall, so that it is 0 when there are errors and no true pair.
+fn f_score(Pairs { tp, fp, fn_, .. }: Pairs, beta: f64) -> f64 {
+    let weight = beta * beta;
+    ratio_or((1.0 + weight) * tp, (1.0 + weight) * tp + weight * fn_ + fp, 1.0)
+}
+
+/// The products reach 2^210, so they are floats. Neither exceeds the divisor, so the error stays near 1e-16.
+fn adjusted_rand(Pairs { tp, fp, fn_, tn }: Pairs) -> f64 {
+    if fp == 0.0 && fn_ == 0.0 {
+        return 1.0;
+    }
+    2.0 * (tp * tn - fp * fn_) / ((tp + fn_) * (fn_ + tn) + (tp + fp) * (fp + tn))
+}
+
+pub(super) const METRICS: &[Metric] = &[
+    Metric {
+        id: "pairwise_precision",
+        name: "Pairwise precision",
+        meaning: "Of the pairs that the prediction puts together, the share that belong together.",
+        formula: "TP / (TP + FP), or 1 if no pair is predicted",
+        misleads: "All singletons score 1. One large wrong merge outweighs thousands of small ones.",
+        compute: |s, _| precision(s.pairs),
+        ..PAIRS
+    },
+    Metric {
+        id: "pairwise_recall",
+        name: "Pairwise recall",
+        meaning: "Of the pairs that belong together, the share that the prediction puts together.",
+        formula: "TP / (TP + FN), or 1 if there is no true pair",
+        misleads: "One cluster scores 1. The largest classes hold most of the pairs.",
+        compute: |s, _| recall(s.pairs),
+        ..PAIRS
+    },
+    Metric {
+        id: "pairwise_f",
+        name: "Pairwise F",
+        meaning: "The harmonic mean of pairwise precision and recall.",
+        formula: "(1 + β²) TP / ((1 + β²) TP + β² FN + FP)",
+        misleads: "A class weighs as the square of its size, so a high score can hide the loss of every small class.",
+        symmetric: true,
+        headline: true,
+        compute: |s, p| f_score(s.pairs, p.beta),
+        ..PAIRS
+    },
+    Metric {
+        id: "rand",
+        name: "Rand index",
+        meaning: "The share of all pairs on which the two sides agree.",
+        formula: "(TP + TN) / (TP + FP + FN + TN)",
+        misleads: "With many classes nearly every pair is apart on both sides, so any clustering scores close to 1.",
+        source: "Rand 1971, Journal of the American Statistical Association 66",
+        symmetric: true,
+        basis: Basis::AllPairs,
+        compute: |s, _| {
+            let agreed = s.pairs.tp + s.pairs.tn;
+            ratio_or(agreed, agreed + s.pairs.fp + s.pairs.fn_, 1.0)
+        },
+        ..PAIRS
+    },
+    Metric {
+        id: "ari",
+        name: "ARI",
+        meaning: "The Rand index adjusted for chance: 0 on average for shuffled labels, 1 for a perfect match.",
+        formula: "2 (TP·TN - FP·FN) / ((TP + FN)(FN + TN) + (TP + FP)(FP + TN))",
+        misleads: "Large classes dominate it. It is 0 whenever one side is a single cluster, however close the other is.",
+        source: "Hubert and Arabie 1985, Journal of Classification 2",
+        range: (-0.5, 1.0),
+        symmetric: true,
+        basis: Basis::AllPairs,
+        compute: |s, _| adjusted_rand(s.pairs),
+        ..PAIRS
+    },
+    Metric {
+        id: "fmi",
+        name: "Fowlkes-Mallows",
+        meaning: "The geometric mean of pairwise precision and recall.",
+        formula: "TP / sqrt((TP + FP)(TP + FN))",
+        misleads: "With few classes, even random labels score well above 0.",
+        source: "Fowlkes and Mallows 1983, Journal of the American Statistical Association 78",
+        symmetric: true,
+        compute: |s, _| (precision(s.pairs) * recall(s.pairs)).sqrt(),
+        ..PAIRS
+    },
+    Metric {
+        id: "jaccard",
+        name: "Pair Jaccard",
+        meaning: "Of the pairs that either side puts together, the share that both do.",
+        formula: "TP / (TP + FP + FN)",
+        misleads: "It ranks clusterings exactly as pairwise F1 does, with lower numbers.",
+        source: "Jaccard 1912, New Phytologist 11",
+        symmetric: true,
+        default: false,
+        compute: |s, _| ratio_or(s.pairs.tp, s.pairs.tp + s.pairs.fp + s.pairs.fn_, 1.0),
+        ..PAIRS
+    },
+];

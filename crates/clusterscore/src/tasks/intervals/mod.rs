@@ -1,0 +1,5 @@
+//! How sure a score is.
+
+pub(crate) mod bootstrap;
+mod grouping;
+pub(crate) mod sampled;
