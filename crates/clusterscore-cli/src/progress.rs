@@ -23,7 +23,7 @@ impl Meter {
     }
 
     /// Draws the bar.
-    pub fn show(&mut self, Progress { stage, done, total }: Progress) {
+    pub fn show(&mut self, Progress { stage, done, total, .. }: Progress) {
         if stage.is_empty() || self.started.elapsed() < PATIENCE {
             return;
         }

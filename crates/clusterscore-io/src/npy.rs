@@ -339,7 +339,7 @@ impl Archive {
 }
 
 pub(crate) fn origin(name: String) -> Origin {
-    Origin::in_memory(name).with_unit("row")
+    Origin::in_memory(name).with_unit(clusterscore::building::RowUnit::Row)
 }
 
 pub(crate) fn table(mut source: Source) -> Result<Whole> {

@@ -30,9 +30,12 @@ mod metrics;
 mod table;
 mod tasks;
 
+pub use base::advice::{Advice, LibraryWording, Remedy, Setting, Task, Wording};
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::job::{Job, Progress};
+pub use base::note::{Note, Worded};
 pub use base::origin::Origin;
+pub use base::side::Sides;
 // For the workspace's other crates.
 #[doc(hidden)]
 pub use base::{job, parallel, words};
@@ -75,6 +78,10 @@ pub mod internal {
 
 /// Parts for those who write readers and engine bindings.
 pub mod building {
+    pub use crate::base::advice::with_advice;
+    pub use crate::base::choice::UnknownChoice;
+    pub use crate::base::error::Cause;
+    pub use crate::base::origin::RowUnit;
     pub use crate::dataset::{IdIndex, counts_from};
     pub use crate::evidence::table_stats::CellKind;
     pub use crate::labels::{Chunked, Dictionary};

@@ -173,7 +173,7 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
             "{name} is not valid JSON: {error}. Check that it was written in full, with null for any missing value."
         )
     };
-    let origin = Origin::in_file(name.into(), "entry");
+    let origin = Origin::in_file(name.into(), clusterscore::building::RowUnit::Entry);
     let heading = |names: &[&str], format, rows| {
         Heading::typed(names.iter().map(|&name| name.into()).collect(), format, origin.clone(), rows)
     };
@@ -212,7 +212,7 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
             cluster_lists: true,
             ..heading(&["id", "label"], "JSON lists of each cluster's items", labels.len())
         };
-        heading.origin = heading.origin.with_unit("listed item");
+        heading.origin = heading.origin.with_unit(clusterscore::building::RowUnit::ListedItem);
         let ids = column(clusters.iter().flatten().copied().map(Some), &heading.origin);
         Ok(Whole { heading, columns: vec![ids, Ok(Arc::new(labels))] })
     };

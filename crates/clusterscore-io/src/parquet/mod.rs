@@ -143,7 +143,15 @@ impl Parquet {
         ensure!(!schema.fields().is_empty(), "no items to score: {name} has no columns.");
         let rows = (first.metadata().file_metadata().num_rows().max(0) as usize).saturating_mul(parts.len());
         let index = pandas_index(&first).filter(|_| parts.len() == 1);
-        let heading = Heading { index, ..Heading::typed(names, &format, Origin::in_file(name, "row"), rows) };
+        let heading = Heading {
+            index,
+            ..Heading::typed(
+                names,
+                &format,
+                Origin::in_file(name, clusterscore::building::RowUnit::Row),
+                rows,
+            )
+        };
         let mut table = Self { heading, schema, parts, groups: VecDeque::new(), _copy };
         table.queue_groups(1)?;
         Ok(table)

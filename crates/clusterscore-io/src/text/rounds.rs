@@ -67,7 +67,7 @@ impl Head {
     }
 
     pub fn origin(&self) -> Origin {
-        Origin::in_file(self.name.clone(), "line")
+        Origin::in_file(self.name.clone(), clusterscore::building::RowUnit::Line)
     }
 
     /// A guess at the number of lines.

@@ -12,6 +12,7 @@ pub(crate) struct Buckets<T> {
 impl<T: Copy + Default> Buckets<T> {
     /// A counting sort: it reads `entries` twice, and keeps their order within a bucket.
     pub fn new(keys: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        // `for_each` is much quicker than `for` on the flattened iterators that callers pass.
         let mut starts = vec![0; keys + 2];
         entries.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
         for key in 2..starts.len() {

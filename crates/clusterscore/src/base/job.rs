@@ -1,6 +1,6 @@
 //! The thread count, progress and cancellation of one piece of work.
 //!
-//! The current job is a thread-local that [`parallel`](crate::parallel) hands on to its workers, so no
+//! The current job is a thread-local that [`parallel`](super::parallel) hands on to its workers, so no
 //! function needs a parameter for it. Cancelling unwinds from the next [`checkpoint`] to [`Job::run`].
 
 use std::cell::{Cell, RefCell};
@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
-use crate::{Error, ErrorKind, Result};
+use super::error::{Cause, ErrorKind, Result};
 
 /// Runs library calls on a chosen number of threads, and lets another thread watch or cancel them.
 ///
@@ -32,6 +32,7 @@ struct State {
 
 /// How far the current stage of a [`Job`] has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Progress {
     /// What is being done; empty before the first stage.
     pub stage: &'static str,
@@ -41,7 +42,15 @@ pub struct Progress {
     pub total: u64,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
 struct Cancelled;
+
+impl Cause for Cancelled {
+    fn kind(&self) -> ErrorKind {
+        ErrorKind::Cancelled
+    }
+}
 
 thread_local! {
     static CURRENT: RefCell<Option<Job>> = const { RefCell::new(None) };
@@ -58,7 +67,7 @@ impl Job {
     pub fn run<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         match catch_unwind(AssertUnwindSafe(|| enter(Some(self.clone()), work))) {
             Ok(result) => result,
-            Err(cause) if cause.is::<Cancelled>() => Err(Error::new(ErrorKind::Cancelled, "interrupted")),
+            Err(cause) if cause.is::<Cancelled>() => Err(Cancelled.into()),
             Err(cause) => resume_unwind(cause),
         }
     }
@@ -117,8 +126,10 @@ fn with_state<T>(read: impl FnOnce(&State) -> T) -> Option<T> {
 pub fn threads() -> usize {
     const MOST: usize = 1024;
     static CORES: OnceLock<usize> = OnceLock::new();
+    if ALONE.get() {
+        return 1;
+    }
     match with_state(|state| state.threads) {
-        _ if ALONE.get() => 1,
         Some(threads @ 1..) => threads.min(MOST),
         _ => *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)),
     }

@@ -5,12 +5,13 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::job;
+use super::job;
 
 /// A pool's threads do not survive `fork`, so each pool records its process. The list only grows, so
 /// there is no lock for a child to inherit while it is held.
 struct Pool {
-    key: (u32, usize),
+    process: u32,
+    threads: usize,
     pool: Option<ThreadPool>,
     next: OnceLock<Box<Pool>>,
 }
@@ -18,16 +19,18 @@ struct Pool {
 /// `None` if the system refuses to start threads.
 fn pool(threads: usize) -> Option<&'static ThreadPool> {
     static FIRST: OnceLock<Box<Pool>> = OnceLock::new();
-    let key = (std::process::id(), threads);
+    let process = std::process::id();
     let mut link = &FIRST;
     loop {
         match link.get() {
-            Some(entry) if entry.key == key => return entry.pool.as_ref(),
+            Some(entry) if entry.process == process && entry.threads == threads => {
+                return entry.pool.as_ref();
+            }
             Some(entry) => link = &entry.next,
             None => {
                 let pool = ThreadPoolBuilder::new().num_threads(threads).build().ok();
                 // If another thread got there first, the next turn looks at its entry.
-                let _ = link.set(Box::new(Pool { key, pool, next: OnceLock::new() }));
+                let _ = link.set(Box::new(Pool { process, threads, pool, next: OnceLock::new() }));
             }
         }
     }
@@ -115,7 +118,8 @@ pub fn pieces(
     range: Range<usize>,
     size: usize,
 ) -> impl ExactSizeIterator<Item = Range<usize>> + Send + Clone {
-    let (end, size) = (range.end, size.max(1));
+    let end = range.end;
+    let size = size.max(1);
     range.step_by(size).map(move |start| start..end.min(start + size))
 }
 
@@ -128,9 +132,13 @@ pub fn shares(len: usize, least: usize) -> impl ExactSizeIterator<Item = Range<u
 /// Sorts on all threads.
 pub fn sort<T: Ord + Send>(values: &mut [T]) {
     use rayon::slice::ParallelSliceMut;
-    match (values.len() > 1 << 15).then(job::threads).filter(|&threads| threads > 1).and_then(pool) {
-        Some(pool) => pool.install(|| values.par_sort_unstable()),
-        None => values.sort_unstable(),
+    if values.len() > 1 << 15
+        && job::threads() > 1
+        && let Some(pool) = pool(job::threads())
+    {
+        pool.install(|| values.par_sort_unstable());
+    } else {
+        values.sort_unstable();
     }
 }
 

@@ -28,23 +28,25 @@ impl UnionFind {
         self.sizes[root as usize]
     }
 
-    /// Joins two sets, and returns the root that stays and the one that goes; `None` if they are one set.
+    /// Joins the sets of two members. False if they are one set already.
     #[inline]
-    pub fn join(&mut self, first: u32, second: u32) -> Option<(u32, u32)> {
-        let (first, second) = (self.find(first), self.find(second));
+    pub fn join(&mut self, first: u32, second: u32) -> bool {
+        let first = self.find(first);
+        let second = self.find(second);
         if first == second {
-            return None;
+            return false;
         }
         let first_stays = self.sizes[first as usize] >= self.sizes[second as usize];
         let (kept, gone) = if first_stays { (first, second) } else { (second, first) };
         self.parents[gone as usize] = kept;
         self.sizes[kept as usize] += self.sizes[gone as usize];
-        Some((kept, gone))
+        true
     }
 
-    /// The set of each member, numbered from 0 in order of appearance, and the number of sets.
-    pub fn numbered(&mut self) -> (Vec<u32>, usize) {
-        let (mut numbers, mut sets) = (vec![u32::MAX; self.parents.len()], 0);
+    /// The set of each member, numbered from 0 in order of appearance.
+    pub fn numbered(&mut self) -> Vec<u32> {
+        let mut numbers = vec![u32::MAX; self.parents.len()];
+        let mut sets = 0;
         for member in 0..numbers.len() {
             let root = self.find(member as u32) as usize;
             if numbers[root] == u32::MAX {
@@ -53,6 +55,6 @@ impl UnionFind {
             }
             numbers[member] = numbers[root];
         }
-        (numbers, sets as usize)
+        numbers
     }
 }

@@ -4,11 +4,11 @@ use std::fmt::Display;
 
 /// A whole number with thousands separators.
 pub fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    let (sign, digits) = digits.split_at(usize::from(digits.starts_with('-')));
-    let mut text = String::from(sign);
+    let number = number.to_string();
+    let digits = number.trim_start_matches('-');
+    let mut text = String::from(&number[..number.len() - digits.len()]);
     for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index) % 3 == 0 {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
             text.push(',');
         }
         text.push(digit);
@@ -19,12 +19,13 @@ pub fn grouped(number: impl Display) -> String {
 /// "1 item", "2,000 items", "3 classes".
 pub fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
-    let ending = match (number.as_str(), noun.ends_with('s')) {
-        ("1", _) => "",
-        (_, true) => "es",
-        (_, false) => "s",
-    };
-    format!("{number} {noun}{ending}")
+    if number == "1" {
+        format!("1 {noun}")
+    } else if noun.ends_with('s') {
+        format!("{number} {noun}es")
+    } else {
+        format!("{number} {noun}s")
+    }
 }
 
 /// A user's text in quotes, shortened, with control characters made visible.
@@ -65,48 +66,16 @@ pub fn listed(entries: impl IntoIterator<Item = impl Display>, most: usize) -> S
 
 /// " Did you mean x?" for the nearest of `known`, or nothing if none is near.
 pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LEAST_LIKENESS: f64 = 0.75;
     let typed: String = typed.to_lowercase().chars().take(64).collect();
-    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
-    match scored.reduce(|best, next| if next.0 > best.0 { next } else { best }) {
-        Some((likeness, name)) if likeness > 0.75 => format!(" Did you mean {}?", printable(name)),
-        _ => String::new(),
+    let mut nearest = None;
+    let mut best_likeness = LEAST_LIKENESS;
+    for name in known {
+        let likeness = strsim::jaro_winkler(&typed, &name.to_lowercase());
+        if likeness > best_likeness {
+            nearest = Some(name);
+            best_likeness = likeness;
+        }
     }
-}
-
-/// Defines an option whose values are words, with `NAMES`, `FromStr` and `Display`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! choice {
-    ($(#[$doc:meta])* $name:ident, $what:literal { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)+ }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $name { $($(#[$variant_doc])* $variant,)+ }
-
-        impl $name {
-            /// The words that name the values.
-            pub const NAMES: &[&str] = &[$($word),+];
-        }
-
-        impl ::std::str::FromStr for $name {
-            type Err = $crate::Error;
-
-            fn from_str(word: &str) -> $crate::Result<Self> {
-                match word {
-                    $($word => Ok(Self::$variant),)+
-                    _ => Err($crate::invalid!(
-                        "unknown {} {}. The choices are {}.",
-                        $what,
-                        $crate::words::quoted(word),
-                        Self::NAMES.join(", ")
-                    )),
-                }
-            }
-        }
-
-        impl ::std::fmt::Display for $name {
-            fn fmt(&self, out: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                out.write_str(Self::NAMES[*self as usize])
-            }
-        }
-    };
+    nearest.map_or_else(String::new, |name| format!(" Did you mean {}?", printable(name)))
 }

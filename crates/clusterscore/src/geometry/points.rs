@@ -88,7 +88,12 @@ impl<'a> Points<'a> {
     fn new(rows: usize, dim: usize, values: Values<'a>) -> Result<Self> {
         crate::table::note_coverage(rows as u64, rows as u64, &mut Vec::new())?;
         ensure!(rows < 1 << 31, "there are more than 2^31 points, which is the limit.");
-        Ok(Self { values, rows, dim, origin: Origin::in_memory("the points").with_unit("row") })
+        Ok(Self {
+            values,
+            rows,
+            dim,
+            origin: Origin::in_memory("the points").with_unit(crate::base::origin::RowUnit::Row),
+        })
     }
 
     /// The number of points.

@@ -67,7 +67,9 @@ pub(super) fn group<const N: usize>(
             groups.join(first, second);
         }
     }
-    groups.numbered()
+    let numbers = groups.numbered();
+    let count = numbers.iter().max().map_or(0, |&last| last as usize + 1);
+    (numbers, count)
 }
 
 /// Some items of one class, in a cluster whose largest class is another.

@@ -68,7 +68,7 @@ pub(super) fn spanning_forest(
     let wanted = (edges.entries() / THINNING).max(2 * items);
     loop {
         job::begin("Finding the merges", edges.entries() as u64);
-        let component = sets.numbered().0;
+        let component = sets.numbered();
         let last = last_wanted(edges, &component, scoring, wanted);
         let weakest = last.map_or(f64::NEG_INFINITY, |last| scoring.strength(last.edge(scoring).score));
         let parts = fold(edges, items, Vec::new, |kept, block| {
@@ -84,7 +84,7 @@ pub(super) fn spanning_forest(
         let mut kept = parts.concat();
         drop(parts);
         parallel::sort(&mut kept);
-        let joining = kept.into_iter().filter(|rank| sets.join(rank.ends[0], rank.ends[1]).is_some());
+        let joining = kept.into_iter().filter(|rank| sets.join(rank.ends[0], rank.ends[1]));
         forest.extend(joining.map(|rank| rank.edge(scoring)));
         if last.is_none() || forest.len() + 1 == items {
             return Ok((forest, true_components(edges, classes)?));
@@ -109,5 +109,5 @@ fn true_components(edges: &dyn Edges, classes: &[u32]) -> Result<Vec<u32>> {
             all.join(item, part.find(item));
         }
     }
-    Ok(all.numbered().0)
+    Ok(all.numbered())
 }

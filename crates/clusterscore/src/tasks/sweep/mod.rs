@@ -146,7 +146,7 @@ pub fn components_at(nodes: usize, edges: &[Edge], scoring: Scoring, threshold: 
     for edge in edges.iter().filter(|edge| scoring.strength(edge.score) >= scoring.strength(threshold)) {
         components.join(edge.source, edge.target);
     }
-    components.numbered().0
+    components.numbered()
 }
 
 /// Scores the components of `edges` against `truth` at every threshold. Edges name items by row.

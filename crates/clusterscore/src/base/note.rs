@@ -1,0 +1,268 @@
+//! What a reader of a result should know about the input and the values.
+
+use std::cell::Cell;
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::advice::{Advice, LibraryWording, Setting, Wording, with_advice};
+use super::error::Error;
+use super::side::Side;
+use super::words::{counted, grouped, listed, quoted};
+
+/// A fact about a result. `Display` puts it in words.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's own line says what its fields are")]
+pub enum Note {
+    /// Some `items` have no label. They were `dropped`, or else made singletons.
+    MissingLabels { side: Side, items: u64, dropped: bool },
+    /// Some `items` have the label -1. They were `dropped`, or else made singletons.
+    Noise { side: Side, items: u64, dropped: bool },
+    /// The labels are exactly -1 and +1, so -1 is not noise.
+    SignLabels { side: Side },
+    /// The labels are numbers, but for a few `words`.
+    WordsAmongNumbers { side: Side, words: usize, example: String },
+    /// Some labels are not whole numbers.
+    FractionalLabels { side: Side, example: f64 },
+    /// The text "-1" was taken as an ordinary label.
+    TextIsNotNoise { side: Side },
+    /// Only some of the items that were `given` are `scored`.
+    Coverage { scored: u64, given: u64 },
+    /// The ids of the input `named` were taken as row numbers of the input `unnamed`.
+    IdsAsRowNumbers { named: String, unnamed: String, first: i64 },
+    /// Only the input `named` has ids, so the rows were paired in order.
+    PairedInOrder { named: String, unnamed: String },
+    /// Some items are in several clusters.
+    Overlapping,
+    /// A `metric` has no value.
+    Undefined { metric: &'static str, reason: &'static str },
+    /// One class of `size` items holds a large `share` of the true pairs.
+    DominantClass { size: u64, share: f64 },
+    /// The prediction is no better than shuffled labels.
+    NoBetterThanChance,
+    /// Two runs were scored on different numbers of items.
+    UnequalItems { a: u64, b: u64 },
+    /// There is one class, and so nothing to resample.
+    NothingToResample,
+    /// There are too few `classes` for reliable intervals.
+    FewClasses { classes: usize },
+    /// Intervals were asked for, and none of the metrics has one.
+    NoMetricHasInterval,
+    /// The scores are estimated from some `classes`, which hold the `labelled` ones of the `items`.
+    SampledTruth { classes: u64, by_size: bool, labelled: u64, items: u64 },
+    /// The silhouette is estimated from a `sample` of the `points`.
+    SampledPoints { sample: usize, points: usize },
+    /// Most clusters hold one point.
+    MostlySingletons,
+    /// One `coordinate` of the points equals the labels.
+    CoordinateEqualsLabels { coordinate: usize },
+    /// A report has no silhouette plot for a run.
+    NoSilhouettePlot { cause: Error },
+    /// The scores of the edges were taken as `asked`, though they look `apparent`.
+    ScoresOverruled { asked: String, apparent: String },
+    /// Some `recordings` of one input are not `listed_in` the other, which chooses what is scored.
+    RecordingsNotScored { recordings: Vec<String>, of: &'static str, listed_in: &'static str },
+    /// Some `recordings` have no system output.
+    RecordingsWithoutOutput { recordings: Vec<String> },
+    /// Some `recordings` have no reference speech to score.
+    NoReferenceSpeech { recordings: Vec<String> },
+    /// Some `recordings` are shorter than a frame.
+    NoWholeFrame { recordings: Vec<String> },
+    /// Some `lines` of RTTM `files` are not speech.
+    NotSpeech { lines: usize, files: Vec<String> },
+    /// A note that a front end has put in words itself.
+    Text(String),
+}
+
+fn fate(dropped: bool) -> &'static str {
+    if dropped { "left out" } else { "counted as a cluster of its own" }
+}
+
+fn some_of(recordings: &[String]) -> String {
+    listed(recordings.iter().map(quoted), 5)
+}
+
+impl Note {
+    /// The note, with options named as a front end names them.
+    pub fn worded(&self, wording: &dyn Wording) -> String {
+        with_advice(self.statement(wording), &self.advice(), wording)
+    }
+
+    /// The options that would change what the note describes.
+    pub fn advice(&self) -> Vec<Advice> {
+        let setting = match self {
+            Self::Noise { side: Side::Truth, .. } => Setting::TruthNoise,
+            Self::Noise { side: Side::Pred, .. } => Setting::Noise,
+            _ => return Vec::new(),
+        };
+        vec![Advice::new("{} makes -1 an ordinary label.", setting.to("cluster"))]
+    }
+
+    fn statement(&self, wording: &dyn Wording) -> String {
+        match self {
+            Self::MissingLabels { side, items, dropped } => {
+                format!(
+                    "No label in {} for {}: each is {}.",
+                    side.name(),
+                    counted(items, "item"),
+                    fate(*dropped)
+                )
+            }
+            Self::Noise { side, items, dropped } => format!(
+                "Label -1 (in no cluster) marks {} in {}: each is {}.",
+                counted(items, "item"),
+                side.name(),
+                fate(*dropped)
+            ),
+            Self::SignLabels { side } => {
+                format!("The labels of {} are exactly -1 and +1, so -1 is an ordinary class.", side.name())
+            }
+            Self::WordsAmongNumbers { side, words, example } => format!(
+                "The labels of {} are numbers, but for {} such as {}: each is an ordinary label. Write -1 for \
+                 \"in no cluster\".",
+                side.name(),
+                counted(words, "word"),
+                quoted(example)
+            ),
+            Self::FractionalLabels { side, example } => format!(
+                "Some labels in {} are fractional, such as {example}: each distinct value is a cluster. Check that \
+                 they are labels and not scores.",
+                side.name()
+            ),
+            Self::TextIsNotNoise { side } => format!(
+                "The text \"-1\" in {} is an ordinary label; only the number -1 means \"in no cluster\".",
+                side.name()
+            ),
+            Self::Coverage { scored, given } => {
+                format!("The scores cover {} of {}.", grouped(scored), counted(given, "item"))
+            }
+            Self::IdsAsRowNumbers { named, unnamed, first } => {
+                format!("The ids in {named} are taken as row numbers of {unnamed}, counted from {first}.")
+            }
+            Self::PairedInOrder { named, unnamed } => {
+                format!(
+                    "Of {named} and {unnamed}, only one gives item ids, so their rows are paired in order."
+                )
+            }
+            Self::Overlapping => {
+                "Some items are in several clusters, so this is extended BCubed; every other \
+                                  metric needs a partition."
+                    .into()
+            }
+            Self::Undefined { metric, reason } => format!("{metric} is undefined: {reason}."),
+            Self::DominantClass { size, share } => format!(
+                "One class, of {}, holds {:.0}% of the true pairs, so the pairwise scores are mostly about it. \
+                 BCubed weighs every item alike.",
+                counted(size, "item"),
+                100.0 * share
+            ),
+            Self::NoBetterThanChance => {
+                "The prediction agrees with the truth no more than chance would. Check \
+                                         that both list the same items in the same order."
+                    .into()
+            }
+            Self::UnequalItems { a, b } => format!(
+                "A is scored on {} items and B on {}, which flatters the one that leaves out more.",
+                grouped(a),
+                grouped(b)
+            ),
+            Self::NothingToResample => "There is no interval: resampling classes needs at least two.".into(),
+            Self::FewClasses { classes } => {
+                format!("With only {}, the intervals are likely to be too narrow.", counted(classes, "class"))
+            }
+            Self::NoMetricHasInterval => {
+                "None of these metrics has an interval; the pairwise and BCubed metrics do.".into()
+            }
+            Self::SampledTruth { classes, by_size, labelled, items } => format!(
+                "These are estimates from {} sampled {}, which hold {} of the {}. Each class must be labelled \
+                 completely.",
+                counted(classes, "class"),
+                if *by_size { "in proportion to size" } else { "uniformly" },
+                grouped(labelled),
+                counted(items, "item")
+            ),
+            Self::SampledPoints { sample, points } => format!(
+                "The silhouette is estimated from {} of {}, each scored against all the data.",
+                grouped(sample),
+                counted(points, "point")
+            ),
+            Self::MostlySingletons => {
+                "Most clusters are singletons, which flatters Calinski-Harabasz and Davies-Bouldin.".into()
+            }
+            Self::CoordinateEqualsLabels { coordinate } => format!(
+                "Coordinate {coordinate} (from 0) equals the labels, which flatters every index. Leave it out of \
+                 the points."
+            ),
+            Self::NoSilhouettePlot { cause } => {
+                format!("There is no silhouette plot: {}", cause.worded(wording))
+            }
+            Self::ScoresOverruled { asked, apparent } => {
+                format!("The scores are taken as {asked}, as asked, though they look like {apparent}.")
+            }
+            Self::RecordingsNotScored { recordings, of, listed_in } => format!(
+                "{} of {of} but not in {listed_in}, so not scored: {}.",
+                counted(recordings.len(), "recording"),
+                some_of(recordings)
+            ),
+            Self::RecordingsWithoutOutput { recordings } => format!(
+                "{} with no system output, so any speech is missed: {}.",
+                counted(recordings.len(), "recording"),
+                some_of(recordings)
+            ),
+            Self::NoReferenceSpeech { recordings } => {
+                format!("DER is undefined where no reference speech is scored: {}.", some_of(recordings))
+            }
+            Self::NoWholeFrame { recordings } => {
+                format!(
+                    "The frame metrics are undefined where no whole frame is scored: {}.",
+                    some_of(recordings)
+                )
+            }
+            Self::NotSpeech { lines, files } => format!(
+                "Not speech: {} of a type other than SPEAKER, in {}.",
+                counted(lines, "line"),
+                listed(files, 3)
+            ),
+            Self::Text(text) => text.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.worded(&LibraryWording))
+    }
+}
+
+thread_local! {
+    /// serde has no way to hand a setting down to a field, so [`Worded`] leaves it here.
+    static WORDING: Cell<&'static dyn Wording> = const { Cell::new(&LibraryWording) };
+}
+
+impl Serialize for Note {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&self.worded(WORDING.get()))
+    }
+}
+
+/// Serialises a result, with the notes in it worded for a front end.
+pub struct Worded<T> {
+    /// The result.
+    pub result: T,
+    /// The front end's names for options.
+    pub wording: &'static dyn Wording,
+}
+
+impl<T: Serialize> Serialize for Worded<T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        struct Restore(&'static dyn Wording);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                WORDING.set(self.0);
+            }
+        }
+        let _restore = Restore(WORDING.replace(self.wording));
+        self.result.serialize(out)
+    }
+}
