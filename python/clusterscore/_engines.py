@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -15,8 +16,8 @@ MAX_CELLS = 5_000_000
 # The engines' own column names: the two labels, and the number of items.
 SIDES = ("truth", "pred")
 COUNT = "items"
-# How -1 and 1 are written in a column of text.
-SPELLINGS = {-1: ["-1", "-1.0"], 1: ["1", "+1"]}
+# Regular expressions for the whole of any text that spells -1, and 1.
+PATTERNS = {-1: _native.NOISE_PATTERN, 1: "|".join(map(re.escape, _native.PLUS_ONE_SPELLINGS))}
 # What `Cells.kinds` groups by, and what it sums.
 KIND = ("count", "truth_size", "pred_size")
 SUMS = ("cells", "truth_majority", "pred_majority")

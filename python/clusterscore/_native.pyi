@@ -12,6 +12,8 @@ _Listing = tuple[int, str, Any, Reader]
 _Entries = tuple[list[Any], list[Any]]
 
 VERSION: str
+NOISE_PATTERN: str
+PLUS_ONE_SPELLINGS: list[str]
 
 @final
 class Options:
@@ -83,7 +85,8 @@ def evaluate_summary(
 ) -> Fields: ...
 
 __all__ = [
-    "VERSION", "Options", "Tally", "catalogue", "column_role", "compare", "components_at", "diarization",
+    "NOISE_PATTERN", "PLUS_ONE_SPELLINGS", "VERSION",
+    "Options", "Tally", "catalogue", "column_role", "compare", "components_at", "diarization",
     "evaluate", "evaluate_aligned", "evaluate_summary", "explain", "fates", "internal", "needs_cells",
     "render_scores", "report", "run_command", "save", "silhouettes_of_block", "sweep",
 ]  # fmt: skip

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -76,7 +77,10 @@ def _is(labels: Any, value: int) -> Any:
     """Whether each label is this number, or spells it."""
     if labels.dtype.kind in "iuf":
         return (labels == value).fillna(False).to_numpy(dtype=bool)
-    spellings = _engines.SPELLINGS[value]
+    pattern = re.compile(_engines.PATTERNS[value])
+    if isinstance(labels.dtype, pd.StringDtype):
+        return labels.str.fullmatch(f"(?:{pattern.pattern})", na=False).to_numpy(dtype=bool)
+    spellings = [label for label in labels.unique() if isinstance(label, str) and pattern.fullmatch(label)]
     return labels.isin([value, *spellings] if labels.dtype == object else spellings).to_numpy(dtype=bool)
 
 

@@ -36,7 +36,7 @@ def _is(cells: Any, side: str, value: int) -> Any:
     """Whether the label is this number, or spells it."""
     label, kind = sql.col(side), cells.schema[side].dataType
     if isinstance(kind, types.StringType):
-        return sql.coalesce(label.isin(_engines.SPELLINGS[value]), sql.lit(False))
+        return sql.coalesce(label.rlike(rf"^(?:{_engines.PATTERNS[value]})\z"), sql.lit(False))
     return label.eqNullSafe(value) if isinstance(kind, types.NumericType) else sql.lit(False)
 
 

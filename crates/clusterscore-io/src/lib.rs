@@ -27,4 +27,4 @@ pub use labelings::{Loaded, Run, evaluate_files, read_aligned, read_clusterings}
 pub use parquet::silence_decoder_panics;
 pub use reader::ReadOptions;
 pub use rttm::{read_path_list, read_rttm, read_uem};
-pub use text::{Delimiter, Header, respelling};
+pub use text::{Delimiter, Header};

@@ -12,7 +12,7 @@ use clusterscore::{
 
 use crate::columns::{Spare, could_be_labels, is_index};
 use crate::table::{self, Heading, Role, Table, ids_of};
-use crate::text::{Delimiter, Header, Hints, respelling};
+use crate::text::{Delimiter, Header, Hints};
 
 /// How to read files of labels. A column is given by its name, or by its number from 1.
 #[derive(Clone, Debug, Default)]
@@ -266,9 +266,7 @@ impl Reader {
                 .collect();
         }
         for labels in &mut all {
-            if let Some(rename) = respelling(labels.dictionary().unusual_labels(), typed) {
-                labels.rename(rename);
-            }
+            labels.respell(self.heading().spelling());
         }
         // An index that only counts the rows says nothing about the items.
         if self.ids.and_then(|ids| self.heading().names.get(ids)).is_some_and(|name| is_index(name))

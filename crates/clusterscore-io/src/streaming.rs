@@ -4,7 +4,6 @@ use clusterscore::building::{Chunked, Counting, count_of};
 use clusterscore::{Column, Evaluation, Options, Result, Side, job, parallel};
 
 use crate::reader::{Reader, label_columns};
-use crate::text::respelling;
 
 /// The first `rows` counts, if some file has them.
 fn counts(
@@ -107,10 +106,7 @@ pub fn evaluate(mut readers: Vec<Reader>, options: &Options) -> Result<Vec<Evalu
         for (side, (reader, column)) in Side::BOTH.into_iter().zip([columns[0], pred]) {
             let reader = &readers[reader];
             tally.origins[side as usize] = reader.origin(column, reader.labels > 1);
-            if let Some(rename) = respelling(tally.dictionary(side).unusual_labels(), reader.heading().typed)
-            {
-                tally.rename(side, rename);
-            }
+            tally.respell(side, reader.heading().spelling());
         }
         tally.evaluate(options)
     };

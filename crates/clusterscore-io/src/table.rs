@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use clusterscore::building::spelling::Spelling;
+pub use clusterscore::building::spelling::ids as ids_of;
 use clusterscore::{Column, Label, LabelList, Origin, Result};
 
 use crate::source::{Format, Source};
@@ -43,6 +45,10 @@ pub struct Heading {
 }
 
 impl Heading {
+    pub fn spelling(&self) -> Spelling {
+        if self.typed { Spelling::Typed } else { Spelling::Printed }
+    }
+
     pub fn typed(names: Vec<String>, format: &str, origin: Origin, rows: usize) -> Self {
         Self {
             columns: names.len().max(1),
@@ -139,16 +145,4 @@ pub fn number(value: Label<'_>) -> Option<f64> {
         Label::Text(bytes) => text::number(bytes),
         Label::Object(_) => None,
     }
-}
-
-/// Ids are text, so a typed "7" and 7 are the same id.
-pub fn ids_of(column: &dyn Column) -> LabelList {
-    let mut ids = LabelList::with_capacity(column.len());
-    for row in 0..column.len() {
-        ids.push(match column.label(row) {
-            Label::Text(bytes) => text::integer(bytes).unwrap_or(Label::Text(bytes)),
-            other => other,
-        });
-    }
-    ids
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use bytemuck::Pod;
-use clusterscore::building::Dictionary;
+use clusterscore::building::{Dictionary, Location};
 use clusterscore::{Column, Label, LabelList, ToLabel};
 use clusterscore_io::npy::{Numbers, push_byte_strings, push_unicode_strings};
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
@@ -145,7 +145,7 @@ impl<T: Pod + ToLabel> Column for Numeric<T> {
         (&self.0.values::<T>(start..start + codes.len())[..]).encode(0, dictionary, codes);
     }
 
-    fn location(&self, row: usize) -> Option<(*const u8, usize)> {
+    fn location(&self, row: usize) -> Option<Location> {
         self.0.slice::<T>()?.location(row)
     }
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clusterscore::building::Dictionary;
-use clusterscore::{Aligned, Clustering, Column, Label, LabelList, Noise, Repeats, Result, Rules, Side};
-use clusterscore_io::{ReadOptions, read_clusterings, respelling};
+use clusterscore::building::spelling::Spelling;
+use clusterscore::{Aligned, Clustering, Column, LabelList, Noise, Repeats, Result, Rules, Side};
+use clusterscore_io::{ReadOptions, read_clusterings};
 use pyo3::prelude::*;
 
 use crate::columns::column;
@@ -26,14 +26,10 @@ pub enum Given {
     Columns { name: String, labels: Box<dyn Column>, ids: Option<Box<dyn Column>>, ordered: bool },
 }
 
-/// What turns the text "-1" into the label -1, as in a file; `None` if there is no need.
-pub fn noise_spelling(
-    dictionary: &Dictionary,
-    rules: Rules,
-    side: Side,
-) -> Option<fn(Label<'_>) -> Label<'_>> {
+/// Whether text that spells -1 should become that label. Where -1 is an ordinary label, there is no need.
+pub fn reads_noise(rules: Rules, side: Side) -> bool {
     let noise = if side == Side::Truth { rules.truth_noise } else { rules.noise };
-    (noise != Noise::Cluster).then(|| respelling(dictionary.unusual_labels(), true)).flatten()
+    noise != Noise::Cluster
 }
 
 impl Given {
@@ -58,8 +54,8 @@ impl Given {
             Self::Columns { name, labels, ids, ordered } => (name, labels, ids, ordered),
         };
         let mut clustering = Clustering { ordered, ..Clustering::new(name, labels.as_ref()) };
-        if let Some(rename) = noise_spelling(clustering.labels.dictionary(), rules, side) {
-            clustering.labels.rename(rename);
+        if reads_noise(rules, side) {
+            clustering.labels.respell(Spelling::Typed);
         }
         Ok(match ids {
             Some(ids) => clustering.with_ids(ids.to_list(), Repeats::Overlap),

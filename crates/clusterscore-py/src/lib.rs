@@ -46,4 +46,8 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const NOISE_PATTERN: &str = clusterscore::building::spelling::NOISE_PATTERN;
+    #[pymodule_export]
+    const PLUS_ONE_SPELLINGS: [&str; 2] = clusterscore::building::spelling::PLUS_ONE_SPELLINGS;
 }

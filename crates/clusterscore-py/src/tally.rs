@@ -3,10 +3,11 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use clusterscore::building::count_of;
+use clusterscore::building::spelling::Spelling;
 use clusterscore::{Column, Contingency, Missing, Noise, Origin, Result, Rules, Side};
 use pyo3::prelude::*;
 
-use crate::clusterings::noise_spelling;
+use crate::clusterings::reads_noise;
 use crate::columns::{column, to_python};
 use crate::options::Options;
 use crate::results::{Fields, fields};
@@ -15,8 +16,8 @@ use crate::work::{raised, run};
 /// The table of `tally` under `rules`.
 pub fn table(mut tally: clusterscore::Tally, rules: Rules) -> Result<Contingency> {
     for side in Side::BOTH {
-        if let Some(rename) = noise_spelling(tally.dictionary(side), rules, side) {
-            tally.rename(side, rename);
+        if reads_noise(rules, side) {
+            tally.respell(side, Spelling::Typed);
         }
     }
     tally.into_table(rules)

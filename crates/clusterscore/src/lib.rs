@@ -42,7 +42,7 @@ pub use base::{job, parallel, words};
 pub use dataset::rules::{Missing, Noise, Rules};
 pub use dataset::{Aligned, Clustering, Repeats, align};
 pub use evidence::totals::PairCounts;
-pub use labels::{Column, Label, LabelList, Labels, ToLabel};
+pub use labels::{Column, Label, LabelList, Labels, OwnedLabel, ToLabel};
 pub use metrics::catalogue::{Better, Family, Metric, Parameters, Selection};
 pub use table::{Contingency, Side, Tally};
 pub use tasks::evaluate::{Evaluation, Options, Score, Scores, evaluate};
@@ -84,7 +84,7 @@ pub mod building {
     pub use crate::base::origin::RowUnit;
     pub use crate::dataset::{IdIndex, counts_from};
     pub use crate::evidence::table_stats::CellKind;
-    pub use crate::labels::{Chunked, Dictionary};
+    pub use crate::labels::{Chunked, Dictionary, Location, spelling};
     pub use crate::metrics::catalogue::NOTATION;
     pub use crate::table::{Counting, MOST_ITEMS, count_of};
     pub use crate::tasks::summary::{Census, Summary};

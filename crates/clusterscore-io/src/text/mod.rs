@@ -9,7 +9,7 @@ mod rounds;
 use clusterscore::words::counted;
 use clusterscore::{Label, LabelList, Result};
 
-pub use cells::{Builder, integer, number, respelling};
+pub use cells::{Builder, integer, number};
 pub use layout::{Delimiter, Header, Hints};
 pub use rounds::{Head, Parsed, Rounds};
 

@@ -68,7 +68,7 @@ macro_rules! choice {
     };
 }
 
-/// The type of the last field of each struct of options. Other crates cannot name it, so they end a literal with
+/// The type of the last field of each struct of options. It is hidden, so other crates end a literal with
 /// `..Default::default()`, and a new option never breaks them. `#[non_exhaustive]` would forbid that literal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MoreOptions(pub(crate) ());
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MoreOptions(());

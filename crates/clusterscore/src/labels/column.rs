@@ -16,6 +16,7 @@ pub trait Column: Send + Sync {
     }
 
     /// Fills `codes` with the codes of the items from `start` on.
+    #[doc(hidden)]
     fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
         dictionary.encode(
             #[inline(always)]
@@ -24,10 +25,9 @@ pub trait Column: Send + Sync {
         );
     }
 
-    /// The address of item `row` and the bytes from one item to the next, if they are evenly spaced. It is only a
-    /// hint for prefetching, so `row` may be past the end.
+    /// Where item `row` lies, if the items are evenly spaced. It is only a hint, so `row` may be past the end.
     #[doc(hidden)]
-    fn location(&self, _row: usize) -> Option<(*const u8, usize)> {
+    fn location(&self, _row: usize) -> Option<Location> {
         None
     }
 
@@ -37,14 +37,24 @@ pub trait Column: Send + Sync {
     }
 
     /// The column itself, if it is a list.
+    #[doc(hidden)]
     fn as_list(&self) -> Option<&LabelList> {
         None
     }
 
     /// The column itself, if it is encoded already.
+    #[doc(hidden)]
     fn as_labels(&self) -> Option<&Labels> {
         None
     }
+}
+
+/// Where some labels lie in memory, for prefetching.
+#[derive(Clone, Copy, Debug)]
+pub struct Location {
+    pub(crate) address: *const u8,
+    /// The bytes from one label to the next.
+    pub(crate) spacing: usize,
 }
 
 /// A type whose values are labels.
@@ -112,8 +122,8 @@ macro_rules! sequence_column {
                 encode_slice(&self[start..start + codes.len()], dictionary, codes);
             }
 
-            fn location(&self, row: usize) -> Option<(*const u8, usize)> {
-                Some((self.as_ptr().wrapping_add(row).cast(), size_of::<T>()))
+            fn location(&self, row: usize) -> Option<Location> {
+                Some(Location { address: self.as_ptr().wrapping_add(row).cast(), spacing: size_of::<T>() })
             }
         }
     )+};
@@ -138,67 +148,7 @@ impl Column for std::sync::Arc<dyn Column> {
         (**self).encode(start, dictionary, codes);
     }
 
-    fn location(&self, row: usize) -> Option<(*const u8, usize)> {
+    fn location(&self, row: usize) -> Option<Location> {
         (**self).location(row)
-    }
-}
-
-/// Several columns, end to end.
-#[derive(Default)]
-pub struct Chunked<'a> {
-    /// Each part with the row at which it ends.
-    parts: Vec<(Box<dyn Column + 'a>, usize)>,
-    /// Rows at the start of the first part that were discarded.
-    skipped: usize,
-}
-
-impl<'a> Chunked<'a> {
-    /// Appends a column.
-    pub fn push(&mut self, part: Box<dyn Column + 'a>) {
-        let end = self.skipped + self.len() + part.len();
-        if !part.is_empty() {
-            self.parts.push((part, end));
-        }
-    }
-
-    /// Appends the columns of `other`, none of whose rows was discarded.
-    pub fn append(&mut self, other: Self) {
-        other.parts.into_iter().for_each(|part| self.push(part.0));
-    }
-
-    /// Drops the first `rows` rows.
-    pub fn discard(&mut self, rows: usize) {
-        self.skipped += rows;
-        let spent = self.parts.partition_point(|part| part.1 <= self.skipped);
-        let shift = self.parts.drain(..spent).next_back().map_or(0, |part| part.1);
-        self.skipped -= shift;
-        self.parts.iter_mut().for_each(|part| part.1 -= shift);
-    }
-
-    fn find(&self, row: usize) -> (&dyn Column, usize) {
-        let row = row + self.skipped;
-        let (part, end) = &self.parts[self.parts.partition_point(|part| part.1 <= row)];
-        (part.as_ref(), row + part.len() - end)
-    }
-}
-
-impl Column for Chunked<'_> {
-    fn len(&self) -> usize {
-        self.parts.last().map_or(0, |part| part.1 - self.skipped)
-    }
-
-    fn label(&self, row: usize) -> Label<'_> {
-        let (part, row) = self.find(row);
-        part.label(row)
-    }
-
-    fn encode(&self, mut start: usize, dictionary: &mut Dictionary, mut codes: &mut [u32]) {
-        while !codes.is_empty() {
-            let (part, row) = self.find(start);
-            let (now, later) = codes.split_at_mut(codes.len().min(part.len() - row));
-            part.encode(row, dictionary, now);
-            start += now.len();
-            codes = later;
-        }
     }
 }

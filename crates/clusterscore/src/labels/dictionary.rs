@@ -3,8 +3,9 @@
 use fearless_simd::{Level, dispatch};
 
 use super::key::{Key, Probe};
+use super::spelling::Respelling;
 use super::{Column, Label, LabelList};
-use crate::parallel::prefetch;
+use crate::base::parallel::prefetch;
 
 pub(crate) const MISSING: u32 = 0;
 /// The code of the label -1.
@@ -23,8 +24,16 @@ struct Group {
     keys: [Key; GROUP],
     rows: [u32; GROUP],
     codes: [u32; GROUP],
-    /// The hash, the run, and the likely place among the other labels.
-    lookups: [(u64, u32, u32); GROUP],
+    lookups: [Lookup; GROUP],
+}
+
+/// The search for a label that has no direct code.
+#[derive(Clone, Copy, Default)]
+struct Lookup {
+    hash: u64,
+    run: u32,
+    /// The place among the other labels whose slot has the same hash bits.
+    likely: u32,
 }
 
 impl Default for Group {
@@ -33,7 +42,7 @@ impl Default for Group {
             keys: [Key::default(); GROUP],
             rows: [0; GROUP],
             codes: [0; GROUP],
-            lookups: [(0, 0, 0); GROUP],
+            lookups: [Lookup::default(); GROUP],
         }
     }
 }
@@ -144,13 +153,15 @@ impl Dictionary {
         let mut group = Group::default();
         for (start, codes) in (0..).step_by(GROUP).zip(codes.chunks_mut(GROUP)) {
             // A label that repeats the one before it shares its lookup, which spares sorted input most of them.
-            let (mut runs, mut last) = (0, Key::NONE);
+            let mut runs = 0;
+            let mut last = Key::NONE;
             for (index, run) in codes.iter_mut().enumerate() {
                 let key = probe(start + index).key;
                 // Equal keys of long text show only that the hashes are equal.
                 let is_new = !key.equals(last) | key.is_long();
-                (group.keys[runs % GROUP], group.rows[runs % GROUP], last) =
-                    (key, (start + index) as u32, key);
+                group.keys[runs % GROUP] = key;
+                group.rows[runs % GROUP] = (start + index) as u32;
+                last = key;
                 runs += usize::from(is_new);
                 *run = runs as u32 - 1;
             }
@@ -187,7 +198,7 @@ impl Dictionary {
             } else {
                 let hash = key.hash();
                 prefetch(&self.slots, self.home(hash));
-                group.lookups[hashed % GROUP] = (hash, run as u32, 0);
+                group.lookups[hashed % GROUP] = Lookup { hash, run: run as u32, likely: 0 };
                 hashed += 1;
             }
         }
@@ -196,8 +207,8 @@ impl Dictionary {
         }
         self.reserve(hashed);
         let mask = self.mask();
-        for (hash, _, likely) in &mut group.lookups[..hashed] {
-            // Nearly every label is in its home bucket, but where cannot be predicted.
+        for Lookup { hash, likely, .. } in &mut group.lookups[..hashed] {
+            // Nearly every label is in its home bucket. Testing all its slots spares a branch that mispredicts.
             let tag = *hash as u32 & !mask;
             let place = |slot: &u32| if (slot ^ tag) & !mask == 0 { slot & mask } else { 0 };
             let bucket = &self.slots[self.home(*hash)..][..BUCKET];
@@ -205,12 +216,13 @@ impl Dictionary {
             self.others.prefetch((*likely as usize).min(self.others.len()));
         }
         if self.others.has_long_text() {
-            group.lookups[..hashed]
-                .iter()
-                .for_each(|lookup| self.others.prefetch_long_text(lookup.2 as usize));
+            for lookup in &group.lookups[..hashed] {
+                self.others.prefetch_long_text(lookup.likely as usize);
+            }
         }
-        for &(hash, run, likely) in &group.lookups[..hashed] {
-            let (key, row) = (group.keys[run as usize % GROUP], group.rows[run as usize % GROUP]);
+        for &Lookup { hash, run, likely } in &group.lookups[..hashed] {
+            let key = group.keys[run as usize % GROUP];
+            let row = group.rows[run as usize % GROUP];
             let probe = if key.is_long() { probe(row as usize) } else { Probe { key, long: &[] } };
             let is_likely = self.others.holds(likely as usize, &probe);
             group.codes[run as usize % GROUP] =
@@ -230,7 +242,8 @@ impl Dictionary {
 
     #[inline(always)]
     fn intern(&mut self, probe: &Probe<'_>, hash: u64) -> u32 {
-        let (mut index, mask) = (self.home(hash), self.mask());
+        let mut index = self.home(hash);
+        let mask = self.mask();
         loop {
             let slot = self.slots[index];
             if slot == 0 {
@@ -268,8 +281,8 @@ impl Dictionary {
         }
     }
 
-    /// Takes in the labels of `other`, and returns the code here of each code there, or `None` if all are
-    /// the same. `used` tells which codes there occur; it is called only if that matters.
+    /// Adds the labels of `other`, and returns the new code for each of its codes, or `None` if none changes.
+    /// `used` tells which of its codes occur, and is called only if that matters.
     pub(crate) fn absorb(&mut self, other: &Self, used: impl FnOnce() -> Vec<bool>) -> Option<Vec<u32>> {
         let mut translation: Vec<u32>;
         if other.direct_end <= self.direct_limit || self.others.is_empty() {
@@ -290,20 +303,22 @@ impl Dictionary {
         Some(translation)
     }
 
-    /// Renames the labels that are not small integers, and returns the new code of each old one.
-    pub(crate) fn rename(&mut self, rename: impl Fn(Label<'_>) -> Label<'_>) -> Vec<u32> {
+    /// Respells the labels that are not small integers, and returns the new code of each old one.
+    pub(crate) fn respell(&mut self, respelling: Respelling) -> Vec<u32> {
         let mut renamed = Self::for_items(self.codes());
         renamed.direct_end = self.direct_end;
         renamed.direct_limit = renamed.direct_limit.max(self.direct_end);
         let mut translation: Vec<u32> = (0..self.codes() as u32).collect();
-        renamed
-            .encode(|index| rename(self.others.label(index)), &mut translation[self.direct_end as usize..]);
+        renamed.encode(
+            |index| respelling(self.others.label(index)),
+            &mut translation[self.direct_end as usize..],
+        );
         *self = renamed;
         translation
     }
 
     /// The labels that are not small integers.
-    pub fn unusual_labels(&self) -> &LabelList {
+    pub(crate) fn unusual_labels(&self) -> &LabelList {
         &self.others
     }
 }
@@ -311,7 +326,8 @@ impl Dictionary {
 /// Returns the union of the shifted values' bits, and the largest code.
 #[inline(always)]
 fn shift_to_codes<T>(values: &[T], integer: &impl Fn(&T) -> i64, codes: &mut [u32]) -> (u64, u32) {
-    let (mut bits, mut largest) = (0, 0);
+    let mut bits = 0;
+    let mut largest = 0;
     for (code, value) in codes.iter_mut().zip(values) {
         let shifted = integer(value).wrapping_add(1) as u64;
         bits |= shifted;

@@ -3,8 +3,9 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::{Column, Dictionary, FIRST_ORDINARY, Label, MISSING};
-use crate::{job, parallel};
+use super::spelling::Spelling;
+use super::{Column, Dictionary, Label, MISSING};
+use crate::base::{job, parallel};
 
 const BLOCK: usize = 1 << 12;
 const LEAST_SHARE: usize = 1 << 16;
@@ -28,6 +29,7 @@ impl Labels {
     }
 
     /// No labels yet, and room for about `items`.
+    #[doc(hidden)]
     pub fn for_items(items: usize) -> Self {
         Self { codes: Vec::new(), dictionary: Arc::new(Dictionary::for_items(items)) }
     }
@@ -43,6 +45,7 @@ impl Labels {
     }
 
     /// Labels given as positions in `categories`. A position that is negative or too large is missing.
+    #[doc(hidden)]
     pub fn categorical(
         categories: &dyn Column,
         items: usize,
@@ -57,9 +60,9 @@ impl Labels {
         self.codes.resize(offset + column.len(), MISSING);
         let dictionary = Arc::make_mut(&mut self.dictionary);
         let share = parallel::shares(column.len(), LEAST_SHARE).next().map_or(1, |rows| rows.len());
-        // The first share uses the dictionary itself; the others are translated into it.
-        let mut dictionaries =
-            vec![Dictionary::for_items(offset + column.len()); column.len().div_ceil(share).max(1)];
+        let threads = column.len().div_ceil(share).max(1);
+        // The first thread uses the dictionary itself. The others fill their own, which are then merged into it.
+        let mut dictionaries = vec![Dictionary::for_items(offset + column.len()); threads];
         std::mem::swap(dictionary, &mut dictionaries[0]);
         let shares = self.codes[offset..].chunks_mut(share).zip(&mut dictionaries).enumerate();
         parallel::each(shares, |(index, (codes, dictionary))| {
@@ -76,15 +79,26 @@ impl Labels {
         }
     }
 
-    /// The labels and their codes.
-    pub fn dictionary(&self) -> &Dictionary {
-        &self.dictionary
+    /// Merges the labels that are different spellings of one value.
+    #[doc(hidden)]
+    pub fn respell(&mut self, spelling: Spelling) {
+        if let Some(respelling) = spelling.respelling(self.dictionary.unusual_labels()) {
+            let translation = Arc::make_mut(&mut self.dictionary).respell(respelling);
+            translate(&mut self.codes, &translation);
+        }
     }
 
-    /// Renames the labels that are not small integers. Labels that get the same name merge.
-    pub fn rename(&mut self, rename: impl Fn(Label<'_>) -> Label<'_>) {
-        let translation = Arc::make_mut(&mut self.dictionary).rename(rename);
-        translate(&mut self.codes, &translation);
+    /// Each distinct label, with the first row that has it.
+    #[doc(hidden)]
+    pub fn first_rows(&self) -> Vec<(Label<'_>, usize)> {
+        let mut seen = vec![false; self.dictionary.codes()];
+        let mut first_rows = Vec::new();
+        for (row, &code) in self.codes.iter().enumerate() {
+            if !std::mem::replace(&mut seen[code as usize], true) {
+                first_rows.push((self.dictionary.label(code), row));
+            }
+        }
+        first_rows
     }
 
     /// `items` labels, each from the row that `source` names, or missing if there is no such row.
@@ -101,18 +115,20 @@ impl Labels {
     /// The number of items that have each code.
     pub(crate) fn sizes(&self) -> Vec<u64> {
         let mut sizes = vec![0; self.dictionary.codes()];
-        self.codes.iter().for_each(|&code| sizes[code as usize] += 1);
+        for &code in &self.codes {
+            sizes[code as usize] += 1;
+        }
         sizes
     }
 
     /// The rows that have no label.
     pub(crate) fn missing_rows(&self) -> Vec<u64> {
-        (0..).zip(&self.codes).filter(|entry| *entry.1 == MISSING).map(|entry| entry.0).collect()
+        (0..).zip(&self.codes).filter(|&(_, &code)| code == MISSING).map(|(row, _)| row).collect()
     }
 
     /// The codes, with a new one for each item whose code is below `loose_end`, and their number.
     pub(crate) fn with_loose_apart(&self, loose_end: u32) -> (Vec<u32>, usize) {
-        debug_assert!(loose_end <= FIRST_ORDINARY);
+        debug_assert!(loose_end <= super::FIRST_ORDINARY);
         let mut next = self.dictionary.codes() as u32;
         let mut fresh = || {
             next += 1;
@@ -125,13 +141,17 @@ impl Labels {
 
 fn used(codes: &[u32], dictionary: &Dictionary) -> Vec<bool> {
     let mut used = vec![false; dictionary.codes()];
-    codes.iter().for_each(|&code| used[code as usize] = true);
+    for &code in codes {
+        used[code as usize] = true;
+    }
     used
 }
 
 fn translate(codes: &mut [u32], translation: &[u32]) {
     parallel::fill(codes, LEAST_SHARE, |_, codes| {
-        codes.iter_mut().for_each(|code| *code = translation[*code as usize])
+        for code in codes {
+            *code = translation[*code as usize];
+        }
     });
 }
 

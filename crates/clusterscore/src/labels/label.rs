@@ -52,22 +52,34 @@ impl Label<'_> {
 
     /// A total order: numbers by value, then text, then objects, then missing.
     pub fn order(&self, other: &Self) -> Ordering {
-        let (ours, theirs) = (self.sort_key(), other.sort_key());
-        (ours.0.cmp(&theirs.0))
-            .then(ours.1.total_cmp(&theirs.1))
-            .then((ours.2, ours.3).cmp(&(theirs.2, theirs.3)))
+        let ours = self.sort_key();
+        let theirs = other.sort_key();
+        (ours.kind.cmp(&theirs.kind))
+            .then(ours.rounded.total_cmp(&theirs.rounded))
+            .then(ours.exact.cmp(&theirs.exact))
+            .then(ours.bytes.cmp(theirs.bytes))
     }
 
-    fn sort_key(&self) -> (u8, f64, i128, &[u8]) {
+    fn sort_key(&self) -> SortKey<'_> {
+        let number = |rounded, exact| SortKey { kind: 0, rounded, exact, bytes: &[] };
+        let other = |kind, bytes| SortKey { kind, rounded: 0.0, exact: 0, bytes };
         match *self {
-            Self::Int(value) => (0, value as f64, value.into(), &[]),
-            Self::Wide(value) => (0, value as f64, value.into(), &[]),
-            Self::Float(value) => (0, value, value as i128, &[]),
-            Self::Text(bytes) => (1, 0.0, 0, bytes),
-            Self::Object(bytes) => (2, 0.0, 0, bytes),
-            Self::Missing => (3, 0.0, 0, &[]),
+            Self::Int(value) => number(value as f64, value.into()),
+            Self::Wide(value) => number(value as f64, value.into()),
+            Self::Float(value) => number(value, value as i128),
+            Self::Text(bytes) => other(1, bytes),
+            Self::Object(bytes) => other(2, bytes),
+            Self::Missing => other(3, &[]),
         }
     }
+}
+
+struct SortKey<'a> {
+    kind: u8,
+    rounded: f64,
+    /// Tells apart large integers that round to the same float.
+    exact: i128,
+    bytes: &'a [u8],
 }
 
 impl fmt::Display for Label<'_> {

@@ -2,6 +2,7 @@
 
 use super::key::{FLOAT, INT, Key, OBJECT, PLACE, Probe, TEXT, WIDE};
 use super::{Column, Dictionary, Label};
+use crate::base::parallel::prefetch;
 
 /// An owned list of labels of any mix of types.
 #[derive(Clone, Debug, Default)]
@@ -10,6 +11,14 @@ pub struct LabelList {
     keys: Vec<[u64; 2]>,
     /// Long text, each piece led by its length.
     arena: Vec<u8>,
+}
+
+/// Which kinds of label a list holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Kinds {
+    pub missing: bool,
+    pub integers: bool,
+    pub text: bool,
 }
 
 impl LabelList {
@@ -26,34 +35,43 @@ impl LabelList {
 
     #[inline(always)]
     pub(crate) fn push_probe(&mut self, probe: &Probe<'_>) {
-        let mut key = probe.key.0;
+        let mut key = probe.key;
         if !probe.long.is_empty() {
-            key[1] |= self.arena.len() as u64;
+            key.high |= self.arena.len() as u64;
             self.arena.extend_from_slice(&(probe.long.len() as u64).to_le_bytes());
             self.arena.extend_from_slice(probe.long);
         }
-        self.keys.push(key.map(u64::to_le));
+        self.keys.push(key.to_le());
     }
 
     /// Appends another list.
     pub fn append(&mut self, other: &Self) {
         let shift = self.arena.len() as u64;
-        self.keys.extend(other.keys.iter().map(|&[low, high]| {
-            let high = u64::from_le(high);
-            [low, (high + if is_long(high) { shift } else { 0 }).to_le()]
+        self.keys.extend(other.keys.iter().map(|&stored| {
+            let mut key = Key::from_le(stored);
+            key.high += if key.is_long() { shift } else { 0 };
+            key.to_le()
         }));
         self.arena.extend_from_slice(&other.arena);
     }
 
     /// The texts whose first byte is one of these. It is much quicker than reading every label.
-    pub fn starting_with(&self, bytes: [u8; 2]) -> impl Iterator<Item = Label<'_>> {
-        let may_start = move |key: &[u64; 2]| {
-            let [low, high] = key.map(u64::from_le);
-            bytes.contains(&(low as u8)) | is_long(high)
-        };
-        let rows = self.keys.iter().enumerate().filter(move |entry| may_start(entry.1));
-        rows.map(|entry| self.label(entry.0))
+    pub(crate) fn starting_with(&self, bytes: [u8; 2]) -> impl Iterator<Item = Label<'_>> {
+        let may_start = move |key: Key| bytes.contains(&(key.low as u8)) | key.is_long();
+        let rows = self.keys.iter().enumerate().filter(move |&(_, &key)| may_start(Key::from_le(key)));
+        rows.map(|(row, _)| self.label(row))
             .filter(move |label| matches!(label, Label::Text([first, ..]) if bytes.contains(first)))
+    }
+
+    /// Which kinds of label it holds. It is much quicker than reading every label.
+    pub(crate) fn kinds(&self) -> Kinds {
+        let bit = |kind: u8| 1u8 << (kind >> 4 & 7);
+        let seen = self.keys.iter().fold(0, |seen, &key| seen | bit(Key::from_le(key).kind()));
+        Kinds {
+            missing: seen & bit(0) != 0,
+            integers: seen & (bit(INT) | bit(WIDE)) != 0,
+            text: seen & bit(TEXT) != 0,
+        }
     }
 
     /// The labels in order.
@@ -63,26 +81,30 @@ impl LabelList {
 
     #[inline(always)]
     pub(crate) fn probe(&self, row: usize) -> Probe<'_> {
-        let [low, high] = self.keys[row].map(u64::from_le);
-        if !is_long(high) {
-            return Probe { key: Key([low, high]), long: &[] };
+        let key = Key::from_le(self.keys[row]);
+        if !key.is_long() {
+            return Probe { key, long: &[] };
         }
-        let (len, rest) = self.arena[(high & PLACE) as usize..].split_first_chunk().unwrap_or((&[0; 8], &[]));
-        Probe { key: Key([low, high & !PLACE]), long: &rest[..u64::from_le_bytes(*len) as usize] }
+        let start = (key.high & PLACE) as usize;
+        let (len, rest) = self.arena[start..].split_first_chunk().unwrap_or((&[0; 8], &[]));
+        Probe {
+            key: Key { high: key.high & !PLACE, ..key },
+            long: &rest[..u64::from_le_bytes(*len) as usize],
+        }
     }
 
     /// Whether there is such a row, and it has this label.
     #[inline(always)]
     pub(crate) fn holds(&self, row: usize, probe: &Probe<'_>) -> bool {
         match self.keys.get(row) {
-            Some(key) if probe.long.is_empty() => Key(key.map(u64::from_le)).equals(probe.key),
+            Some(&key) if probe.long.is_empty() => Key::from_le(key).equals(probe.key),
             found => found.is_some() && probe.same(&self.probe(row)),
         }
     }
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, row: usize) {
-        crate::parallel::prefetch(&self.keys, row);
+        prefetch(&self.keys, row);
     }
 
     pub(crate) fn has_long_text(&self) -> bool {
@@ -91,16 +113,15 @@ impl LabelList {
 
     #[inline(always)]
     pub(crate) fn prefetch_long_text(&self, row: usize) {
-        if let Some(high) = self.keys.get(row).map(|key| u64::from_le(key[1])).filter(|&high| is_long(high)) {
-            crate::parallel::prefetch(&self.arena, (high & PLACE) as usize);
-            crate::parallel::prefetch(&self.arena, (high & PLACE) as usize + 40);
+        if let Some(key) = self.keys.get(row).copied().map(Key::from_le)
+            && key.is_long()
+        {
+            let start = (key.high & PLACE) as usize;
+            prefetch(&self.arena, start);
+            // Ids such as paths often reach into the next cache line.
+            prefetch(&self.arena, start + 40);
         }
     }
-}
-
-#[inline(always)]
-fn is_long(high: u64) -> bool {
-    Key([0, high]).is_long()
 }
 
 impl Column for LabelList {
@@ -122,16 +143,17 @@ impl Column for LabelList {
 
     #[inline(always)]
     fn label(&self, row: usize) -> Label<'_> {
-        let Probe { key: Key([low, high]), long } = self.probe(row);
-        let tag = (high >> 56) as u8;
-        let bytes = || match is_long(high) {
-            true => long,
-            false => &bytemuck::bytes_of(&self.keys[row])[..usize::from(tag & 0x0f)],
+        const LENGTH_BITS: u8 = 0x0f;
+        const KIND_BITS: u8 = 0x70;
+        let Probe { key, long } = self.probe(row);
+        let bytes = || {
+            let short_len = usize::from(key.kind() & LENGTH_BITS);
+            if key.is_long() { long } else { &bytemuck::bytes_of(&self.keys[row])[..short_len] }
         };
-        match tag & 0x70 {
-            INT => Label::Int(low as i64),
-            WIDE => Label::Wide(low),
-            FLOAT => Label::Float(f64::from_bits(low)),
+        match key.kind() & KIND_BITS {
+            INT => Label::Int(key.low as i64),
+            WIDE => Label::Wide(key.low),
+            FLOAT => Label::Float(f64::from_bits(key.low)),
             TEXT => Label::Text(bytes()),
             OBJECT => Label::Object(bytes()),
             _ => Label::Missing,
@@ -143,7 +165,9 @@ impl<'a> FromIterator<Label<'a>> for LabelList {
     fn from_iter<I: IntoIterator<Item = Label<'a>>>(labels: I) -> Self {
         let labels = labels.into_iter();
         let mut list = Self::with_capacity(labels.size_hint().0);
-        labels.for_each(|label| list.push(label));
+        for label in labels {
+            list.push(label);
+        }
         list
     }
 }

@@ -1,17 +1,22 @@
-//! Labels of any type, and their encoding as small integer codes.
+//! Labels of any type, how they are spelled, and their encoding as small integer codes.
 
+mod chunked;
 mod column;
 mod dictionary;
 mod encoded;
 mod key;
 mod label;
 mod list;
+mod owned;
+pub mod spelling;
 
 pub use crate::base::origin::Origin;
-pub use column::{Chunked, Column, ToLabel};
+pub use chunked::Chunked;
+pub use column::{Column, Location, ToLabel};
 pub use dictionary::Dictionary;
 pub(crate) use dictionary::{FIRST_ORDINARY, MISSING, NOISE};
 pub use encoded::Labels;
 pub(crate) use encoded::with_column;
 pub use label::Label;
 pub use list::LabelList;
+pub use owned::OwnedLabel;

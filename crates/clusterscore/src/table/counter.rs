@@ -2,6 +2,7 @@
 
 use super::Side;
 use crate::base::buckets::Buckets;
+use crate::labels::Location;
 use crate::parallel::{self, prefetch, prefetch_at};
 
 /// The number of items that have one class and one cluster.
@@ -27,7 +28,7 @@ impl Cell {
 type Slot = u64;
 
 /// Where each side's next labels are, as `Column::location` gives it.
-pub(super) type Upcoming = [Option<(*const u8, usize)>; 2];
+pub(super) type Upcoming = [Option<Location>; 2];
 
 /// Items counted at a time: both sides' codes stay in the first-level cache.
 pub(super) const BLOCK: usize = 1 << 11;
@@ -95,11 +96,12 @@ impl Counter {
         let mut count =
             |(&class, &cluster): (&u32, &u32)| grid[(cluster << class_bits | class) as usize & mask] += 1;
         // A side with no location asks for memory that is in the cache already, which spares the loop a branch.
-        let mut upcoming = upcoming.map(|side| side.unwrap_or((classes.as_ptr().cast(), 0)));
+        let mut upcoming =
+            upcoming.map(|side| side.unwrap_or(Location { address: classes.as_ptr().cast(), spacing: 0 }));
         let (class_steps, last_classes) = classes.as_chunks::<STEP>();
         let (cluster_steps, last_clusters) = clusters.as_chunks::<STEP>();
         for (classes, clusters) in class_steps.iter().zip(cluster_steps) {
-            for (address, spacing) in &mut upcoming {
+            for Location { address, spacing } in &mut upcoming {
                 prefetch_at(*address);
                 *address = address.wrapping_add(STEP * *spacing);
             }

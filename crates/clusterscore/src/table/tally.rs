@@ -6,6 +6,7 @@ use super::counter::{Cell, Counter, gather};
 use super::counting::{translate, used_codes};
 use super::{Contingency, Counting, Rules, Side};
 use crate::base::words::{grouped, quoted};
+use crate::labels::spelling::Spelling;
 use crate::labels::{Column, Dictionary, Label, Labels, Origin};
 use crate::{Result, ensure, invalid};
 
@@ -88,18 +89,13 @@ impl Tally {
         self.items
     }
 
-    /// The labels of one side.
-    pub fn dictionary(&self, side: Side) -> &Dictionary {
-        &self.dictionaries[side as usize]
-    }
-
     /// Adds the items of another tally. After an error this one is unchanged.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         let items = check_total(u128::from(self.items) + u128::from(other.items))?;
         // Outside any job, so that cancelling cannot leave the tally half merged.
         crate::job::enter(None, || {
             let translations = Side::BOTH.map(|side| {
-                let theirs = other.dictionary(side);
+                let theirs = other.dictionaries[side as usize].as_ref();
                 let ours = Arc::make_mut(&mut self.dictionaries[side as usize]);
                 ours.absorb(theirs, || used_codes(&other.cells, side, theirs))
             });
@@ -117,11 +113,13 @@ impl Tally {
         Ok(())
     }
 
-    /// Renames one side's labels that are not small integers. Labels that get the same name merge.
-    pub fn rename(&mut self, side: Side, rename: impl Fn(Label<'_>) -> Label<'_>) {
+    /// Merges the labels of one side that are different spellings of one value.
+    #[doc(hidden)]
+    pub fn respell(&mut self, side: Side, spelling: Spelling) {
+        let dictionary = &mut self.dictionaries[side as usize];
+        let Some(respelling) = spelling.respelling(dictionary.unusual_labels()) else { return };
         let mut translations = [None, None];
-        translations[side as usize] =
-            Some(Arc::make_mut(&mut self.dictionaries[side as usize]).rename(rename));
+        translations[side as usize] = Some(Arc::make_mut(dictionary).respell(respelling));
         translate(&mut self.cells, &translations);
         self.gathered = 0;
     }
