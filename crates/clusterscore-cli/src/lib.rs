@@ -4,6 +4,7 @@ mod commands;
 mod options;
 mod output;
 mod progress;
+mod wording;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -99,7 +100,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
     clusterscore_io::silence_decoder_panics();
     arguments.command.run().map_or_else(
         |error| {
-            let _ = writeln!(std::io::stderr(), "error: {error}");
+            let _ = writeln!(std::io::stderr(), "error: {}", error.worded(&wording::Flags));
             BAD_INPUT
         },
         |()| 0,

@@ -72,7 +72,7 @@ pub struct Unlabelled {
 
 impl Unlabelled {
     pub fn rules(&self) -> Rules {
-        Rules { noise: self.noise, truth_noise: self.truth_noise, missing: self.missing, sampled_truth: None }
+        Rules { noise: self.noise, truth_noise: self.truth_noise, missing: self.missing, ..Rules::default() }
     }
 }
 

@@ -42,11 +42,18 @@ impl<'a> Graph<'a> {
         rules: Rules,
     ) -> Result<Self> {
         let points = &features.points;
-        let notes = truth.follow_rows((&points.origin, points.rows(), features.ids.as_ref()), rules)?;
+        let leader = clusterscore::building::Items {
+            len: points.rows(),
+            ids: features.ids.clone(),
+            origin: points.origin.clone(),
+        };
+        let mut notes = Vec::new();
+        truth.follow(&leader, rules, &mut notes)?;
         let Neighbours { edges, scoring } = Space::new(points, distance)?.neighbours(k)?;
         let nearest = counted(edges.len() / points.rows(), "neighbour");
-        let input =
-            [format!("{}; {nearest} of each by {distance}.", features.input)].into_iter().chain(notes);
+        let input = [format!("{}; {nearest} of each by {distance}.", features.input)]
+            .into_iter()
+            .chain(notes.iter().map(ToString::to_string));
         Ok(Self {
             edges: Box::new(edges),
             scoring: Some(scoring),
@@ -64,9 +71,10 @@ impl<'a> Graph<'a> {
         let origin = npy::origin("the edges".into());
         let rows = columns.first().map_or(0, |column| column.len());
         let heading = Heading { columns: columns.len(), ..Heading::typed(names, "a table", origin, rows) };
-        let ids = truth.ids.as_deref().map(|ids| ids_of(ids).into());
+        let mut truth = truth.clone();
+        truth.items.ids = truth.ids().map(|ids| ids_of(ids).into());
         let table = Whole { heading, columns: columns.into_iter().map(Ok).collect() };
-        of_table(Box::new(table), &Clustering { ids, ..truth.clone() })
+        of_table(Box::new(table), &truth)
     }
 
     /// The graph of three arrays of one length: rows of the truth, rows again, and scores.
@@ -90,9 +98,10 @@ impl<'a> Graph<'a> {
         };
         let mut result = sweep(truth, self.edges.as_ref(), used, options)?;
         if let Some(told) = self.scoring.filter(|&told| told != used) {
-            result
-                .notes
-                .push(format!("The scores are taken as {used}, as asked, though they look like {told}."));
+            result.notes.push(clusterscore::Note::ScoresOverruled {
+                asked: used.to_string(),
+                apparent: told.to_string(),
+            });
         }
         Ok(result)
     }
@@ -230,7 +239,7 @@ fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph<'stat
     // Numbers among edges are row numbers, unless the truth has numbers for ids too.
     let numbered = table.preview(columns[0]).iter().all(|value| number(value).is_some());
     let by_id = |ids: &&clusterscore::LabelList| !numbered || ids.iter().any(|id| number(id).is_some());
-    let index = truth.ids.as_deref().filter(by_id).map(IdIndex::new);
+    let index = truth.ids().filter(by_id).map(IdIndex::new);
     let role = if index.is_some() { Role::Id } else { Role::Label };
     let wanted = [(columns[0], role), (columns[1], role), (columns[2], Role::Number)];
     let mut edges: Vec<Edge> = Vec::with_capacity(table.heading().rows.min(1 << 28));

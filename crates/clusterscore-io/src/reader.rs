@@ -276,12 +276,12 @@ impl Reader {
         }
         let (by, ids) = (all.split_off(self.labels).pop(), self.has_ids().then(|| Arc::new(ids)));
         let repeats = if options.overlapping || cluster_lists { Repeats::Overlap } else { Repeats::Refused };
-        let clustering = |(index, labels)| Clustering {
-            labels,
-            ids: ids.clone(),
-            repeats,
-            ordered: !cluster_lists,
-            origin: self.origin(index, self.labels > 1),
+        let clustering = |(index, labels)| {
+            let mut clustering = Clustering::of_labels(labels, self.origin(index, self.labels > 1));
+            clustering.items.ids = ids.clone();
+            clustering.repeats = repeats;
+            clustering.ordered = !cluster_lists;
+            clustering
         };
         Ok((all.into_iter().enumerate().map(clustering).collect(), by))
     }

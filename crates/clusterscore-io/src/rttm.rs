@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use clusterscore::diarization::{Regions, Turns};
-use clusterscore::words::{counted, quoted};
+use clusterscore::words::quoted;
 use clusterscore::{Error, Label, Result, ensure, invalid, parallel};
 
 use crate::source::{Format, Source, name_of};
@@ -132,11 +132,7 @@ pub fn read_rttm(paths: &[PathBuf]) -> Result<Turns> {
         }
     }
     if others > 0 {
-        all.notes.push(format!(
-            "Not speech: {} of a type other than SPEAKER, in {}.",
-            counted(others, "line"),
-            clusterscore::words::listed(names, 3)
-        ));
+        all.notes.push(clusterscore::Note::NotSpeech { lines: others, files: names });
     }
     Ok(all)
 }

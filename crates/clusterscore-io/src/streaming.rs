@@ -105,7 +105,7 @@ pub fn evaluate(mut readers: Vec<Reader>, options: &Options) -> Result<Vec<Evalu
         let mut tally = counting.finish();
         for (side, (reader, column)) in Side::BOTH.into_iter().zip([columns[0], pred]) {
             let reader = &readers[reader];
-            tally.origins[side as usize] = reader.origin(column, reader.labels > 1);
+            tally.origins[side] = reader.origin(column, reader.labels > 1);
             tally.respell(side, reader.heading().spelling());
         }
         tally.evaluate(options)

@@ -28,8 +28,7 @@ pub enum Given {
 
 /// Whether text that spells -1 should become that label. Where -1 is an ordinary label, there is no need.
 pub fn reads_noise(rules: Rules, side: Side) -> bool {
-    let noise = if side == Side::Truth { rules.truth_noise } else { rules.noise };
-    noise != Noise::Cluster
+    rules.noise_of(side) != Noise::Cluster
 }
 
 impl Given {
@@ -53,7 +52,8 @@ impl Given {
             }
             Self::Columns { name, labels, ids, ordered } => (name, labels, ids, ordered),
         };
-        let mut clustering = Clustering { ordered, ..Clustering::new(name, labels.as_ref()) };
+        let mut clustering = Clustering::new(name, labels.as_ref());
+        clustering.ordered = ordered;
         if reads_noise(rules, side) {
             clustering.labels.respell(Spelling::Typed);
         }
@@ -93,17 +93,21 @@ impl Sides {
     }
 
     /// With `truth_first` false, every side is a prediction.
-    pub fn into_clusterings(self, rules: Rules, truth_first: bool) -> Result<(Vec<Clustering>, Vec<String>)> {
+    pub fn into_clusterings(
+        self,
+        rules: Rules,
+        truth_first: bool,
+    ) -> Result<(Vec<Clustering>, Vec<clusterscore::Note>)> {
         let names: Option<Arc<LabelList>> = self.names.map(|names| names.to_list().into());
         let mut all = Vec::new();
         for given in self.given {
             let side = if truth_first && all.is_empty() { Side::Truth } else { Side::Pred };
             let mut clustering = given.into_clustering(rules, side)?;
             let fitting = names.clone().filter(|names| names.len() == clustering.len());
-            clustering.ids = clustering.ids.or(fitting);
+            clustering.items.ids = clustering.items.ids.or(fitting);
             all.push(clustering);
         }
-        Ok((all, self.notes))
+        Ok((all, self.notes.into_iter().map(Into::into).collect()))
     }
 
     pub fn align(self, rules: Rules) -> Result<Aligned> {

@@ -9,7 +9,7 @@ use crate::results::{Fields, fields};
 use crate::work::{UNKNOWN, raised, run};
 
 fn census([items, missing, noise, ones]: [u64; 4]) -> Census {
-    Census { items, missing, noise, ones }
+    Census::of_counts(items, missing, noise, ones)
 }
 
 #[pyfunction]

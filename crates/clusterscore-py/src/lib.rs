@@ -11,6 +11,7 @@ mod points;
 mod results;
 mod sweep;
 mod tally;
+mod wording;
 mod work;
 
 use pyo3::prelude::*;

@@ -32,6 +32,7 @@ impl Options {
                     truth_noise: truth_noise.parse()?,
                     missing: missing.parse()?,
                     sampled_truth: sampled_truth.as_deref().map(str::parse).transpose()?,
+                    ..Rules::default()
                 },
                 confidence: confidence.map(|(level, resamples, seed)| Confidence { level, resamples, seed }),
             })

@@ -110,7 +110,7 @@ pub fn internal<'py>(
             rating.notes.extend(notes.iter().cloned());
             reword_notes(&mut rating.notes);
             let points = by_row(&rating, labeling.len());
-            let view = Rated { runs: vec![(labeling.origin.name.into(), rating)], top, inputs: Vec::new() };
+            let view = Rated { runs: vec![(labeling.name().into(), rating)], top, inputs: Vec::new() };
             each.push((Shown::new(&view, None, Style::default())?, points));
             runs.extend(view.runs);
         }

@@ -25,7 +25,14 @@ pub fn fields(py: Python<'_>, mut evaluation: Evaluation) -> PyResult<Fields<'_>
     let Evaluation { items, truth_clusters, pred_clusters, truth_singletons, pred_singletons, .. } =
         evaluation;
     let counts = [items, truth_clusters, pred_clusters, truth_singletons, pred_singletons];
-    Ok((values, counts, evaluation.notes, intervals, errors, evaluation.confidence))
+    Ok((
+        values,
+        counts,
+        evaluation.notes.iter().map(ToString::to_string).collect(),
+        intervals,
+        errors,
+        evaluation.confidence,
+    ))
 }
 
 fn evaluation(fields: Fields<'_>) -> PyResult<Evaluation> {
@@ -48,7 +55,7 @@ fn evaluation(fields: Fields<'_>) -> PyResult<Evaluation> {
         pred_singletons,
         scores,
         confidence,
-        notes,
+        notes: notes.into_iter().map(Into::into).collect(),
     })
 }
 

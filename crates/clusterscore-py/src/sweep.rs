@@ -90,7 +90,7 @@ pub fn sweep<'py>(
         options.check()?;
         let scoring = scores.map(str::parse).transpose()?;
         let (mut truths, notes) = truth.into_clusterings(rules, true)?;
-        let mut truth = truths.remove(0).by_row(rules)?;
+        let mut truth = truths.remove(0).one_row_an_item(rules)?;
         let mut sweep = source.graph(&mut truth, rules)?.sweep(&truth, scoring, &options)?;
         sweep.notes.extend(notes);
         reword_notes(&mut sweep.notes);

@@ -111,7 +111,7 @@ impl Tally {
         if tally.items() == 0 {
             return Ok(Vec::new());
         }
-        let keep_all = Rules { noise, truth_noise: noise, missing: Missing::Singletons, sampled_truth: None };
+        let keep_all = Rules { noise, truth_noise: noise, missing: Missing::Singletons, ..Rules::default() };
         let table = py.detach(|| tally.into_table(keep_all)).map_err(raised)?;
         table
             .cells()

@@ -25,12 +25,12 @@ pub fn reworded(message: &str) -> String {
     message.split('`').map(reword).collect::<Vec<_>>().join("`")
 }
 
-pub fn reword_notes(notes: &mut [String]) {
-    notes.iter_mut().filter(|note| note.contains('`')).for_each(|note| *note = reworded(note));
+pub fn reword_notes(notes: &mut [clusterscore::Note]) {
+    notes.iter_mut().for_each(|note| *note = note.worded(&crate::wording::Keywords).into());
 }
 
 pub fn raised(error: Error) -> PyErr {
-    let message = reworded(&error.to_string());
+    let message = reworded(&error.worded(&crate::wording::Keywords));
     if error.kind() == ErrorKind::WrongType {
         PyTypeError::new_err(message)
     } else {

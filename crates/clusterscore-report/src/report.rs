@@ -82,7 +82,7 @@ impl Report {
             if let Some(space) = settings.space {
                 let internal = InternalOptions { rules: options.rules, ..InternalOptions::default() };
                 let (mut labeling, ids) = (aligned.prediction(index)?, settings.point_ids.as_ref());
-                labeling.ids = labeling.ids.filter(|_| ids.is_some());
+                labeling.items.ids = labeling.items.ids.filter(|_| ids.is_some());
                 match space.rate_by_id(&mut labeling, ids, &internal) {
                     Ok(rating) => ratings.push((name.clone(), rating)),
                     Err(error) if error.kind() == clusterscore::ErrorKind::Invalid => {

@@ -35,28 +35,27 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::job::{Job, Progress};
 pub use base::note::{Note, Worded};
 pub use base::origin::Origin;
-pub use base::side::Sides;
+pub use base::side::{Side, Sides};
 // For the workspace's other crates.
 #[doc(hidden)]
 pub use base::{job, parallel, words};
-pub use dataset::rules::{Missing, Noise, Rules};
-pub use dataset::{Aligned, Clustering, Repeats, align};
+pub use dataset::{Aligned, Clustering, Missing, Noise, Repeats, Rules, align};
 pub use evidence::totals::PairCounts;
 pub use labels::{Column, Label, LabelList, Labels, OwnedLabel, ToLabel};
 pub use metrics::catalogue::{Better, Family, Metric, Parameters, Selection};
-pub use table::{Contingency, Side, Tally};
+pub use table::{Contingency, Tally};
 pub use tasks::evaluate::{Evaluation, Options, Score, Scores, evaluate};
 pub use tasks::{diarization, sweep};
 
 /// Why a score is what it is, and how sure it is.
 pub mod analysis {
+    pub use crate::dataset::Sampling;
     pub use crate::tasks::compare::{ClassChange, Comparison, Difference, Verdict};
     pub use crate::tasks::explain::baselines::Baseline;
     pub use crate::tasks::explain::faults::{Fault, Faults, Part};
     pub use crate::tasks::explain::items::{ItemScore, ItemScores};
     pub use crate::tasks::explain::{ExplainOptions, Explanation, Rank, Slice};
     pub use crate::tasks::intervals::bootstrap::Confidence;
-    pub use crate::tasks::intervals::sampled::Sampling;
 }
 
 /// Scoring a clustering without truth, from the points themselves.
@@ -82,10 +81,10 @@ pub mod building {
     pub use crate::base::choice::UnknownChoice;
     pub use crate::base::error::Cause;
     pub use crate::base::origin::RowUnit;
-    pub use crate::dataset::{IdIndex, counts_from};
+    pub use crate::dataset::{Census, IdIndex, Items, counts_from};
     pub use crate::evidence::table_stats::CellKind;
     pub use crate::labels::{Chunked, Dictionary, Location, spelling};
     pub use crate::metrics::catalogue::NOTATION;
     pub use crate::table::{Counting, MOST_ITEMS, count_of};
-    pub use crate::tasks::summary::{Census, Summary};
+    pub use crate::tasks::summary::Summary;
 }

@@ -79,7 +79,7 @@ impl Internal {
             let mut runs = Vec::new();
             for labeling in &mut labelings {
                 let rating = space.rate_by_id(labeling, features.ids.as_ref(), &options)?;
-                runs.push((labeling.origin.name.to_string(), rating));
+                runs.push((labeling.name().to_string(), rating));
             }
             Ok((Rated { runs, top: self.top, inputs }, labelings))
         })?;

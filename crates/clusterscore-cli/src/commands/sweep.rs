@@ -76,7 +76,7 @@ impl Sweep {
         let (view, truth) = self.output.compute(|| {
             let read = self.reading.options();
             let (mut truths, input) = read_clusterings(&self.truth, Side::Truth, &read)?;
-            let mut truth = truths.remove(0).by_row(options.rules)?;
+            let mut truth = truths.remove(0).one_row_an_item(options.rules)?;
             let graph = match self.knn {
                 None => read_edges(source, &truth, &read)?,
                 Some(k) => {

@@ -125,7 +125,7 @@ impl View for Compared {
     fn notes(&self) -> Vec<String> {
         let runs =
             self.names.iter().zip(self.comparison.evaluations.iter().map(|evaluation| &evaluation.notes));
-        [merged_notes(runs), self.comparison.notes.clone()].concat()
+        [merged_notes(runs), super::worded(&self.comparison.notes)].concat()
     }
 
     fn json(&self) -> Value {

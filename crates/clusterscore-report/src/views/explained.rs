@@ -209,7 +209,7 @@ impl View for Explained {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.explanation.evaluation.notes.clone()
+        super::worded(&self.explanation.evaluation.notes)
     }
 
     fn json(&self) -> Value {

@@ -17,7 +17,7 @@ fn push_label(label: Label<'_>, end: u8, out: &mut Vec<u8>) {
 }
 
 fn id(clustering: &Clustering, row: usize) -> Label<'_> {
-    clustering.ids.as_ref().map_or(Label::Int(row as i64), |ids| ids.label(row))
+    clustering.items.id(row)
 }
 
 /// Writes each item's labels, wrong pairs, and BCubed precision and recall.
@@ -58,11 +58,11 @@ pub fn write_point_ratings(
 
 /// Writes a cluster for each row of `truth`: one a line, or as `id,label` if the truth has ids.
 pub fn write_labels(truth: &Clustering, clusters: &[u32], out: &mut dyn Write) -> io::Result<()> {
-    if truth.ids.is_some() {
+    if truth.ids().is_some() {
         writeln!(out, "id,label")?;
     }
     csv::stream(clusters.len(), out, |row, bytes| {
-        truth.ids.iter().for_each(|ids| push_label(ids.label(row), b',', bytes));
+        truth.ids().iter().for_each(|ids| push_label(ids.label(row), b',', bytes));
         push_label(Label::Int(clusters[row].into()), b'\n', bytes);
     })
 }

@@ -11,7 +11,7 @@ mod speakers;
 mod swept;
 
 pub use catalogue::Catalogue;
-use clusterscore::Scores;
+use clusterscore::{Note, Scores};
 pub use compared::Compared;
 pub use explained::Explained;
 pub(crate) use explained::FAULT_NOUNS;
@@ -50,6 +50,14 @@ fn standard_errors(scores: &Scores) -> Map<String, Value> {
     by_id(scores, |score| score.standard_error.map(number))
 }
 
+fn wording() -> &'static dyn clusterscore::Wording {
+    &clusterscore::LibraryWording
+}
+
+pub(crate) fn worded(notes: &[Note]) -> Vec<String> {
+    notes.iter().map(|note| note.worded(wording())).collect()
+}
+
 /// 95 for 0.95.
 pub(crate) fn level(share: f64) -> f64 {
     (share * 1e8).round() / 1e6
@@ -64,13 +72,13 @@ pub(crate) fn asides(inputs: &[String], format: Format) -> impl Iterator<Item = 
 }
 
 /// Notes that all runs share stand once; the others are led by their run's name.
-fn merged_notes<'a>(runs: impl Iterator<Item = (&'a String, &'a Vec<String>)> + Clone) -> Vec<String> {
+fn merged_notes<'a>(runs: impl Iterator<Item = (&'a String, &'a Vec<Note>)> + Clone) -> Vec<String> {
     let mut notes = Vec::new();
     for (name, note) in runs.clone().flat_map(|(name, notes)| notes.iter().map(move |note| (name, note))) {
         let text = if runs.clone().all(|run| run.1.contains(note)) {
-            note.clone()
+            note.worded(wording())
         } else {
-            format!("{name}: {note}")
+            format!("{name}: {}", note.worded(wording()))
         };
         notes.extend((!notes.contains(&text)).then_some(text));
     }

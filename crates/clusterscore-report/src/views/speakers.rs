@@ -96,7 +96,7 @@ impl View for Speakers {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.result.notes.clone()
+        super::worded(&self.result.notes)
     }
 
     fn json(&self) -> Value {

@@ -189,7 +189,7 @@ impl View for Swept {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.sweep.notes.clone()
+        super::worded(&self.sweep.notes)
     }
 
     /// Without the curve, which [`write_json`](Self::write_json) adds.

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use crate::base::parallel::{self, prefetch};
 use crate::labels::{Column, LabelList};
-use crate::parallel::{self, prefetch};
 
 /// Lookups whose cache misses overlap.
 const GROUP: usize = 64;
@@ -29,7 +29,11 @@ impl<'a> IdIndex<'a> {
         parallel::each(parallel::pieces(0..ids.len(), TASK), |rows| {
             for rows in parallel::pieces(rows, GROUP) {
                 let hashes = index.hashes(ids, rows.clone());
-                if rows.zip(hashes).fold(false, |any, (row, hash)| index.insert(row, hash) | any) {
+                let mut any_repeat = false;
+                for (row, hash) in rows.zip(hashes) {
+                    any_repeat |= index.insert(row, hash);
+                }
+                if any_repeat {
                     repeats.store(true, Relaxed);
                 }
             }
@@ -49,12 +53,15 @@ impl<'a> IdIndex<'a> {
         parallel::fill(&mut found, TASK, |start, found| {
             for (start, found) in (start..).step_by(GROUP).zip(found.chunks_mut(GROUP)) {
                 let hashes = self.hashes(wanted, start..start + found.len());
+                // First find the row with the same hash bits and ask for its id, then compare the ids.
                 for (row, &hash) in found.iter_mut().zip(&hashes) {
                     *row = self.find(hash, |_| true);
                     self.ids.prefetch(*row as usize);
                 }
                 if self.ids.has_long_text() {
-                    found.iter().for_each(|&row| self.ids.prefetch_long_text(row as usize));
+                    for &row in found.iter() {
+                        self.ids.prefetch_long_text(row as usize);
+                    }
                 }
                 for ((index, row), hash) in (start..).zip(found).zip(hashes) {
                     let matches = |row: u32| self.ids.probe(row as usize).same(&wanted.probe(index));

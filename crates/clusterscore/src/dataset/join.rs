@@ -1,403 +1,264 @@
-//! The join itself, and its refusals.
+//! Bringing several clusterings of the same items into one order.
 
 use std::sync::Arc;
 
-use super::{Clustering, IdIndex, Repeats, counts_from};
+use super::aligned::{Aligned, Assignment, Labeling, Memberships};
+use super::clustering::Clustering;
+use super::error::{DatasetError, Unlabelled};
+use super::index::IdIndex;
+use super::items::Items;
+use super::pairing::{Distinct, Placement, Reference, refuse_repeats};
+use super::rules::{Missing, Rules};
+use crate::base::error::Result;
+use crate::base::note::Note;
+use crate::base::origin::Origin;
+use crate::base::side::Side;
 use crate::base::words::{counted, listed, quoted};
-use crate::evidence::covers::Memberships;
-use crate::labels::{Column, Label, LabelList, Labels, MISSING, Origin};
-use crate::table::{Missing, Rules, Side, refuse_missing};
-use crate::{Result, ensure, invalid};
+use crate::labels::{Column, Label, LabelList, Labels, MISSING, spelling};
 
 const ABSENT: u32 = IdIndex::ABSENT;
-
-/// The truth and some predictions over the same items. Items are in the truth's order; those that only a
-/// prediction lists come last.
-#[derive(Clone, Debug)]
-pub struct Aligned {
-    pub(crate) items: usize,
-    pub(crate) ids: Option<Arc<LabelList>>,
-    /// The truth, then each prediction.
-    pub(crate) sides: Vec<Assignment>,
-    pub(crate) origins: Vec<Origin>,
-    pub(crate) notes: Vec<String>,
-    pub(crate) rules: Rules,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Assignment {
-    Partition(Labels),
-    Overlapping(Memberships),
-}
-
-/// The item of each row; `None` where row i is item i.
-type Placement = Option<Vec<u32>>;
+const MOST_ROWS: usize = 1 << 31;
 
 /// Joins each of `preds` to `truth`: by id where both have ids, and otherwise by position.
-pub fn align(truth: Clustering, preds: Vec<Clustering>, rules: Rules) -> Result<Aligned> {
-    for clustering in [&truth].into_iter().chain(&preds) {
-        check_rows(clustering)?;
-    }
+///
+/// The result holds `rules`, and every task on it follows them.
+pub fn align(mut truth: Clustering, mut preds: Vec<Clustering>, rules: Rules) -> Result<Aligned> {
+    check_and_respell_ids(std::iter::once(&mut truth).chain(&mut preds).collect())?;
+
     let mut notes = Vec::new();
-    let (mut ids, mut items, mut placements) = (truth.ids.clone(), truth.labels.len(), vec![None]);
-    let mut index = truth.ids.as_deref().map(IdIndex::new);
-    let distinct;
-    if let Some((all, found)) =
-        truth.ids.as_deref().zip(index.as_ref()).filter(|(_, index)| index.has_repeats())
-    {
-        let (placement, first_rows) = number_distinct(found.rows_of(all));
-        refuse_repeats(&truth, &placement, first_rows.len())?;
-        distinct = Arc::new(first_rows.iter().map(|&row| all.label(row)).collect::<LabelList>());
-        (ids, items, placements[0]) = (Some(Arc::clone(&distinct)), distinct.len(), Some(placement));
-        index = Some(IdIndex::new(&distinct));
+    let Placed { mut items, truth_placement, mut pred_placements } = place(&truth, &preds, &mut notes)?;
+    add_items_of_predictions(&mut items, &preds, &mut pred_placements);
+    if items.ids.is_none() {
+        // A truth without ids borrows those of a prediction that is paired with it by position.
+        let in_order = preds
+            .iter()
+            .zip(&pred_placements)
+            .filter(|(_, placement)| matches!(placement, Placement::InOrder));
+        items.ids = in_order.filter_map(|(pred, _)| pred.items.ids.clone()).next();
     }
-    // Ids that only predictions list, with a repeat for each time that one is listed.
-    let mut extra_ids = LabelList::default();
-    for pred in &preds {
-        let placement = match (&index, ids.as_deref(), pred.ids.as_deref()) {
-            (_, Some(ours), Some(theirs)) if std::ptr::eq(ours, theirs) => None,
-            (Some(index), _, Some(theirs)) => Some(index.rows_of(theirs)),
-            (_, None, Some(theirs)) => by_row_number(&truth, pred, theirs, items, &mut notes)?,
-            (_, Some(ours), None) => place_unnamed(&truth, pred, ours, &mut notes)?,
-            _ => by_position(&truth, items, pred)?,
-        };
-        if let Some(placement) = &placement {
-            refuse_disjoint(&truth, pred, placement)?;
-            for (row, _) in placement.iter().enumerate().filter(|(_, item)| **item == ABSENT) {
-                extra_ids.push(pred.ids.as_ref().map_or(Label::Int(row as i64), |ids| ids.label(row)));
-            }
+
+    let truth = assign(&items, rules, Side::Truth, truth, truth_placement)?;
+    let preds = preds
+        .into_iter()
+        .zip(pred_placements)
+        .map(|(pred, placement)| assign(&items, rules, Side::Pred, pred, placement))
+        .collect::<Result<_>>()?;
+    Ok(Aligned { items, truth, preds, rules, notes })
+}
+
+/// Refuses rows without an id, and makes the text "7" in one clustering the same id as the number 7 in another.
+fn check_and_respell_ids(clusterings: Vec<&mut Clustering>) -> Result<()> {
+    let mut any_integers = false;
+    let mut with_text = Vec::new();
+    for clustering in clusterings {
+        let rows = clustering.len();
+        let Items { ids, origin, .. } = &mut clustering.items;
+        if rows >= MOST_ROWS {
+            return Err(DatasetError::TooManyRows { name: origin.name.to_string() }.into());
         }
-        placements.push(placement);
-    }
-    drop(index);
-    let truth_items = items;
-    if !extra_ids.is_empty() {
-        let (numbers, first_rows) = number_distinct(IdIndex::new(&extra_ids).rows_of(&extra_ids));
-        let absent = placements.iter_mut().flatten().flatten().filter(|item| **item == ABSENT);
-        absent.zip(numbers).for_each(|(item, number)| *item = truth_items as u32 + number);
-        let all =
-            Arc::make_mut(ids.get_or_insert_with(|| Arc::new((0..items as i64).map(Label::Int).collect())));
-        first_rows.iter().for_each(|&row| all.push(extra_ids.label(row)));
-        items = all.len();
-    }
-    // A truth without ids borrows those of a prediction that is paired with it by position.
-    let by_position = preds
-        .iter()
-        .zip(&placements[1..])
-        .find(|(pred, placement)| pred.ids.is_some() && placement.is_none());
-    let ids = ids.or_else(|| by_position.and_then(|(pred, _)| pred.ids.clone()));
-
-    let mut aligned = Aligned { items, ids, sides: Vec::new(), origins: Vec::new(), notes, rules };
-    for (index, (clustering, placement)) in [truth].into_iter().chain(preds).zip(placements).enumerate() {
-        let side = if index == 0 { Side::Truth } else { Side::Pred };
-        let assignment = aligned.assign(side, &clustering, placement)?;
-        aligned.sides.push(assignment);
-        aligned.origins.push(clustering.origin);
-    }
-    Ok(aligned)
-}
-
-fn check_rows(clustering: &Clustering) -> Result<()> {
-    let (rows, origin) = (clustering.labels.len(), &clustering.origin);
-    ensure!(
-        rows < 1 << 31,
-        "{} has more than 2^31 rows, which is the limit for work on single items.",
-        origin.name
-    );
-    let Some(ids) = &clustering.ids else { return Ok(()) };
-    if ids.len() != rows {
-        return Err(origin.lengths_differ(
-            rows as u64,
-            &Origin::in_memory("its list of ids"),
-            ids.len() as u64,
-        ));
-    }
-    match ids.iter().position(|id| matches!(id, Label::Missing)) {
-        Some(row) => Err(invalid!("{}: the item id is missing. Give every row an id.", origin.place(row))),
-        None => Ok(()),
-    }
-}
-
-/// From each row's first equal row: the number of each row's value, and the row where each value starts.
-fn number_distinct(mut first_equal: Vec<u32>) -> (Vec<u32>, Vec<usize>) {
-    let mut first_rows = Vec::new();
-    for row in 0..first_equal.len() {
-        first_equal[row] = if first_equal[row] as usize == row {
-            first_rows.push(row);
-            first_rows.len() as u32 - 1
-        } else {
-            first_equal[first_equal[row] as usize]
-        };
-    }
-    (first_equal, first_rows)
-}
-
-fn refuse_repeats(clustering: &Clustering, placement: &[u32], items: usize) -> Result<()> {
-    let (Repeats::Refused, Some(ids)) = (clustering.repeats, &clustering.ids) else { return Ok(()) };
-    let mut first_rows = vec![ABSENT; items];
-    for (row, &item) in placement.iter().enumerate() {
-        let first = std::mem::replace(&mut first_rows[item as usize], row as u32);
-        ensure!(
-            first == ABSENT,
-            "{}: duplicate id {}, first seen at {}. Remove the repeat, or pass `--overlapping` if items can be in \
-             several clusters. If this column does not hold item ids, name the right one with `--id-column`, or pair \
-             the rows in order with `--by-position`.",
-            clustering.origin.place(row),
-            quoted(ids.label(row)),
-            clustering.origin.rows(&[first.into()]),
-        );
-    }
-    Ok(())
-}
-
-fn by_position(truth: &Clustering, items: usize, pred: &Clustering) -> Result<Placement> {
-    if items == pred.labels.len() {
-        return Ok(None);
-    }
-    Err(truth.origin.lengths_differ(items as u64, &pred.origin, pred.labels.len() as u64))
-}
-
-/// Whether `ids` number the rows of a list of `items`, and if so whether from 0 or from 1.
-fn first_row_number(ids: &LabelList, items: usize) -> Option<i64> {
-    let bounds = |(least, most): (i64, i64), id| {
-        if let Label::Int(id) = id { Some((least.min(id), most.max(id))) } else { None }
-    };
-    match ids.iter().try_fold((i64::MAX, i64::MIN), bounds)? {
-        (1.., most) if most == items as i64 => Some(1),
-        (0.., most) if most < items as i64 => Some(0),
-        _ => None,
-    }
-}
-
-fn row_numbers(ids: &LabelList, first: i64) -> Vec<u32> {
-    ids.iter().map(|id| if let Label::Int(id) = id { (id - first) as u32 } else { ABSENT }).collect()
-}
-
-fn note_row_numbers(named: &Clustering, unnamed: &Clustering, first: i64, notes: &mut Vec<String>) {
-    let (named, unnamed) = (&named.origin.name, &unnamed.origin.name);
-    notes.push(format!("The ids in {named} are taken as row numbers of {unnamed}, counted from {first}."));
-}
-
-/// Pairs by position a clustering that has ids and one that has none, if their rows can correspond.
-fn ignore_ids(
-    named: &Clustering,
-    unnamed: &Clustering,
-    ids: &LabelList,
-    notes: &mut Vec<String>,
-) -> Result<()> {
-    let (name, other) = (&named.origin.name, &unnamed.origin.name);
-    let repeats = IdIndex::new(ids);
-    if repeats.has_repeats() {
-        let (placement, first_rows) = number_distinct(repeats.rows_of(ids));
-        refuse_repeats(named, &placement, first_rows.len())?;
-    }
-    ensure!(
-        named.ordered && !repeats.has_repeats(),
-        "{name} names its items (such as {}), but {other} has no ids, and they are not the numbers of its {}. \
-         Give {other} item ids too.",
-        listed(ids.iter().map(quoted), 3),
-        counted(unnamed.labels.len(), "row"),
-    );
-    if counts_from(ids).is_none() {
-        notes.push(format!(
-            "Of {name} and {other}, only one gives item ids, so their rows are paired in order."
-        ));
-    }
-    Ok(())
-}
-
-/// The prediction has ids and the truth has none.
-fn by_row_number(
-    truth: &Clustering,
-    pred: &Clustering,
-    ids: &LabelList,
-    items: usize,
-    notes: &mut Vec<String>,
-) -> Result<Placement> {
-    let in_order = counts_from(ids).is_some() && pred.ordered;
-    let Some(first) = first_row_number(ids, items).filter(|_| !in_order || ids.len() < items) else {
-        ignore_ids(pred, truth, ids, notes)?;
-        return by_position(truth, items, pred);
-    };
-    if !in_order {
-        note_row_numbers(pred, truth, first, notes);
-    }
-    Ok(Some(row_numbers(ids, first)))
-}
-
-/// The truth has ids and the prediction has none.
-fn place_unnamed(
-    truth: &Clustering,
-    pred: &Clustering,
-    ids: &LabelList,
-    notes: &mut Vec<String>,
-) -> Result<Placement> {
-    let rows = pred.labels.len();
-    let first = first_row_number(ids, rows).filter(|_| counts_from(ids).is_none() || !truth.ordered);
-    let Some(first) = first else {
-        ignore_ids(truth, pred, ids, notes)?;
-        return by_position(truth, ids.len(), pred);
-    };
-    ensure!(
-        !truth.ordered || ids.len() != rows,
-        "{0} lists its ids out of order, and {1} has no ids, so its rows could follow either the ids or the rows of \
-         {0}. Pass `--by-position` to pair the rows in order, or give {1} item ids.",
-        truth.origin.name,
-        pred.origin.name,
-    );
-    note_row_numbers(truth, pred, first, notes);
-    let mut placement = vec![ABSENT; rows];
-    (0..).zip(row_numbers(ids, first)).for_each(|(item, row)| placement[row as usize] = item);
-    Ok(Some(placement))
-}
-
-fn refuse_disjoint(truth: &Clustering, pred: &Clustering, placement: &[u32]) -> Result<()> {
-    let (Some(ours), Some(theirs)) = (&truth.ids, &pred.ids) else { return Ok(()) };
-    if placement.is_empty() || placement.iter().any(|&item| item != ABSENT) {
-        return Ok(());
-    }
-    let float_like =
-        |id: &Label<'_>| id.to_string().strip_suffix(".0").is_some_and(|whole| whole.parse::<i64>().is_ok());
-    let remedy = match ours.iter().take(1).chain(theirs.iter().take(1)).find(float_like) {
-        Some(id) => format!(
-            "Ids are text, so {} is not {}: a spreadsheet or pandas has probably turned whole numbers into floats. \
-             Save the ids as integers.",
-            quoted(id),
-            quoted(id.to_string().trim_end_matches(".0")),
-        ),
-        None => "Ids are compared as text, so \"007\" is not \"7\". Check that both use the same ids, or name the \
-                 column with `--id-column`."
-            .into(),
-    };
-    Err(invalid!(
-        "no id in common: {} has {} and {} has {}. {remedy}",
-        truth.origin.name,
-        listed(ours.iter().map(quoted), 3),
-        pred.origin.name,
-        listed(theirs.iter().map(quoted), 3),
-    ))
-}
-
-impl Aligned {
-    fn assign(&self, side: Side, clustering: &Clustering, placement: Placement) -> Result<Assignment> {
-        let labels = &clustering.labels;
-        let rows = placement.as_ref().map(|placement| {
-            let mut rows = vec![ABSENT; self.items];
-            (0..).zip(placement).for_each(|(row, &item)| rows[item as usize] = row);
-            rows
-        });
-        let listed_items =
-            rows.as_ref().map_or(labels.len(), |rows| rows.iter().filter(|&&row| row != ABSENT).count());
-        let repeated = placement.filter(|placement| placement.len() > listed_items);
-        if let Some(placement) = &repeated {
-            refuse_repeats(clustering, placement, self.items)?;
-        }
-        let tolerated = self.rules.missing != Missing::Error
-            || (side == Side::Truth && self.rules.sampled_truth.is_some());
-        if !tolerated && (listed_items < self.items || labels.codes.contains(&MISSING)) {
-            let absent =
-                |&item: &usize| rows.as_ref().map_or(item >= labels.len(), |rows| rows[item] == ABSENT);
-            let blank = labels.missing_rows();
-            let mut examples = Vec::new();
-            if listed_items < self.items {
-                let ids = listed((0..self.items).filter(absent).map(|item| quoted(self.id(item))), 3);
-                examples.push(format!(
-                    "{} on the other side only: {ids}",
-                    counted(self.items - listed_items, "id")
-                ));
-            }
-            examples.extend((!blank.is_empty()).then(|| clustering.origin.rows(&blank)));
-            let missing = (self.items - listed_items + blank.len()) as u64;
-            return Err(refuse_missing(
-                Some(side),
-                &clustering.origin,
-                missing,
-                self.items as u64,
-                &examples.join("; "),
+        let Some(ids) = ids else { continue };
+        if ids.len() != rows {
+            return Err(origin.lengths_differ(
+                rows as u64,
+                &Origin::in_memory("its list of ids"),
+                ids.len() as u64,
             ));
         }
-        Ok(match (repeated, rows) {
-            (Some(items), _) => Memberships { labels: labels.clone(), items }.simplified(self.items),
-            (None, Some(rows)) => {
-                Assignment::Partition(labels.select(self.items, |item| rows[item] as usize))
-            }
-            (None, None) if labels.len() < self.items => {
-                Assignment::Partition(labels.select(self.items, |item| item))
-            }
-            (None, None) => Assignment::Partition(labels.clone()),
-        })
-    }
-
-    /// The same, with `notes` on how the clusterings were prepared.
-    #[must_use]
-    pub fn with_notes(mut self, notes: Vec<String>) -> Self {
-        self.notes.extend(notes);
-        self
-    }
-
-    /// The number of items.
-    pub fn items(&self) -> usize {
-        self.items
-    }
-
-    /// The number of predictions.
-    pub fn predictions(&self) -> usize {
-        self.sides.len() - 1
-    }
-
-    /// The name of prediction `index`.
-    pub fn name(&self, index: usize) -> &str {
-        &self.origins[index + 1].name
-    }
-
-    /// Prediction `index`, in the order of the items.
-    pub fn prediction(&self, index: usize) -> Result<Clustering> {
-        let labels = self.partition(index + 1)?.clone();
-        Ok(Clustering {
-            ids: self.ids.clone(),
-            ..Clustering::of_labels(labels, self.origins[index + 1].clone())
-        })
-    }
-
-    /// The id of an item: its row number from 0, if none were given.
-    pub fn id(&self, item: usize) -> Label<'_> {
-        self.ids.as_ref().map_or(Label::Int(item as i64), |ids| ids.label(item))
-    }
-
-    /// The labels of side `index`, where 0 is the truth, for work that needs a partition.
-    pub(crate) fn partition(&self, index: usize) -> Result<&Labels> {
-        match &self.sides[index] {
-            Assignment::Partition(labels) => Ok(labels),
-            Assignment::Overlapping(_) => Err(invalid!(
-                "{} puts some items in several clusters, and this needs a partition. `eval` gives extended BCubed for \
-                 overlapping clusterings.",
-                self.origins[index].name
-            )),
+        let kinds = ids.kinds();
+        if kinds.missing {
+            let row = ids.iter().position(|id| id == Label::Missing).unwrap_or_default();
+            return Err(DatasetError::MissingId { place: origin.place(row) }.into());
+        }
+        any_integers |= kinds.integers;
+        if kinds.text {
+            with_text.push((ids, kinds));
         }
     }
+    if !any_integers {
+        return Ok(());
+    }
+    with_text.retain(|(ids, _)| ids.iter().any(|id| spelling::id(id) != id));
+    // One list that holds both 1 and "2", as a dict can, tells numbers from text on purpose.
+    if with_text.iter().all(|(_, kinds)| !kinds.integers) {
+        for (ids, _) in with_text {
+            *ids = Arc::new(spelling::ids(ids.as_ref()));
+        }
+    }
+    Ok(())
 }
 
-impl Memberships {
-    /// A partition, if every repeat of an item has the same label.
-    fn simplified(self, items: usize) -> Assignment {
-        let mut rows = vec![usize::MAX; items];
-        self.items.iter().enumerate().for_each(|(row, &item)| rows[item as usize] = row);
-        let codes = &self.labels.codes;
-        if self.items.iter().zip(codes).all(|(&item, &code)| codes[rows[item as usize]] == code) {
-            return Assignment::Partition(self.labels.select(items, |item| rows[item]));
-        }
-        Assignment::Overlapping(self)
-    }
+/// The truth's distinct items, and where every row falls among them.
+struct Placed {
+    items: Items,
+    truth_placement: Placement,
+    pred_placements: Vec<Placement>,
 }
 
-impl Assignment {
-    pub(crate) fn memberships(&self) -> std::borrow::Cow<'_, Memberships> {
-        match self {
-            Self::Overlapping(memberships) => std::borrow::Cow::Borrowed(memberships),
-            Self::Partition(labels) => std::borrow::Cow::Owned(Memberships {
-                labels: labels.clone(),
-                items: (0..labels.len() as u32).collect(),
-            }),
+fn place(truth: &Clustering, preds: &[Clustering], notes: &mut Vec<Note>) -> Result<Placed> {
+    let mut items = truth.items.clone();
+    let mut truth_placement = Placement::InOrder;
+    let mut ids = truth.ids().map(|ids| (ids, IdIndex::new(ids)));
+    let distinct_ids: Arc<LabelList>;
+    if let Some((all_ids, index)) = &ids
+        && index.has_repeats()
+    {
+        let distinct = Distinct::new(all_ids, index);
+        refuse_repeats(truth, &distinct.numbers, distinct.first_rows.len())?;
+        distinct_ids = Arc::new(distinct.first_rows.iter().map(|&row| all_ids.label(row)).collect());
+        items.len = distinct_ids.len();
+        items.ids = Some(Arc::clone(&distinct_ids));
+        truth_placement = Placement::Listed(distinct.numbers);
+        ids = Some((&distinct_ids, IdIndex::new(&distinct_ids)));
+    }
+    let reference = Reference { truth, items: items.len, ids };
+    let pred_placements = preds.iter().map(|pred| reference.place(pred, notes)).collect::<Result<_>>()?;
+    Ok(Placed { items, truth_placement, pred_placements })
+}
+
+/// Appends the items that only predictions list, and points their rows at them.
+fn add_items_of_predictions(items: &mut Items, preds: &[Clustering], placements: &mut [Placement]) {
+    let mut extra_ids = LabelList::default();
+    let mut unplaced: Vec<&mut u32> = Vec::new();
+    for (pred, placement) in preds.iter().zip(placements) {
+        let Placement::Listed(item_of_row) = placement else { continue };
+        for (row, item) in item_of_row.iter_mut().enumerate().filter(|(_, item)| **item == ABSENT) {
+            extra_ids.push(pred.items.id(row));
+            unplaced.push(item);
         }
+    }
+    if unplaced.is_empty() {
+        return;
+    }
+    let distinct = Distinct::new(&extra_ids, &IdIndex::new(&extra_ids));
+    for (item, number) in unplaced.into_iter().zip(distinct.numbers) {
+        *item = items.len as u32 + number;
+    }
+    let row_numbers = || Arc::new((0..items.len as i64).map(Label::Int).collect());
+    let ids = Arc::make_mut(items.ids.get_or_insert_with(row_numbers));
+    for row in distinct.first_rows {
+        ids.push(extra_ids.label(row));
+    }
+    items.len = ids.len();
+}
+
+/// Puts a clustering's labels in the order of `items`.
+fn assign(
+    items: &Items,
+    rules: Rules,
+    side: Side,
+    clustering: Clustering,
+    placement: Placement,
+) -> Result<Labeling> {
+    let name = clustering.name().to_owned();
+    let allows_missing = rules.missing_of(side) != Missing::Error;
+    let rows = clustering.len();
+
+    let Placement::Listed(item_of_row) = placement else {
+        if !allows_missing {
+            refuse_missing(items, side, &clustering, rows..items.len)?;
+        }
+        let labels = if rows < items.len {
+            clustering.labels.select(items.len, |item| item)
+        } else {
+            clustering.labels
+        };
+        return Ok(Labeling { name, assignment: Assignment::Partition(labels) });
+    };
+
+    let mut row_of_item = vec![ABSENT; items.len];
+    for (row, &item) in item_of_row.iter().enumerate() {
+        row_of_item[item as usize] = row as u32;
+    }
+    let listed_items = row_of_item.iter().filter(|&&row| row != ABSENT).count();
+    let has_repeats = rows > listed_items;
+    if has_repeats {
+        refuse_repeats(&clustering, &item_of_row, items.len)?;
+    }
+    if !allows_missing {
+        let unlisted = (0..items.len).filter(|&item| row_of_item[item] == ABSENT);
+        refuse_missing(items, side, &clustering, unlisted.take(items.len - listed_items))?;
+    }
+    let labels = clustering.labels;
+    // An item that is listed twice with the same label is still in only one cluster.
+    let differs = |(&item, &code): (&u32, &u32)| labels.codes[row_of_item[item as usize] as usize] != code;
+    let assignment = if has_repeats && item_of_row.iter().zip(&labels.codes).any(differs) {
+        Assignment::Overlapping(Memberships { labels, items: item_of_row })
+    } else {
+        Assignment::Partition(labels.select(items.len, |item| row_of_item[item] as usize))
+    };
+    Ok(Labeling { name, assignment })
+}
+
+/// Refuses a clustering that has blank labels, or that does not list the `unlisted` items.
+fn refuse_missing(
+    items: &Items,
+    side: Side,
+    clustering: &Clustering,
+    unlisted: impl Iterator<Item = usize> + Clone,
+) -> Result<()> {
+    let unlisted_items = unlisted.clone().count();
+    if unlisted_items == 0 && !clustering.labels.codes.contains(&MISSING) {
+        return Ok(());
+    }
+    let origin = &clustering.items.origin;
+    let blank_rows = clustering.labels.missing_rows();
+    let mut examples = Vec::new();
+    if unlisted_items > 0 {
+        let ids = listed(unlisted.map(|item| quoted(items.id(item))), 3);
+        examples.push(format!("{} on the other side only: {ids}", counted(unlisted_items, "id")));
+    }
+    if !blank_rows.is_empty() {
+        examples.push(origin.rows(&blank_rows));
+    }
+    let cause = Unlabelled {
+        name: clustering.name().into(),
+        missing: (unlisted_items + blank_rows.len()) as u64,
+        items: items.len as u64,
+        examples: examples.join("; "),
+        in_text_file: origin.is_text_file() && !blank_rows.is_empty(),
+        may_be_sampled: side == Side::Truth,
+    };
+    Err(cause.into())
+}
+
+impl Clustering {
+    /// Takes the order of other rows, such as those of the points: by id if they have ids, and otherwise by row
+    /// number or position.
+    #[doc(hidden)]
+    pub fn follow(&mut self, leader: &Items, rules: Rules, notes: &mut Vec<Note>) -> Result<()> {
+        if self.ids().is_none() && leader.ids.is_none() && leader.len == self.len() {
+            return Ok(());
+        }
+        // The leader joins as a truth whose labels mean nothing.
+        let mut stand_in = Self::of_labels(Labels::new(&vec![0u8; leader.len]), leader.origin.clone());
+        stand_in.items.ids = leader.ids.clone();
+        let aligned = align(stand_in, vec![self.clone()], Rules { sampled_truth: None, ..rules })?;
+
+        // Items that the leader lacks come last, and are cut off.
+        let labels = aligned.preds[0].partition()?.select(leader.len, |row| row);
+        *self = Self::of_labels(labels, self.items.origin.clone());
+        self.items.ids = aligned.items.ids.map(|ids| Arc::new(ids.iter().take(leader.len).collect()));
+        notes.extend(aligned.notes);
+        Ok(())
+    }
+
+    /// The same clustering with one row for each item. Lists of members that are row numbers are put in that order.
+    #[doc(hidden)]
+    pub fn one_row_an_item(self, rules: Rules) -> Result<Self> {
+        let Some(given_ids) = self.items.ids.clone() else { return Ok(self) };
+        let ordered = self.ordered;
+        let aligned = align(self, Vec::new(), rules)?;
+        let labels = aligned.truth.partition()?.clone();
+        let mut clustering = Self::of_labels(labels, aligned.items.origin.clone());
+        clustering.items = aligned.items;
+        clustering.ordered = ordered;
+
+        let rows = 0..clustering.len() as i64;
+        if !ordered && given_ids.iter().all(|id| matches!(id, Label::Int(row) if rows.contains(&row))) {
+            let numbered = Items::numbered(clustering.len(), clustering.items.origin.clone());
+            clustering.follow(&numbered, rules, &mut Vec::new())?;
+            clustering.items.ids = None;
+        }
+        Ok(clustering)
     }
 }

@@ -1,9 +1,15 @@
 //! What becomes of items labelled -1, and of items with no label.
 
-use crate::base::words::{counted, grouped, quoted};
-use crate::labels::{Column, Dictionary, FIRST_ORDINARY, Label, MISSING, NOISE, Origin};
-use crate::table::Side;
-use crate::{Clustering, Error, ErrorKind, Result, choice};
+use crate::base::choice::MoreOptions;
+use crate::base::error::Result;
+use crate::base::note::Note;
+use crate::base::origin::Origin;
+use crate::base::side::Side;
+use crate::choice;
+use crate::labels::spelling::is_plus_one;
+use crate::labels::{Column, Dictionary, FIRST_ORDINARY, Label, MISSING, NOISE};
+
+use super::error::{DatasetError, Unlabelled};
 
 choice! {
     /// What the label -1 means.
@@ -33,6 +39,16 @@ choice! {
     }
 }
 
+choice! {
+    /// How the labelled classes were chosen.
+    Sampling, "sampling design" {
+        /// In proportion to their size, as when random items are drawn and their classes completed.
+        BySize = "by-size",
+        /// Each with the same chance.
+        Uniform = "uniform",
+    }
+}
+
 /// The rules for noise and missing labels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rules {
@@ -43,178 +59,186 @@ pub struct Rules {
     /// For missing labels on either side.
     pub missing: Missing,
     /// The truth covers only a sample of the classes, so its missing labels are expected.
-    pub sampled_truth: Option<crate::analysis::Sampling>,
+    pub sampled_truth: Option<Sampling>,
+    #[doc(hidden)]
+    pub more: MoreOptions,
+}
+
+impl Rules {
+    /// What -1 means on one side.
+    pub fn noise_of(&self, side: Side) -> Noise {
+        match side {
+            Side::Truth => self.truth_noise,
+            Side::Pred => self.noise,
+        }
+    }
+
+    /// What becomes of one side's missing labels. The items outside a sampled truth still fill their clusters.
+    pub(crate) fn missing_of(&self, side: Side) -> Missing {
+        if self.is_sampled(side) { Missing::Singletons } else { self.missing }
+    }
+
+    fn is_sampled(&self, side: Side) -> bool {
+        side == Side::Truth && self.sampled_truth.is_some()
+    }
+
+    /// Data that was prepared with these rules keeps them, so options that ask for others cannot be obeyed.
+    pub(crate) fn check_not_contradicted_by(&self, asked: Self) -> Result<()> {
+        if asked == *self || asked == Self::default() {
+            Ok(())
+        } else {
+            Err(DatasetError::RulesGivenTwice.into())
+        }
+    }
+}
+
+/// The counts that decide how the rules apply to one side.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Census {
+    /// All items.
+    pub items: u64,
+    /// Items with no label.
+    pub missing: u64,
+    /// Items labelled -1.
+    pub noise: u64,
+    /// Whether the labels are exactly -1 and +1, as those of a binary classifier are.
+    pub only_signs: bool,
+}
+
+impl Census {
+    /// From an engine's counts, where `ones` items are labelled +1.
+    pub fn of_counts(items: u64, missing: u64, noise: u64, ones: u64) -> Self {
+        let only_signs = noise > 0 && ones > 0 && missing + noise + ones == items;
+        Self { items, missing, noise, only_signs }
+    }
+
+    /// `sizes` holds the number of items that have each code.
+    pub(crate) fn of_codes(items: u64, sizes: &[u64], dictionary: &Dictionary) -> Self {
+        let missing = sizes[MISSING as usize];
+        let noise = sizes[NOISE as usize];
+        // If the labels are only signs, the first ordinary one is +1.
+        let first = (FIRST_ORDINARY as usize..sizes.len()).find(|&code| sizes[code] > 0);
+        let plus_one = first.filter(|&code| is_plus_one(dictionary.label(code as u32)));
+        Self::of_counts(items, missing, noise, plus_one.map_or(0, |code| sizes[code]))
+    }
 }
 
 /// The rules as they apply to one side's labels.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SideRule {
     side: Side,
+    rules: Rules,
+    census: Census,
     noise: Noise,
-    pub missing: Missing,
-    sampled: bool,
-    /// The labels are exactly -1 and +1.
-    signs: bool,
+    missing: Missing,
 }
 
 impl SideRule {
-    /// `sizes` holds the number of items that have each code.
-    pub fn new(rules: Rules, side: Side, sizes: &[u64], dictionary: &Dictionary) -> Self {
-        let mut ordinary =
-            (FIRST_ORDINARY..).zip(&sizes[FIRST_ORDINARY as usize..]).filter(|entry| *entry.1 > 0);
-        let signs = sizes[NOISE as usize] > 0
-            && ordinary.next().is_some_and(|(code, _)| {
-                matches!(dictionary.label(code), Label::Int(1) | Label::Text(b"1" | b"+1"))
-            })
-            && ordinary.next().is_none();
-        Self::with_signs(rules, side, signs)
+    pub fn new(rules: Rules, side: Side, census: Census) -> Self {
+        let noise = if census.only_signs { Noise::Cluster } else { rules.noise_of(side) };
+        Self { side, rules, census, noise, missing: rules.missing_of(side) }
     }
 
-    pub fn with_signs(rules: Rules, side: Side, signs: bool) -> Self {
-        let asked = if side == Side::Truth { rules.truth_noise } else { rules.noise };
-        let sampled = side == Side::Truth && rules.sampled_truth.is_some();
-        Self {
-            side,
-            noise: if signs { Noise::Cluster } else { asked },
-            missing: if sampled { Missing::Singletons } else { rules.missing },
-            sampled,
-            signs: signs && asked != Noise::Cluster,
-        }
-    }
-
-    /// An item whose code is below this is a cluster of its own.
-    pub fn loose_end(&self) -> u32 {
+    /// The first code that stands for one group. Items with a lower code are implicit singletons: they share the
+    /// code, but each is a group of its own.
+    pub fn first_group_code(&self) -> u32 {
         if self.noise == Noise::Cluster { NOISE } else { FIRST_ORDINARY }
     }
 
+    /// Whether items with this code are left out.
     #[inline]
     pub fn drops(&self, code: u32) -> bool {
         (code == MISSING && self.missing == Missing::Drop) || (code == NOISE && self.noise == Noise::Drop)
     }
 
-    /// Says what was done with the items that have no label and those labelled -1.
-    pub fn describe(&self, missing: u64, noise: u64, notes: &mut Vec<String>) {
-        let name = self.side.name();
-        let flag = if self.side == Side::Truth { "--truth-noise" } else { "--noise" };
-        let fate = |dropped| if dropped { "left out" } else { "counted as a cluster of its own" };
-        if missing > 0 && !self.sampled {
-            let fate = fate(self.drops(MISSING));
-            notes.push(format!("No label in {name} for {}: each is {fate}.", counted(missing, "item")));
+    pub fn drops_any(&self) -> bool {
+        (self.census.missing > 0 && self.drops(MISSING)) || (self.census.noise > 0 && self.drops(NOISE))
+    }
+
+    /// The refusal of this side's missing labels, if no rule allows them. `rows` gives the rows of a few.
+    pub fn refusal(&self, origin: &Origin, rows: impl FnOnce() -> Vec<u64>) -> Option<Unlabelled> {
+        if self.census.missing == 0 || self.missing != Missing::Error {
+            return None;
         }
-        if self.signs {
-            notes.push(format!("The labels of {name} are exactly -1 and +1, so -1 is an ordinary class."));
-        } else if noise > 0 && self.noise != Noise::Cluster {
-            notes.push(format!(
-                "Label -1 (in no cluster) marks {} in {name}: each is {}. `{flag} cluster` makes -1 an ordinary label.",
-                counted(noise, "item"),
-                fate(self.drops(NOISE)),
-            ));
+        let rows = rows();
+        Some(Unlabelled {
+            name: origin.name.to_string(),
+            missing: self.census.missing,
+            items: self.census.items,
+            examples: if rows.is_empty() { String::new() } else { origin.rows(&rows) },
+            in_text_file: origin.is_text_file() && !rows.is_empty(),
+            may_be_sampled: self.side == Side::Truth,
+        })
+    }
+
+    /// Says what was done with the items that have no label and those labelled -1.
+    pub fn note_fates(&self, notes: &mut Vec<Note>) {
+        let side = self.side;
+        let Census { missing, noise, only_signs, .. } = self.census;
+        if missing > 0 && !self.rules.is_sampled(side) {
+            notes.push(Note::MissingLabels { side, items: missing, dropped: self.drops(MISSING) });
+        }
+        if noise == 0 || self.rules.noise_of(side) == Noise::Cluster {
+            return;
+        }
+        if only_signs {
+            notes.push(Note::SignLabels { side });
+        } else {
+            notes.push(Note::Noise { side, items: noise, dropped: self.drops(NOISE) });
         }
     }
 
-    /// Points out labels that are probably not what the user meant.
-    pub fn describe_labels(&self, sizes: &[u64], dictionary: &Dictionary, notes: &mut Vec<String>) {
+    /// Points out labels that are probably not what the user meant. `sizes` has the items of each code.
+    pub fn note_odd_labels(&self, sizes: &[u64], dictionary: &Dictionary, notes: &mut Vec<Note>) {
+        /// With more words than this it is a column of text, in which nothing else is surprising.
+        const MOST_WORDS: usize = 2;
         if dictionary.unusual_labels().is_empty() {
             return;
         }
-        let name = self.side.name();
-        let (mut fraction, mut words) = (None::<f64>, Vec::new());
-        let mut used = dictionary.others().filter(|&(code, _)| sizes[code as usize] > 0);
-        // A column with many words is one of text, in which nothing else is surprising.
-        while words.len() <= 2
-            && let Some((_, label)) = used.next()
-        {
+        let side = self.side;
+        let mut words = Vec::new();
+        let mut least_fraction: Option<f64> = None;
+        for (_, label) in dictionary.others().filter(|&(code, _)| sizes[code as usize] > 0) {
             match label {
                 Label::Float(value) if value.fract() != 0.0 => {
-                    fraction = Some(fraction.map_or(value, |f| f.min(value)))
+                    least_fraction = Some(least_fraction.map_or(value, |least| least.min(value)));
                 }
-                Label::Text(text) => words.push(text),
+                Label::Text(word) => words.push(word),
                 _ => {}
             }
+            if words.len() > MOST_WORDS {
+                break;
+            }
         }
-        let (texts, word) = (words.len(), words.into_iter().min());
-        let text_noise =
-            dictionary.unusual_labels().starting_with(*b"--").any(|label| label == Label::Text(b"-1"));
-        let groups = sizes[FIRST_ORDINARY as usize..].iter().filter(|&&size| size > 0);
-        if let Some(word) = word.filter(|_| texts <= 2 && groups.count() > 3 * texts) {
-            notes.push(format!(
-                "The labels of {name} are numbers, but for {} such as {}: each is an ordinary label. Write -1 for \
-                 \"in no cluster\".",
-                counted(texts, "word"),
-                quoted(Label::Text(word))
-            ));
+        if words.len() <= MOST_WORDS {
+            let groups = sizes[FIRST_ORDINARY as usize..].iter().filter(|&&size| size > 0);
+            if let Some(word) = words.iter().min()
+                && groups.count() > 3 * words.len()
+            {
+                let example = Label::Text(word).to_string();
+                notes.push(Note::WordsAmongNumbers { side, words: words.len(), example });
+            }
+            if let Some(example) = least_fraction {
+                notes.push(Note::FractionalLabels { side, example });
+            }
         }
-        if let Some(example) = fraction.filter(|_| texts <= 2) {
-            notes.push(format!(
-                "Some labels in {name} are fractional, such as {example}: each distinct value is a cluster. \
-                 Check that they are labels and not scores."
-            ));
-        }
-        if text_noise && self.noise != Noise::Cluster {
-            notes.push(format!(
-                "The text {} in {name} is an ordinary label; only the number -1 means \"in no cluster\".",
-                quoted("-1")
-            ));
+        let mut negatives = dictionary.unusual_labels().starting_with(*b"--");
+        if self.noise != Noise::Cluster && negatives.any(|label| label == Label::Text(b"-1")) {
+            notes.push(Note::TextIsNotNoise { side });
         }
     }
 }
 
-/// The refusal of `missing` unlabelled items out of `items`; `examples` says where some are.
-/// `side` is `None` where a sampled truth is no remedy.
-pub(crate) fn refuse_missing(
-    side: Option<Side>,
-    origin: &Origin,
-    missing: u64,
-    items: u64,
-    examples: &str,
-) -> Error {
-    let examples = if examples.is_empty() { String::new() } else { format!(" ({examples})") };
-    let blank = if examples.contains("line") {
-        " A blank line, an empty cell or an unquoted NA is a missing label."
-    } else {
-        ""
-    };
-    let sampled = match side {
-        Some(Side::Truth) => {
-            " If only some classes were labelled, each completely, `--sampled-truth by-size` or \
-             `--sampled-truth uniform` estimates the scores without bias."
-        }
-        _ => "",
-    };
-    let message = format!(
-        "missing label in {} for {} of {}{examples}.{blank} Label them, or choose: `--missing singletons` counts \
-         each as a cluster of its own, `--missing drop` leaves them out.{sampled}",
-        origin.name,
-        grouped(missing),
-        counted(items, "item"),
-    );
-    Error::new(ErrorKind::MissingLabels, message)
-}
-
-/// The group of an item that the rules leave out.
-pub(crate) const UNSCORED: u32 = u32::MAX;
-
-/// Each item's group under the rules, with loose items apart, and a bound on the groups' numbers.
-pub(crate) fn groups_of(
-    clustering: &Clustering,
-    rules: Rules,
-    side: Side,
-    notes: &mut Vec<String>,
-) -> Result<(Vec<u32>, usize)> {
-    let (labels, sizes) = (&clustering.labels, clustering.labels.sizes());
-    let rule = SideRule::new(Rules { sampled_truth: None, ..rules }, side, &sizes, &labels.dictionary);
-    let [missing, noise] = [MISSING, NOISE].map(|code| sizes[code as usize]);
-    if missing > 0 && rule.missing == Missing::Error {
-        let examples = clustering.origin.rows(&labels.missing_rows());
-        return Err(refuse_missing(None, &clustering.origin, missing, labels.len() as u64, &examples));
+/// Refuses to score nothing, and says so when only some of the items that were given are scored.
+pub(crate) fn note_coverage(scored: u64, given: u64, notes: &mut Vec<Note>) -> Result<()> {
+    if given == 0 {
+        return Err(DatasetError::Empty.into());
     }
-    rule.describe(missing, noise, notes);
-    rule.describe_labels(&sizes, &labels.dictionary, notes);
-    let (mut groups, count) = labels.with_loose_apart(rule.loose_end());
-    groups
-        .iter_mut()
-        .zip(&labels.codes)
-        .filter(|(_, code)| rule.drops(**code))
-        .for_each(|(group, _)| *group = UNSCORED);
-    Ok((groups, count))
+    if scored == 0 {
+        return Err(DatasetError::AllLeftOut.into());
+    }
+    if scored < given {
+        notes.push(Note::Coverage { scored, given });
+    }
+    Ok(())
 }

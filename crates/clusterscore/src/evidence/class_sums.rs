@@ -2,10 +2,11 @@
 
 use std::ops::AddAssign;
 
+use crate::base::side::Side;
 use crate::evidence::table_stats::CellKind;
 use crate::evidence::totals::{Impurity, Pairs, Statistics};
 use crate::labels::{Column, MISSING};
-use crate::table::{Cell, Contingency, Side};
+use crate::table::{Cell, Contingency};
 use crate::{Result, ensure};
 
 /// The most unlabelled or noise items of the truth that can each be treated as a class.
@@ -87,10 +88,12 @@ pub(crate) struct Classes {
 
 impl Classes {
     pub fn new(tables: &[&Contingency]) -> Self {
-        let truth = tables[0].margin(Side::Truth);
-        let in_use =
-            |&code: &u32| tables.iter().any(|table| table.margin(Side::Truth).totals[code as usize] > 0);
-        let mut codes: Vec<u32> = (truth.loose_end..truth.totals.len() as u32).filter(in_use).collect();
+        let truth = tables[0].margins.each_ref()[Side::Truth];
+        let in_use = |&code: &u32| {
+            tables.iter().any(|table| table.margins.each_ref()[Side::Truth].totals[code as usize] > 0)
+        };
+        let mut codes: Vec<u32> =
+            (truth.first_group_code..truth.totals.len() as u32).filter(in_use).collect();
         if !truth.dictionary.unusual_labels().is_empty() {
             codes.sort_unstable_by(|&a, &b| truth.dictionary.label(a).order(&truth.dictionary.label(b)));
         }
@@ -117,8 +120,9 @@ impl Classes {
 /// The cells whose items are each a class of their own, in order of cluster label. A sampled truth's
 /// unlabelled items are not classes.
 pub(crate) fn loose_class_cells(table: &Contingency, sampled: bool) -> Result<Vec<Cell>> {
-    let [truth, pred] = &table.margins;
-    let wanted = |cell: &&Cell| truth.is_loose(cell.class) && !(sampled && cell.class == MISSING);
+    let crate::Sides { truth, pred } = &table.margins;
+    let wanted =
+        |cell: &&Cell| truth.is_implicit_singleton(cell.class) && !(sampled && cell.class == MISSING);
     let mut cells: Vec<_> = table.cells.iter().filter(wanted).copied().collect();
     cells.sort_by(|a, b| {
         pred.dictionary.label(a.cluster).order(&pred.dictionary.label(b.cluster)).then(a.class.cmp(&b.class))

@@ -8,24 +8,17 @@ use hashbrown::HashMap;
 
 use crate::base::buckets::Buckets;
 use crate::base::fixed::Fixed;
+use crate::base::origin::Origin;
+use crate::dataset::{Census, Memberships, Rules, SideRule, note_coverage};
 use crate::evidence::totals::Statistics;
-use crate::labels::{Labels, MISSING, NOISE, Origin};
-use crate::table::{Missing, Rules, Side, SideRule, note_coverage, refuse_missing};
-use crate::{Result, job, parallel};
-
-/// A clustering in which an item may have any number of labels.
-#[derive(Clone, Debug)]
-pub(crate) struct Memberships {
-    pub labels: Labels,
-    /// The item of each label.
-    pub items: Vec<u32>,
-}
+use crate::labels::{MISSING, NOISE};
+use crate::{Result, Side, job, parallel};
 
 pub(crate) struct Overlap {
     pub statistics: Statistics,
     pub groups: [u64; 2],
     pub singletons: [u64; 2],
-    pub notes: Vec<String>,
+    pub notes: Vec<crate::Note>,
 }
 
 /// Distinct sorted sets of keys, each with a weight.
@@ -110,15 +103,16 @@ fn apply_rules(
     memberships: &Memberships,
     items: usize,
     rules: Rules,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<crate::Note>,
 ) -> Result<Buckets<u32>> {
     let labels = &memberships.labels;
-    let rule = SideRule::new(rules, side, &labels.sizes(), &labels.dictionary);
+    let census = Census::of_codes(labels.codes.len() as u64, &labels.sizes(), &labels.dictionary);
+    let rule = SideRule::new(rules, side, census);
     let raw = Buckets::new(items, memberships.items.iter().copied().zip(labels.codes.iter().copied()));
     let (mut sets, mut codes) = (Buckets::empty(), Vec::new());
     let (mut fresh, mut unlabelled, mut noise) = (labels.dictionary.codes() as u32, Vec::new(), 0);
     for (item, given) in raw.iter().enumerate() {
-        codes.extend(given.iter().filter(|&&code| code >= rule.loose_end()));
+        codes.extend(given.iter().filter(|&&code| code >= rule.first_group_code()));
         codes.sort_unstable();
         codes.dedup();
         if codes.is_empty() {
@@ -133,17 +127,12 @@ fn apply_rules(
         }
         sets.push(codes.drain(..));
     }
-    if !unlabelled.is_empty() && rule.missing == Missing::Error {
-        let origin = Origin::in_memory(side.name());
-        return Err(refuse_missing(
-            Some(side),
-            &origin,
-            unlabelled.len() as u64,
-            items as u64,
-            &origin.rows(&unlabelled),
-        ));
+    let census = Census { items: items as u64, missing: unlabelled.len() as u64, noise, ..census };
+    let rule = SideRule::new(rules, side, census);
+    if let Some(refusal) = rule.refusal(&Origin::in_memory(side.name()), || unlabelled) {
+        return Err(refusal.into());
     }
-    rule.describe(unlabelled.len() as u64, noise, notes);
+    rule.note_fates(notes);
     Ok(sets)
 }
 

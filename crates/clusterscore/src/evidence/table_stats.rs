@@ -93,10 +93,10 @@ fn by_size(mut entries: SizeCounts) -> SizeCounts {
 }
 
 fn size_counts(margin: &Margin) -> SizeCounts {
-    let totals = &margin.totals[margin.loose_end as usize..];
+    let totals = &margin.totals[margin.first_group_code as usize..];
     let mut small = vec![0; totals.len().clamp(2, 1 << 12)];
     let mut entries = Vec::with_capacity(small.len());
-    small[1] = margin.loose_items();
+    small[1] = margin.implicit_singletons();
     for &size in totals {
         match small.get_mut(size as usize) {
             Some(groups) => *groups += 1,
@@ -110,7 +110,8 @@ fn size_counts(margin: &Margin) -> SizeCounts {
 impl Contingency {
     #[inline(always)]
     pub(crate) fn kind(&self, cell: &Cell) -> CellKind {
-        let ([truth, pred], (count, cells)) = (&self.margins, self.spread(cell));
+        let crate::Sides { truth, pred } = &self.margins;
+        let (count, cells) = (self.overlap(cell), self.real_cells(cell));
         CellKind { count, class_size: truth.size(cell.class), cluster_size: pred.size(cell.cluster), cells }
     }
 
@@ -125,7 +126,11 @@ impl Contingency {
             given_other[0] += part[0];
             given_other[1] += part[1];
         }
-        Profile::from_parts(self.items, self.margins.each_ref().map(size_counts), given_other)
+        Profile::from_parts(
+            self.items,
+            [&self.margins.truth, &self.margins.pred].map(size_counts),
+            given_other,
+        )
     }
 
     /// The mean mutual information, in nats, over all shuffles of the items.

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use crate::base::buckets::Buckets;
 use crate::base::words::grouped;
-use crate::labels::Column;
-use crate::table::{UNSCORED, groups_of, note_coverage};
+use crate::dataset::{Partition, UNSCORED};
 use crate::{Clustering, Result, Rules, Side, ensure};
 
 /// A point's place in `members.values` is its position.
@@ -20,14 +19,14 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    pub fn new(clustering: &Clustering, rules: Rules, notes: &mut Vec<String>) -> Result<Self> {
-        let (codes, count) = groups_of(clustering, rules, Side::Pred, notes)?;
+    pub fn new(clustering: &Clustering, rules: Rules, notes: &mut Vec<crate::Note>) -> Result<Self> {
+        let Partition { group_of: codes, groups: count, .. } =
+            Partition::new(clustering, rules, Side::Pred, notes)?;
         let scored = (0u32..).zip(&codes).filter(|entry| *entry.1 != UNSCORED);
         let by_code = Buckets::new(count, scored.map(|(row, &code)| (code, row)));
         let mut clusters: Vec<&[u32]> = by_code.iter().filter(|rows| !rows.is_empty()).collect();
         clusters.sort_unstable_by_key(|rows| (Reverse(rows.len()), rows[0]));
-        let (points, name) = (by_code.values.len(), &clustering.origin.name);
-        note_coverage(points as u64, clustering.labels.len() as u64, notes)?;
+        let (points, name) = (by_code.values.len(), &clustering.items.origin.name);
         ensure!(
             clusters.len() > 1,
             "{name} has fewer than two clusters, and internal indices compare clusters."

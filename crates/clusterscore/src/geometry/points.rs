@@ -86,7 +86,7 @@ impl<'a> Points<'a> {
     }
 
     fn new(rows: usize, dim: usize, values: Values<'a>) -> Result<Self> {
-        crate::table::note_coverage(rows as u64, rows as u64, &mut Vec::new())?;
+        crate::dataset::note_coverage(rows as u64, rows as u64, &mut Vec::new())?;
         ensure!(rows < 1 << 31, "there are more than 2^31 points, which is the limit.");
         Ok(Self {
             values,

@@ -125,18 +125,6 @@ impl Labels {
     pub(crate) fn missing_rows(&self) -> Vec<u64> {
         (0..).zip(&self.codes).filter(|&(_, &code)| code == MISSING).map(|(row, _)| row).collect()
     }
-
-    /// The codes, with a new one for each item whose code is below `loose_end`, and their number.
-    pub(crate) fn with_loose_apart(&self, loose_end: u32) -> (Vec<u32>, usize) {
-        debug_assert!(loose_end <= super::FIRST_ORDINARY);
-        let mut next = self.dictionary.codes() as u32;
-        let mut fresh = || {
-            next += 1;
-            next - 1
-        };
-        let codes = self.codes.iter().map(|&code| if code < loose_end { fresh() } else { code }).collect();
-        (codes, next as usize)
-    }
 }
 
 fn used(codes: &[u32], dictionary: &Dictionary) -> Vec<bool> {

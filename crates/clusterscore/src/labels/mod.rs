@@ -10,7 +10,6 @@ mod list;
 mod owned;
 pub mod spelling;
 
-pub use crate::base::origin::Origin;
 pub use chunked::Chunked;
 pub use column::{Column, Location, ToLabel};
 pub use dictionary::Dictionary;

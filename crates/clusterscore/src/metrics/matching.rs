@@ -2,9 +2,10 @@
 
 use crate::base::assignment::{Edge, best_matching};
 use crate::base::buckets::Buckets;
+use crate::base::side::Side;
 use crate::evidence::totals::Statistics;
 use crate::metrics::catalogue::{Basis, Better, Family, Metric, Parameters, SIMILARITY};
-use crate::table::{Contingency, Side};
+use crate::table::Contingency;
 
 const MATCHING: Metric = Metric { family: Family::Matching, ..SIMILARITY };
 
@@ -138,22 +139,23 @@ impl Statistics {
 }
 
 fn in_class_majority(table: &Contingency) -> u64 {
-    let margin = table.margin(Side::Truth);
+    let margin = table.margins.each_ref()[Side::Truth];
     let mut largest = vec![0; margin.totals.len()];
     for cell in &table.cells {
         let largest = &mut largest[cell.class as usize];
-        *largest = table.spread(cell).0.max(*largest);
+        *largest = table.overlap(cell).max(*largest);
     }
-    largest[margin.loose_end as usize..].iter().sum::<u64>() + margin.loose_items()
+    largest[margin.first_group_code as usize..].iter().sum::<u64>() + margin.implicit_singletons()
 }
 
 /// The cells are in order of cluster, so this side needs no array.
 fn in_cluster_majority(table: &Contingency) -> u64 {
-    let margin = table.margin(Side::Pred);
-    let (mut total, mut largest, mut cluster) = (margin.loose_items(), 0, 0);
-    for cell in &table.cells[table.cells.partition_point(|cell| margin.is_loose(cell.cluster))..] {
+    let margin = table.margins.each_ref()[Side::Pred];
+    let (mut total, mut largest, mut cluster) = (margin.implicit_singletons(), 0, 0);
+    for cell in &table.cells[table.cells.partition_point(|cell| margin.is_implicit_singleton(cell.cluster))..]
+    {
         let so_far = if cell.cluster == cluster { largest } else { 0 };
-        (largest, cluster) = (so_far.max(table.spread(cell).0), cell.cluster);
+        (largest, cluster) = (so_far.max(table.overlap(cell)), cell.cluster);
         total += largest - so_far;
     }
     total
@@ -161,17 +163,20 @@ fn in_cluster_majority(table: &Contingency) -> u64 {
 
 /// The greatest total of `weight(cell count, class size)` over a one-to-one matching.
 fn best_total(table: &Contingency, weight: impl Fn(u64, u64) -> u64) -> u128 {
-    let [truth, pred] = &table.margins;
+    let crate::Sides { truth, pred } = &table.margins;
     let (classes, clusters) = (truth.totals.len() as u32, pred.totals.len() as u32);
-    let loose_both = |cell: &&crate::table::Cell| truth.is_loose(cell.class) && pred.is_loose(cell.cluster);
+    let loose_both = |cell: &&crate::table::Cell| {
+        truth.is_implicit_singleton(cell.class) && pred.is_implicit_singleton(cell.cluster)
+    };
     let lone_items: u64 = table.cells.iter().filter(loose_both).map(|cell| cell.count).sum();
     // Of a group's loose items only one can be matched, so they stand as one partner of that group's own.
     let edges = table.cells.iter().filter(|cell| !loose_both(cell)).map(|cell| {
-        let row = if truth.is_loose(cell.class) { classes + cell.cluster } else { cell.class };
-        let column = if pred.is_loose(cell.cluster) { clusters + cell.class } else { cell.cluster };
-        (row, Edge { column, weight: weight(table.spread(cell).0, truth.size(cell.class)) })
+        let row = if truth.is_implicit_singleton(cell.class) { classes + cell.cluster } else { cell.class };
+        let column =
+            if pred.is_implicit_singleton(cell.cluster) { clusters + cell.class } else { cell.cluster };
+        (row, Edge { column, weight: weight(table.overlap(cell), truth.size(cell.class)) })
     });
-    let rows = classes + if truth.loose_items() > 0 { clusters } else { 0 };
+    let rows = classes + if truth.implicit_singletons() > 0 { clusters } else { 0 };
     let matched = best_matching(&Buckets::new(rows as usize, edges), (clusters + classes) as usize);
     let total: u128 = matched.iter().flatten().map(|edge| u128::from(edge.weight)).sum();
     total + u128::from(lone_items) * u128::from(weight(1, 1))

@@ -1,31 +1,22 @@
 //! Counting pairs of codes on one thread, and gathering the threads' counts into cells.
 
-use super::Side;
+use std::ops::Range;
+
+use super::cell::{Cell, Translations, translate};
 use crate::base::buckets::Buckets;
+use crate::base::job;
+use crate::base::parallel::{self, prefetch, prefetch_at};
+use crate::base::side::{Side, Sides};
 use crate::labels::Location;
-use crate::parallel::{self, prefetch, prefetch_at};
-
-/// The number of items that have one class and one cluster.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Cell {
-    pub class: u32,
-    pub cluster: u32,
-    pub count: u64,
-}
-
-impl Cell {
-    #[inline(always)]
-    pub fn code(&self, side: Side) -> u32 {
-        if side == Side::Truth { self.class } else { self.cluster }
-    }
-
-    pub fn code_mut(&mut self, side: Side) -> &mut u32 {
-        if side == Side::Truth { &mut self.class } else { &mut self.cluster }
-    }
-}
 
 /// The first class seen in a cluster in the high half, and its count in the low half; 0 if there is none.
 type Slot = u64;
+
+#[derive(Clone, Copy)]
+struct Stray {
+    class: u32,
+    cluster: u32,
+}
 
 /// Where each side's next labels are, as `Column::location` gives it.
 pub(super) type Upcoming = [Option<Location>; 2];
@@ -43,30 +34,33 @@ const LEAST_STRAYS: usize = 1 << 20;
 pub(super) struct Counter {
     grid: Vec<u32>,
     /// Bits of a class and of a cluster in an index of the grid.
-    grid_bits: [u32; 2],
+    grid_bits: Sides<u32>,
     slots: Vec<Slot>,
-    strays: Vec<[u32; 2]>,
+    /// The items that missed their slot.
+    strays: Vec<Stray>,
     cells: Vec<Cell>,
     /// How long `cells` was when it last had no repeats.
     distinct: usize,
     /// Items in the 32-bit tiers.
     items: u64,
-    codes: [usize; 2],
+    /// Every code so far is below these.
+    codes: Sides<usize>,
+    /// About how many rows will come. A grid much larger than that would take longer to empty than to fill.
+    expected_rows: usize,
 }
 
 impl Counter {
+    pub fn expecting(expected_rows: usize) -> Self {
+        Self { expected_rows, ..Self::default() }
+    }
+
     pub fn from_cells(cells: Vec<Cell>) -> Self {
         Self { cells, ..Self::default() }
     }
 
-    /// Counts at most a [`BLOCK`] of items. `codes` bounds the codes of each side; about `expected` items will come.
-    pub fn add(
-        &mut self,
-        [classes, clusters]: [&[u32]; 2],
-        codes: [usize; 2],
-        expected: usize,
-        upcoming: Upcoming,
-    ) {
+    /// Counts at most a [`BLOCK`] of items, whose codes are below `codes`.
+    pub fn add(&mut self, block: Sides<&[u32]>, codes: Sides<usize>, upcoming: Upcoming) {
+        let Sides { truth: classes, pred: clusters } = block;
         self.codes = codes;
         if self.items + classes.len() as u64 > u64::from(u32::MAX) {
             self.settle();
@@ -77,8 +71,8 @@ impl Counter {
             self.empty_grid();
             self.grid_bits = bits;
         }
-        let grid_bits = bits[0] + bits[1];
-        if grid_bits <= MOST_GRID_BITS && 1 << grid_bits <= 4 * expected {
+        let grid_bits = bits.truth + bits.pred;
+        if grid_bits <= MOST_GRID_BITS && 1 << grid_bits <= 4 * self.expected_rows {
             self.grid.resize(1 << grid_bits, 0);
             self.add_to_grid(classes, clusters, upcoming);
         } else {
@@ -90,7 +84,7 @@ impl Counter {
     /// Counting leaves the memory bus idle, so it fetches the next block's labels meanwhile.
     fn add_to_grid(&mut self, classes: &[u32], clusters: &[u32], upcoming: Upcoming) {
         const STEP: usize = 8;
-        let [class_bits, cluster_bits] = self.grid_bits;
+        let Sides { truth: class_bits, pred: cluster_bits } = self.grid_bits;
         let mask = (1 << (class_bits + cluster_bits)) - 1;
         let grid = &mut self.grid[..mask + 1];
         let mut count =
@@ -114,11 +108,14 @@ impl Counter {
     fn add_to_slots(&mut self, classes: &[u32], clusters: &[u32]) {
         const AHEAD: usize = 8;
         const PART: usize = BLOCK / 4;
-        self.slots.resize(self.codes[1], 0);
-        let (slots, mut missed) = (self.slots.as_mut_slice(), [0u64; BLOCK / 64]);
+        self.slots.resize(self.codes.pred, 0);
+        let slots = self.slots.as_mut_slice();
+        // A bit for each item that misses its slot.
+        let mut missed = [0u64; BLOCK / 64];
         let mut misses = |class: u32, cluster: u32, later: u32| {
             prefetch(slots, later as usize);
-            let (slot, own) = (&mut slots[cluster as usize], Slot::from(class) << 32);
+            let slot = &mut slots[cluster as usize];
+            let own = Slot::from(class) << 32;
             let held = std::hint::select_unpredictable(*slot == 0, own, *slot);
             let hit = u64::from((held ^ own) >> 32 == 0);
             *slot = held + hit;
@@ -136,7 +133,9 @@ impl Counter {
                         *bits = 2 * *bits + misses(classes[at], clusters[at], clusters[(at + AHEAD) % BLOCK]);
                     }
                 }
-                (0..4).for_each(|part| missed[word + part * (PART / 64)] = bits[part].reverse_bits());
+                for (part, bits) in bits.into_iter().enumerate() {
+                    missed[word + part * (PART / 64)] = bits.reverse_bits();
+                }
             }
         } else {
             for (at, (&class, &cluster)) in classes.iter().zip(clusters).enumerate() {
@@ -147,29 +146,32 @@ impl Counter {
             self.strays.extend((0..bits.count_ones()).map(|_| {
                 let at = 64 * word + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
-                [classes[at], clusters[at]]
+                Stray { class: classes[at], cluster: clusters[at] }
             }));
         }
     }
 
     /// Applies each side's translation, if it has one. No two codes in use may become one.
-    pub fn translate(&mut self, translations: &[Option<Vec<u32>>], codes: [usize; 2]) {
+    pub fn translate(&mut self, translations: &Translations, codes: Sides<usize>) {
         self.empty_grid();
-        super::counting::translate(&mut self.cells, translations);
-        let new = |side: usize, code: u32| translations[side].as_ref().map_or(code, |new| new[code as usize]);
-        self.strays.iter_mut().for_each(|stray| *stray = [new(0, stray[0]), new(1, stray[1])]);
-        let slots = if self.slots.is_empty() { 0 } else { codes[1] };
+        translate(&mut self.cells, translations);
+        let new = |side: Side, code: u32| translations[side].as_ref().map_or(code, |new| new[code as usize]);
+        for stray in &mut self.strays {
+            *stray = Stray { class: new(Side::Truth, stray.class), cluster: new(Side::Pred, stray.cluster) };
+        }
+        let slots = if self.slots.is_empty() { 0 } else { codes.pred };
         for (cluster, slot) in (0..).zip(std::mem::replace(&mut self.slots, vec![0; slots])) {
             if slot != 0 {
-                let class = new(0, (slot >> 32) as u32);
-                self.slots[new(1, cluster) as usize] = Slot::from(class) << 32 | Slot::from(slot as u32);
+                let class = new(Side::Truth, (slot >> 32) as u32);
+                self.slots[new(Side::Pred, cluster) as usize] =
+                    Slot::from(class) << 32 | Slot::from(slot as u32);
             }
         }
         self.codes = codes;
     }
 
     /// Adds cells that carry their own counts.
-    pub fn add_cells(&mut self, cells: impl Iterator<Item = Cell>, codes: [usize; 2]) {
+    pub fn add_cells(&mut self, cells: impl Iterator<Item = Cell>, codes: Sides<usize>) {
         self.codes = codes;
         self.cells.extend(cells.filter(|cell| cell.count > 0));
         self.gather_if_large();
@@ -178,16 +180,18 @@ impl Counter {
     /// Keeps memory in proportion to the number of distinct cells.
     fn gather_if_large(&mut self) {
         let listed = self.strays.len() + self.cells.len();
-        if listed > LEAST_STRAYS.max(4 * self.distinct + self.codes[1]) {
+        if listed > LEAST_STRAYS.max(4 * self.distinct + self.codes.pred) {
+            // The slots go on counting, so they stay out of the gathered cells.
             let slots = std::mem::take(&mut self.slots);
-            self.cells = gather_range(std::slice::from_ref(self), self.codes, 0..self.codes[1]);
-            (self.slots, self.distinct) = (slots, self.cells.len());
+            self.cells = gather_range(std::slice::from_ref(self), self.codes, 0..self.codes.pred);
+            self.slots = slots;
+            self.distinct = self.cells.len();
             self.strays.clear();
         }
     }
 
     fn empty_grid(&mut self) {
-        let class_bits = self.grid_bits[0];
+        let class_bits = self.grid_bits.truth;
         let filled = (0u32..).zip(self.grid.drain(..)).filter(|&(_, count)| count > 0);
         self.cells.extend(filled.map(|(index, count)| Cell {
             class: index & ((1 << class_bits) - 1),
@@ -199,14 +203,15 @@ impl Counter {
     /// Moves every count into `cells`.
     pub fn settle(&mut self) -> &mut [Cell] {
         self.empty_grid();
-        let cells = gather_range(std::slice::from_ref(self), self.codes, 0..self.codes[1]);
-        *self = Self { distinct: cells.len(), cells, codes: self.codes, ..Self::default() };
+        let cells = gather_range(std::slice::from_ref(self), self.codes, 0..self.codes.pred);
+        *self =
+            Self { distinct: cells.len(), cells, codes: self.codes, ..Self::expecting(self.expected_rows) };
         &mut self.cells
     }
 }
 
 /// The distinct cells of counters that share their codes, in order of cluster.
-pub(super) fn gather(mut counters: Vec<Counter>, codes: [usize; 2]) -> Vec<Cell> {
+pub(super) fn gather(mut counters: Vec<Counter>, codes: Sides<usize>) -> Vec<Cell> {
     if let [only] = counters.as_mut_slice()
         && only.slots.is_empty()
         && only.cells.is_empty()
@@ -218,37 +223,38 @@ pub(super) fn gather(mut counters: Vec<Counter>, codes: [usize; 2]) -> Vec<Cell>
     counters.iter_mut().for_each(Counter::empty_grid);
     let entries: usize = counters.iter().map(|c| c.slots.len() + c.strays.len() + c.cells.len()).sum();
     // Each task reads every list, so more tasks than this would only add work.
-    let tasks = if entries < 1 << 16 { 1 } else { crate::job::threads().min(8) };
-    let ranges = parallel::pieces(0..codes[1], codes[1].div_ceil(tasks));
+    let tasks = if entries < 1 << 16 { 1 } else { job::threads().min(8) };
+    let ranges = parallel::pieces(0..codes.pred, codes.pred.div_ceil(tasks));
     let parts = parallel::map(ranges, |clusters| gather_range(&counters, codes, clusters));
     drop(counters);
-    parts
-        .into_iter()
-        .reduce(|mut all, part| {
-            all.extend_from_slice(&part);
-            all
-        })
-        .unwrap_or_default()
+    let mut parts = parts.into_iter();
+    let mut cells = parts.next().unwrap_or_default();
+    for part in parts {
+        cells.extend_from_slice(&part);
+    }
+    cells
 }
 
-fn gather_range(counters: &[Counter], codes: [usize; 2], clusters: std::ops::Range<usize>) -> Vec<Cell> {
+/// The distinct cells of some clusters.
+fn gather_range(counters: &[Counter], codes: Sides<usize>, clusters: Range<usize>) -> Vec<Cell> {
     let key = |cluster: u32| {
         Some(cluster.wrapping_sub(clusters.start as u32)).filter(|&key| (key as usize) < clusters.len())
     };
     let strays = counters.iter().flat_map(|counter| &counter.strays);
-    let strays = strays.filter_map(|&[class, cluster]| Some((key(cluster)?, class)));
+    let strays = strays.filter_map(|&Stray { class, cluster }| Some((key(cluster)?, class)));
     let listed = counters.iter().flat_map(|counter| &counter.cells);
     let listed = listed.filter_map(|cell| Some((key(cell.cluster)?, (cell.class, cell.count))));
     let strays = counters.iter().any(|c| !c.strays.is_empty()).then(|| Buckets::new(clusters.len(), strays));
     let listed = counters.iter().any(|c| !c.cells.is_empty()).then(|| Buckets::new(clusters.len(), listed));
 
     let slots = counters.iter().map(|counter| counter.slots.len().min(clusters.len())).max().unwrap_or(0);
-    let others =
-        strays.as_ref().map_or(0, |b| b.values.len()) + listed.as_ref().map_or(0, |b| b.values.len());
+    let others: usize =
+        strays.iter().map(|all| all.values.len()).chain(listed.iter().map(|all| all.values.len())).sum();
     let mut cells: Vec<Cell> =
-        Vec::with_capacity(slots + others.min(clusters.len().saturating_mul(codes[0])));
-    // Where in `cells` each class was last put, plus one; stale if that is before the cluster's first cell.
-    let mut places = vec![0usize; codes[0]];
+        Vec::with_capacity(slots + others.min(clusters.len().saturating_mul(codes.truth)));
+    // Where in `cells` each class was last put, plus one. A place before the current cluster's first cell
+    // belongs to an earlier cluster, so the array never needs clearing.
+    let mut places = vec![0usize; codes.truth];
     for (key, cluster) in clusters.enumerate() {
         let first = cells.len();
         let mut add = |class: u32, count: u64| {
@@ -266,10 +272,14 @@ fn gather_range(counters: &[Counter], codes: [usize; 2], clusters: std::ops::Ran
             }
         }
         if let Some(strays) = &strays {
-            strays[key].iter().for_each(|&class| add(class, 1));
+            for &class in &strays[key] {
+                add(class, 1);
+            }
         }
         if let Some(listed) = &listed {
-            listed[key].iter().for_each(|&(class, count)| add(class, count));
+            for &(class, count) in &listed[key] {
+                add(class, count);
+            }
         }
     }
     cells

@@ -1,17 +1,18 @@
-//! The sparse contingency table: counting it, merging it, and applying the rules for noise.
+//! Counting labels into the sparse contingency table.
+//!
+//! [`Counting`] counts on all threads and gives a [`Tally`] of raw label pairs. Applying the rules for noise and
+//! missing labels to a tally gives the [`Contingency`] table.
 
+mod cell;
 mod contingency;
 mod counter;
 mod counting;
+mod error;
 mod stored;
 mod tally;
 
-pub use crate::dataset::rules::{Missing, Noise, Rules};
-pub(crate) use crate::dataset::rules::{SideRule, UNSCORED, groups_of, refuse_missing};
+pub(crate) use cell::Cell;
 pub use contingency::Contingency;
-pub(crate) use contingency::{Margin, note_coverage};
-pub(crate) use counter::Cell;
+pub(crate) use contingency::Margin;
 pub use counting::Counting;
 pub use tally::{MOST_ITEMS, Tally, count_of};
-
-pub use crate::base::side::Side;

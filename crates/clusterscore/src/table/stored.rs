@@ -4,9 +4,10 @@
 //! then each cell as its class, its cluster and its count. A label is a kind byte, then a word (the
 //! number's bits, or the length of the text that follows).
 
-use super::Tally;
+use super::error::TableError;
+use super::tally::Tally;
+use crate::base::error::Result;
 use crate::labels::{Label, LabelList};
-use crate::{Result, ensure, invalid};
 
 const VERSION: u64 = 1;
 
@@ -17,8 +18,8 @@ impl Tally {
         bytes.extend(VERSION.to_le_bytes());
         bytes.extend((self.cells.len() as u64).to_le_bytes());
         for cell in &self.cells {
-            write_label(self.dictionaries[0].label(cell.class), &mut bytes);
-            write_label(self.dictionaries[1].label(cell.cluster), &mut bytes);
+            write_label(self.dictionaries.truth.label(cell.class), &mut bytes);
+            write_label(self.dictionaries.pred.label(cell.cluster), &mut bytes);
             bytes.extend(cell.count.to_le_bytes());
         }
         bytes
@@ -26,14 +27,14 @@ impl Tally {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(mut bytes: &[u8]) -> Result<Self> {
-        let damaged = || invalid!("the stored table is cut short or damaged. Count the labels again.");
-        let version = read_word(&mut bytes).ok_or_else(damaged)?;
-        ensure!(
-            version == VERSION,
-            "the stored table has format version {version}, and this release reads {VERSION}. Upgrade clusterscore."
-        );
-        let (truth, pred, counts) =
-            read_cells(&mut bytes).filter(|_| bytes.is_empty()).ok_or_else(damaged)?;
+        let version = read_word(&mut bytes).ok_or(TableError::Damaged)?;
+        if version != VERSION {
+            return Err(TableError::LaterVersion { found: version, readable: VERSION }.into());
+        }
+        let Some(StoredCells { truth, pred, counts }) = read_cells(&mut bytes).filter(|_| bytes.is_empty())
+        else {
+            return Err(TableError::Damaged.into());
+        };
         let mut tally = Self::with_counts(&truth, &pred, Some(&counts))?;
         // These would be positions among the cells, not among the items.
         tally.missing_rows = Default::default();
@@ -60,7 +61,8 @@ fn read_word(bytes: &mut &[u8]) -> Option<u64> {
 }
 
 fn read_label<'a>(bytes: &mut &'a [u8]) -> Option<Label<'a>> {
-    let (kind, word) = (*bytes.split_off_first()?, read_word(bytes)?);
+    let kind = *bytes.split_off_first()?;
+    let word = read_word(bytes)?;
     Some(match kind {
         0 => Label::Missing,
         1 => Label::Int(word as i64),
@@ -72,12 +74,19 @@ fn read_label<'a>(bytes: &mut &'a [u8]) -> Option<Label<'a>> {
     })
 }
 
-fn read_cells(bytes: &mut &[u8]) -> Option<(LabelList, LabelList, Vec<u64>)> {
-    let (mut truth, mut pred, mut counts) = (LabelList::default(), LabelList::default(), Vec::new());
+#[derive(Default)]
+struct StoredCells {
+    truth: LabelList,
+    pred: LabelList,
+    counts: Vec<u64>,
+}
+
+fn read_cells(bytes: &mut &[u8]) -> Option<StoredCells> {
+    let mut cells = StoredCells::default();
     for _ in 0..read_word(bytes)? {
-        truth.push(read_label(bytes)?);
-        pred.push(read_label(bytes)?);
-        counts.push(read_word(bytes)?);
+        cells.truth.push(read_label(bytes)?);
+        cells.pred.push(read_label(bytes)?);
+        cells.counts.push(read_word(bytes)?);
     }
-    Some((truth, pred, counts))
+    Some(cells)
 }

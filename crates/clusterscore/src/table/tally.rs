@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::counter::{Cell, Counter, gather};
-use super::counting::{translate, used_codes};
-use super::{Contingency, Counting, Rules, Side};
-use crate::base::words::{grouped, quoted};
+use super::cell::{Cell, Translations, translate, used_codes};
+use super::counter::{Counter, gather};
+use super::error::TableError;
+use crate::base::error::Result;
+use crate::base::job;
+use crate::base::origin::Origin;
+use crate::base::side::{Side, Sides};
 use crate::labels::spelling::Spelling;
-use crate::labels::{Column, Dictionary, Label, Labels, Origin};
-use crate::{Result, ensure, invalid};
+use crate::labels::{Dictionary, Label};
 
 /// The most items that a table may hold: every count up to here is exact as a float.
 pub const MOST_ITEMS: u64 = 1 << 53;
@@ -29,58 +31,32 @@ pub(super) const EXAMPLES: usize = 4;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Tally {
-    pub(super) dictionaries: [Arc<Dictionary>; 2],
+    pub(super) dictionaries: Sides<Arc<Dictionary>>,
     /// The first `gathered` cells are distinct and in order of cluster; merging appends to them.
     pub(super) cells: Vec<Cell>,
     gathered: usize,
     items: u64,
-    pub(super) missing_rows: [Vec<u64>; 2],
+    /// A few rows that have no label, for the refusal.
+    pub(super) missing_rows: Sides<Vec<u64>>,
     /// Where each side came from, for messages.
-    pub origins: [Origin; 2],
+    #[doc(hidden)]
+    pub origins: Sides<Origin>,
 }
 
 impl Default for Tally {
     fn default() -> Self {
-        Self::new_gathered(Default::default(), Vec::new(), 0, Default::default())
+        Self::of_gathered(Sides::default(), Vec::new(), 0, Sides::default())
     }
 }
 
 impl Tally {
-    /// Counts two columns that list the same items in the same order.
-    pub fn new(truth: &dyn Column, pred: &dyn Column) -> Result<Self> {
-        Self::with_counts(truth, pred, None)
-    }
-
-    /// As [`new`](Self::new), where each row may stand for a number of items.
-    pub fn with_counts(truth: &dyn Column, pred: &dyn Column, counts: Option<&[u64]>) -> Result<Self> {
-        let rows = truth.len();
-        for (name, others) in
-            [(Side::Pred.name(), pred.len()), ("the counts", counts.map_or(rows, <[u64]>::len))]
-        {
-            if others != rows {
-                let origin = Origin::in_memory(Side::Truth.name());
-                return Err(origin.lengths_differ(rows as u64, &Origin::in_memory(name), others as u64));
-            }
-        }
-        match (truth.as_labels(), pred.as_labels()) {
-            (Some(truth), Some(pred)) => Counting::of_labels([truth, pred], counts),
-            (Some(truth), None) => Counting::of_labels([truth, &Labels::new(pred)], counts),
-            (None, Some(pred)) => Counting::of_labels([&Labels::new(truth), pred], counts),
-            (None, None) => {
-                let mut counting = Counting::new(rows);
-                counting.add(truth, pred, rows, counts)?;
-                Ok(counting.finish())
-            }
-        }
-    }
-
-    pub(super) fn new_gathered(
-        dictionaries: [Arc<Dictionary>; 2],
+    pub(super) fn of_gathered(
+        dictionaries: Sides<Arc<Dictionary>>,
         cells: Vec<Cell>,
         items: u64,
-        missing_rows: [Vec<u64>; 2],
+        missing_rows: Sides<Vec<u64>>,
     ) -> Self {
-        let origins = Side::BOTH.map(|side| Origin::in_memory(side.name()));
+        let origins = Sides::from_fn(|side| Origin::in_memory(side.name()));
         Self { dictionaries, gathered: cells.len(), cells, items, missing_rows, origins }
     }
 
@@ -93,37 +69,42 @@ impl Tally {
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         let items = check_total(u128::from(self.items) + u128::from(other.items))?;
         // Outside any job, so that cancelling cannot leave the tally half merged.
-        crate::job::enter(None, || {
-            let translations = Side::BOTH.map(|side| {
-                let theirs = other.dictionaries[side as usize].as_ref();
-                let ours = Arc::make_mut(&mut self.dictionaries[side as usize]);
-                ours.absorb(theirs, || used_codes(&other.cells, side, theirs))
-            });
-            let start = self.cells.len();
-            self.cells.extend_from_slice(&other.cells);
-            translate(&mut self.cells[start..], &translations);
-            if self.cells.len() > 2 * self.gathered + self.dictionaries[1].codes() {
-                self.gather();
-            }
-        });
-        for (ours, theirs) in self.missing_rows.iter_mut().zip(&other.missing_rows) {
-            ours.extend(theirs.iter().map(|row| row + self.items).take(EXAMPLES.saturating_sub(ours.len())));
+        job::enter(None, || self.append_cells(other));
+        for (side, rows) in self.missing_rows.entries_mut() {
+            let room = EXAMPLES.saturating_sub(rows.len());
+            rows.extend(other.missing_rows[side].iter().take(room).map(|row| row + self.items));
         }
         self.items = items;
         Ok(())
     }
 
+    fn append_cells(&mut self, other: &Self) {
+        let translations = Sides::from_fn(|side| {
+            let theirs = &other.dictionaries[side];
+            let ours = Arc::make_mut(&mut self.dictionaries[side]);
+            ours.absorb(theirs, || used_codes(&other.cells, side, theirs))
+        });
+        let start = self.cells.len();
+        self.cells.extend_from_slice(&other.cells);
+        translate(&mut self.cells[start..], &translations);
+        // Gathering only when the list has doubled keeps many small merges linear.
+        if self.cells.len() > 2 * self.gathered + self.dictionaries.pred.codes() {
+            self.gather();
+        }
+    }
+
     /// Merges the labels of one side that are different spellings of one value.
     #[doc(hidden)]
     pub fn respell(&mut self, side: Side, spelling: Spelling) {
-        let dictionary = &mut self.dictionaries[side as usize];
+        let dictionary = &mut self.dictionaries[side];
         let Some(respelling) = spelling.respelling(dictionary.unusual_labels()) else { return };
-        let mut translations = [None, None];
-        translations[side as usize] = Some(Arc::make_mut(dictionary).respell(respelling));
+        let mut translations = Translations::default();
+        translations[side] = Some(Arc::make_mut(dictionary).respell(respelling));
         translate(&mut self.cells, &translations);
         self.gathered = 0;
     }
 
+    /// Makes the cells distinct, and puts them in order of cluster.
     pub(super) fn gather(&mut self) {
         if self.gathered < self.cells.len() {
             let counter = Counter::from_cells(std::mem::take(&mut self.cells));
@@ -131,19 +112,12 @@ impl Tally {
             self.gathered = self.cells.len();
         }
     }
-
-    /// The table that results from applying `rules`.
-    pub fn into_table(self, rules: Rules) -> Result<Contingency> {
-        Contingency::from_tally(self, rules)
-    }
 }
 
 pub(super) fn check_total(items: u128) -> Result<u64> {
-    ensure!(
-        items <= u128::from(MOST_ITEMS),
-        "the counts add up to more than {} items, which is the limit. Check that they are counts of items.",
-        grouped(MOST_ITEMS)
-    );
+    if items > u128::from(MOST_ITEMS) {
+        return Err(TableError::TooManyItems { limit: MOST_ITEMS }.into());
+    }
     Ok(items as u64)
 }
 
@@ -152,9 +126,9 @@ pub fn count_of(value: Label<'_>) -> Result<u64> {
     let cause = match value {
         Label::Int(count @ 0..) => return Ok(count as u64),
         Label::Wide(count) => return Ok(count),
-        Label::Int(_) => "negative",
-        Label::Missing => return Err(invalid!("count is missing. Give every row its number of items.")),
-        _ => "not a whole number",
+        Label::Int(value) => TableError::NegativeCount { value },
+        Label::Missing => TableError::MissingCount,
+        _ => TableError::FractionalCount { value: value.to_string() },
     };
-    Err(invalid!("count is {cause}: {}. A count is a number of items: 0, 1, 2 and so on.", quoted(value)))
+    Err(cause.into())
 }

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::intervals::bootstrap::Bootstrap;
-use crate::base::words::grouped;
+use crate::base::side::Side;
 use crate::dataset::Aligned;
+use crate::dataset::Noise;
+use crate::dataset::Rules;
 use crate::evidence::class_sums::{Classes, Credit, Vector, statistics};
 use crate::labels::{Label, Labels, MISSING};
 use crate::metrics::catalogue::Better;
-use crate::table::{Contingency, Noise, Rules, Side, Tally};
+use crate::table::{Contingency, Tally};
 use crate::{Evaluation, Metric, Options, Result, Scores, choice};
 
 choice! {
@@ -82,7 +84,7 @@ pub struct Comparison {
     /// How many classes are exactly one cluster under B alone, and under A alone.
     pub exact_only: [usize; 2],
     /// What a reader should know about the comparison itself.
-    pub notes: Vec<String>,
+    pub notes: Vec<crate::Note>,
 }
 
 impl Aligned {
@@ -135,10 +137,7 @@ impl Aligned {
         let mut notes = Vec::new();
         bootstrap.add_notes(&mut notes);
         if tables[0].items != tables[1].items {
-            let [a, b] = tables.each_ref().map(|table| grouped(table.items));
-            notes.push(format!(
-                "A is scored on {a} items and B on {b}, which flatters the one that leaves out more."
-            ));
+            notes.push(crate::Note::UnequalItems { a: tables[0].items, b: tables[1].items });
         }
         let class_score =
             |credit: &Credit| judges[judges.len() - 1].value(&statistics(&credit.vector()), parameters);
@@ -163,10 +162,11 @@ impl Aligned {
         table: &Contingency,
         preds: [usize; 2],
     ) -> Result<Option<[Contingency; 2]>> {
-        let (margin, truth) = (table.margin(Side::Truth), self.partition(0)?);
+        let (margin, truth) = (table.margins.each_ref()[Side::Truth], self.truth.partition()?);
         let sampled = self.rules.sampled_truth.is_some();
-        let loose =
-            |code: u32| margin.is_loose(code) && !margin.rule.drops(code) && !(sampled && code == MISSING);
+        let loose = |code: u32| {
+            margin.is_implicit_singleton(code) && !margin.rule.drops(code) && !(sampled && code == MISSING)
+        };
         if !truth.codes.iter().any(|&code| loose(code)) {
             return Ok(None);
         }
@@ -175,12 +175,12 @@ impl Aligned {
         for (item, code) in named.codes.iter_mut().enumerate().filter(|(_, code)| loose(**code)) {
             *code = dictionary.code(Label::Object(&(item as u64).to_be_bytes()));
         }
-        let noise_is_label = !margin.is_loose(crate::labels::NOISE);
+        let noise_is_label = !margin.is_implicit_singleton(crate::labels::NOISE);
         let rules = Rules {
             truth_noise: if noise_is_label { Noise::Cluster } else { self.rules.truth_noise },
             ..self.rules
         };
-        let table = |pred: usize| Tally::new(&named, self.partition(pred + 1)?)?.into_table(rules);
+        let table = |pred: usize| Tally::new(&named, self.preds[pred].partition()?)?.into_table(rules);
         Ok(Some([table(preds[0])?, table(preds[1])?]))
     }
 }
@@ -210,7 +210,7 @@ fn class_changes(
         }
     }
     let counts = changed.each_ref().map(Vec::len);
-    let dictionary = &tables[0].margin(Side::Truth).dictionary;
+    let dictionary = &tables[0].margins.each_ref()[Side::Truth].dictionary;
     let worst = changed.map(|mut changed| {
         changed.sort_unstable();
         let change = |&(_, index, scores): &(_, usize, [u64; 2])| ClassChange {

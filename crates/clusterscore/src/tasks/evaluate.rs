@@ -6,13 +6,14 @@ use std::ops::Index;
 use super::explain::baselines as context;
 use super::intervals::bootstrap::{self as interval, Confidence};
 use super::intervals::sampled;
-use crate::dataset::{Aligned, Assignment};
+use crate::dataset::Aligned;
+use crate::dataset::Rules;
 use crate::evidence::covers::extended_bcubed;
 use crate::evidence::table_stats::Profile;
 use crate::evidence::totals::Statistics;
 use crate::metrics::add_matching_statistics;
 use crate::metrics::catalogue::{Basis, Family, Metric, Parameters, Selection};
-use crate::table::{Contingency, Rules, Tally};
+use crate::table::{Contingency, Tally};
 use crate::{Result, ensure};
 
 /// What to compute, and how.
@@ -69,9 +70,11 @@ impl Scores {
         self.0.iter()
     }
 
-    pub(crate) fn note_undefined(&self, notes: &mut Vec<String>) {
+    pub(crate) fn note_undefined(&self, notes: &mut Vec<crate::Note>) {
         let undefined = self.iter().filter(|score| score.value.is_none()).map(|score| score.metric);
-        notes.extend(undefined.map(|metric| format!("{} is undefined: {}.", metric.id, metric.undefined)));
+        notes.extend(
+            undefined.map(|metric| crate::Note::Undefined { metric: metric.id, reason: metric.undefined }),
+        );
     }
 }
 
@@ -102,7 +105,7 @@ pub struct Evaluation {
     /// The level of the intervals, such as 0.95.
     pub confidence: Option<f64>,
     /// What a reader should know about the input and the values.
-    pub notes: Vec<String>,
+    pub notes: Vec<crate::Note>,
 }
 
 impl std::ops::Deref for Evaluation {
@@ -119,7 +122,7 @@ impl Evaluation {
         groups: [u64; 2],
         singletons: [u64; 2],
         scores: Scores,
-        mut notes: Vec<String>,
+        mut notes: Vec<crate::Note>,
     ) -> Self {
         scores.note_undefined(&mut notes);
         let ([truth_clusters, pred_clusters], [truth_singletons, pred_singletons]) = (groups, singletons);
@@ -211,7 +214,7 @@ impl Profile {
         metrics: &[&'static Metric],
         statistics: &Statistics,
         parameters: &Parameters,
-        mut notes: Vec<String>,
+        mut notes: Vec<crate::Note>,
     ) -> Evaluation {
         context::add_notes(self, statistics, &mut notes);
         Evaluation::new(
@@ -225,18 +228,11 @@ impl Profile {
 }
 
 impl Aligned {
-    /// The table of prediction `index` against the truth.
-    pub fn table(&self, index: usize) -> Result<Contingency> {
-        let mut table = Tally::new(self.partition(0)?, self.partition(index + 1)?)?.into_table(self.rules)?;
-        table.notes.splice(0..0, self.notes.iter().cloned());
-        Ok(table)
-    }
-
     /// Scores prediction `index`, under the rules that the clusterings were aligned with. Overlapping
     /// clusterings get extended BCubed.
     pub fn evaluate(&self, index: usize, options: &Options) -> Result<Evaluation> {
-        let sides = [&self.sides[0], &self.sides[index + 1]];
-        if sides.iter().all(|side| matches!(side, Assignment::Partition(_))) {
+        let sides = [&self.truth, &self.preds[index]];
+        if sides.iter().all(|side| !side.overlaps()) {
             return self.table(index)?.evaluate(options);
         }
         options.parameters.check()?;
@@ -246,10 +242,10 @@ impl Aligned {
             "an interval or a sampled truth {why}."
         );
         let metrics = options.metrics.resolve(|metric| metric.basis == Basis::BCubed, why)?;
-        let memberships = sides.map(Assignment::memberships);
-        let overlap = extended_bcubed([&memberships[0], &memberships[1]], self.items, self.rules)?;
+        let memberships = sides.map(|side| side.memberships());
+        let overlap = extended_bcubed([&memberships[0], &memberships[1]], self.items.len, self.rules)?;
         let mut notes = [self.notes.clone(), overlap.notes].concat();
-        notes.push("Some items are in several clusters, so this is extended BCubed; every other metric needs a partition.".into());
+        notes.push(crate::Note::Overlapping);
         let scores = Scores::new(&metrics, &overlap.statistics, &options.parameters);
         Ok(Evaluation::new(
             overlap.statistics.items as u64,

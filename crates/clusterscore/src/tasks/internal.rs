@@ -4,7 +4,6 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use crate::base::fixed::Fixed;
-use crate::base::words::{counted, grouped};
 use crate::evidence::totals::Statistics;
 use crate::geometry::groups::{Groups, Surroundings};
 use crate::geometry::space::{Geometry, worse_ratio};
@@ -71,7 +70,7 @@ pub struct Rating {
     /// Their clusters, by rising mean silhouette.
     pub worst: Vec<ClusterRating>,
     /// What a reader should know.
-    pub notes: Vec<String>,
+    pub notes: Vec<crate::Note>,
 }
 
 impl InternalOptions {
@@ -115,12 +114,20 @@ impl Space<'_> {
         ids: Option<&std::sync::Arc<crate::LabelList>>,
         options: &InternalOptions,
     ) -> Result<Rating> {
-        let notes = clustering.follow_rows((&self.points.origin, self.points.rows, ids), options.rules)?;
+        let leader = crate::dataset::Items {
+            len: self.points.rows,
+            ids: ids.cloned(),
+            origin: self.points.origin.clone(),
+        };
+        let mut notes = Vec::new();
+        clustering.follow(&leader, options.rules, &mut notes)?;
         let mut rating = self.rate(clustering, options)?;
         rating.notes.splice(0..0, notes);
-        rating.notes.extend(self.points.column_equal_to(&clustering.labels).map(|column| {
-            format!("Coordinate {column} (from 0) equals the labels, which flatters every index. Leave it out of the points.")
-        }));
+        rating.notes.extend(
+            self.points
+                .column_equal_to(&clustering.labels)
+                .map(|column| crate::Note::CoordinateEqualsLabels { coordinate: column }),
+        );
         Ok(rating)
     }
 
@@ -130,7 +137,7 @@ impl Space<'_> {
         let metrics = options.resolve(self.distance)?;
         let (rows, labelled) = (self.points.rows as u64, clustering.labels.len() as u64);
         if rows != labelled {
-            return Err(self.points.origin.lengths_differ(rows, &clustering.origin, labelled));
+            return Err(self.points.origin.lengths_differ(rows, &clustering.items.origin, labelled));
         }
         let mut notes = Vec::new();
         let groups = Groups::new(clustering, options.rules, &mut notes)?;
@@ -175,18 +182,12 @@ impl Space<'_> {
             let error = (variance / (drawn - 1.0) * (1.0 - drawn / all)).sqrt();
             let sampled = scores.0.iter_mut().filter(|score| score.metric.basis == Basis::Silhouette);
             sampled.for_each(|score| score.standard_error = Some(error));
-            notes.push(format!(
-                "The silhouette is estimated from {} of {}, each scored against all the data.",
-                grouped(points.len()),
-                counted(groups.points(), "point")
-            ));
+            notes.push(crate::Note::SampledPoints { sample: points.len(), points: groups.points() });
         }
         scores.note_undefined(&mut notes);
         let singletons = groups.clusters() - groups.plural;
         if 2 * singletons > groups.clusters() && (needs(Basis::Dispersion) || needs(Basis::Separation)) {
-            notes.push(
-                "Most clusters are singletons, which flatters Calinski-Harabasz and Davies-Bouldin.".into(),
-            );
+            notes.push(crate::Note::MostlySingletons);
         }
         let [items, clusters, singletons] =
             [groups.points(), groups.clusters(), singletons].map(|count| count as u64);

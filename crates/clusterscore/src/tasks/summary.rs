@@ -1,10 +1,10 @@
 //! Scoring a table that is too large to collect.
 
+use crate::dataset::{Census, SideRule, Unlabelled, note_coverage};
 use crate::evidence::table_stats::{CellKind, Profile};
 use crate::labels::{MISSING, NOISE};
 use crate::metrics::catalogue::Basis;
-use crate::table::{SideRule, note_coverage, refuse_missing};
-use crate::{Evaluation, Metric, Missing, Noise, Options, Origin, Result, Rules, Side, ensure};
+use crate::{Evaluation, Metric, Noise, Options, Origin, Result, Rules, Side, ensure};
 
 /// A table that another engine, such as Spark, has reduced to what the metrics need.
 #[derive(Clone, Debug, Default)]
@@ -17,35 +17,16 @@ pub struct Summary {
     pub census: [Census; 2],
 }
 
-/// The counts that decide how the rules apply to one side.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Census {
-    /// All items.
-    pub items: u64,
-    /// Items with no label.
-    pub missing: u64,
-    /// Items labelled -1.
-    pub noise: u64,
-    /// Items labelled +1.
-    pub ones: u64,
-}
-
 impl Census {
-    fn rule(&self, rules: Rules, side: Side) -> SideRule {
-        let signs = self.noise > 0 && self.ones > 0 && self.missing + self.noise + self.ones == self.items;
-        SideRule::with_signs(rules, side, signs)
-    }
-
     /// What the engine must do with missing labels and with -1 on this side, or the refusal.
     pub fn fates(&self, rules: Rules, side: Side, examples: &str) -> Result<[Noise; 2]> {
-        let rule = self.rule(rules, side);
-        if self.missing > 0 && rule.missing == Missing::Error {
-            let origin = Origin::in_memory(side.name());
-            return Err(refuse_missing(Some(side), &origin, self.missing, self.items, examples));
+        let rule = SideRule::new(rules, side, *self);
+        if let Some(refusal) = rule.refusal(&Origin::in_memory(side.name()), Vec::new) {
+            return Err(Unlabelled { examples: examples.into(), ..refusal }.into());
         }
         Ok([MISSING, NOISE].map(|code| match code {
             _ if rule.drops(code) => Noise::Drop,
-            _ if code < rule.loose_end() => Noise::Singletons,
+            _ if code < rule.first_group_code() => Noise::Singletons,
             _ => Noise::Cluster,
         }))
     }
@@ -67,7 +48,7 @@ impl Summary {
         let (metrics, profile, mut notes) =
             (options.label_metrics()?, Profile::new(&self.kinds)?, Vec::new());
         for (census, side) in self.census.iter().zip(Side::BOTH) {
-            census.rule(options.rules, side).describe(census.missing, census.noise, &mut notes);
+            SideRule::new(options.rules, side, *census).note_fates(&mut notes);
         }
         note_coverage(profile.sums.items, self.census[0].items, &mut notes)?;
         let mut statistics = profile.statistics(&metrics);

@@ -108,7 +108,7 @@ pub struct Diarization {
     /// All recordings together.
     pub overall: Row,
     /// What a reader should know.
-    pub notes: Vec<String>,
+    pub notes: Vec<crate::Note>,
 }
 
 fn row(name: &str, times: &Times, frames: &Frames, mapping: Vec<(String, String)>) -> Result<Row> {
@@ -138,7 +138,7 @@ fn choose<'a>(
     reference: &'a Turns,
     system: &Turns,
     regions: Option<&'a Regions>,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<crate::Note>,
 ) -> Result<Vec<&'a str>> {
     let some = |names: &[&str]| listed(names.iter().map(quoted), 3);
     let (ours, theirs) = (reference.names(), system.names());
@@ -166,7 +166,7 @@ fn choose<'a>(
         (outside(&chosen, &theirs), "with no system output, so any speech is missed".into()),
     ];
     for (names, fate) in absent.into_iter().filter(|entry| !entry.0.is_empty()) {
-        notes.push(format!("{} {fate}: {}.", counted(names.len(), "recording"), listed(names, 5)));
+        notes.push(format!("{} {fate}: {}.", counted(names.len(), "recording"), listed(names, 5)).into());
     }
     Ok(chosen)
 }
@@ -199,11 +199,12 @@ pub fn score(
         (undefined(|row| row.der.is_none()), undefined(|row| row.frame_scores.0[0].value.is_none()));
     notes.extend(
         (!silent.is_empty())
-            .then(|| format!("DER is undefined where no reference speech is scored: {silent}.")),
+            .then(|| format!("DER is undefined where no reference speech is scored: {silent}.").into()),
     );
     notes.extend(
-        (!short.is_empty())
-            .then(|| format!("The frame metrics are undefined where no whole frame is scored: {short}.")),
+        (!short.is_empty()).then(|| {
+            format!("The frame metrics are undefined where no whole frame is scored: {short}.").into()
+        }),
     );
     Ok(Diarization { overall: row("", &all_times, &all_frames, Vec::new())?, recordings, notes })
 }

@@ -64,7 +64,7 @@ fn check_span(what: &str, onset: f64, offset: f64) -> Result<()> {
 pub struct Turns {
     recordings: Named<Named<Vec<Span>>>,
     /// What a reader should know about how they were read.
-    pub notes: Vec<String>,
+    pub notes: Vec<crate::Note>,
 }
 
 impl Turns {

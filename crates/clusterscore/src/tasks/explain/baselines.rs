@@ -1,6 +1,5 @@
 //! What a score should be read against: trivial clusterings, chance, and one dominant class.
 
-use crate::base::words::counted;
 use crate::evidence::table_stats::{CellKind, Profile};
 use crate::evidence::totals::{Pairs, Statistics, ratio_or};
 use crate::metrics::catalogue::Basis;
@@ -33,7 +32,7 @@ fn shuffled_pairs(Pairs { tp, fp, fn_, tn }: Pairs) -> Pairs {
     }
 }
 
-pub(crate) fn add_notes(profile: &Profile, statistics: &Statistics, notes: &mut Vec<String>) {
+pub(crate) fn add_notes(profile: &Profile, statistics: &Statistics, notes: &mut Vec<crate::Note>) {
     let (items, pairs) = (statistics.items, statistics.pairs);
     if items < FEWEST_FOR_NOTES {
         return;
@@ -41,12 +40,7 @@ pub(crate) fn add_notes(profile: &Profile, statistics: &Statistics, notes: &mut 
     if let Some(&(largest, 1)) = profile.sizes[0].last() {
         let share = largest as f64 * (largest - 1) as f64 / 2.0 / (pairs.tp + pairs.fn_);
         if share > 0.3 && share > 2.5 * largest as f64 / items {
-            notes.push(format!(
-                "One class, of {}, holds {:.0}% of the true pairs, so the pairwise scores are mostly about it. \
-                 BCubed weighs every item alike.",
-                counted(largest, "item"),
-                100.0 * share
-            ));
+            notes.push(crate::Note::DominantClass { size: largest, share });
         }
     }
     let chance = shuffled_pairs(pairs);
@@ -55,11 +49,9 @@ pub(crate) fn add_notes(profile: &Profile, statistics: &Statistics, notes: &mut 
         && chance.tn > 0.0
         && pairs.tp - chance.tp < (0.005 * room).max(3.0 * chance.tp.sqrt()).min(0.1 * room)
     {
-        notes.push(CHANCE.into());
+        notes.push(crate::Note::NoBetterThanChance);
     }
 }
-
-const CHANCE: &str = "The prediction agrees with the truth no more than chance would. Check that both list the same items in the same order.";
 
 pub(super) fn baselines(
     profile: &Profile,

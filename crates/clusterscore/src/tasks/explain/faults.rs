@@ -4,11 +4,12 @@ use hashbrown::HashMap;
 
 use super::{ExplainOptions, Rank};
 use crate::base::fixed::Fixed;
+use crate::base::side::Side;
 use crate::dataset::Aligned;
 use crate::evidence::class_sums::{Classes, Credit, statistics};
 use crate::evidence::totals::{Impurity, ratio_or};
 use crate::labels::Labels;
-use crate::table::{Cell, Contingency, Side};
+use crate::table::{Cell, Contingency};
 use crate::{Metric, Parameters, Scores, parallel};
 
 /// Parts listed for each fault.
@@ -75,10 +76,10 @@ pub(super) struct Blame<'a> {
 impl Blame<'_> {
     /// The merged clusters, then the split classes.
     pub fn faults(&self) -> [Faults; 2] {
-        let (table, pred) = (self.table, self.table.margin(Side::Pred));
+        let (table, pred) = (self.table, self.table.margins.each_ref()[Side::Pred]);
         let mut merged = Vec::new();
         for cells in table.cells.chunk_by(|a, b| a.cluster == b.cluster) {
-            if table.spread(&cells[0]).0 < pred.size(cells[0].cluster) {
+            if table.overlap(&cells[0]) < pred.size(cells[0].cluster) {
                 let mut sum = Impurity::default();
                 cells.iter().for_each(|cell| sum += Credit::of(cell.count, table.kind(cell)).wrong[0]);
                 merged.push((cells[0].cluster, sum));
@@ -95,7 +96,8 @@ impl Blame<'_> {
     }
 
     fn ranked(&self, side: Side, mut all: Vec<(u32, Impurity)>, mixed: &HashMap<u32, u128>) -> Faults {
-        let (table, margin, other) = (self.table, self.table.margin(side), self.table.margin(side.other()));
+        let (table, margin, other) =
+            (self.table, self.table.margins.each_ref()[side], self.table.margins.each_ref()[side.other()]);
         let order = |a: &(u32, Impurity), b: &(u32, Impurity)| {
             let (by_pairs, by_loss) = (b.1.ordered_pairs.cmp(&a.1.ordered_pairs), b.1.gini.cmp(&a.1.gini));
             let by_cost = if self.options.rank == Rank::Pairs {
@@ -141,7 +143,7 @@ impl Blame<'_> {
             Fault {
                 label: margin.dictionary.label(code).to_string(),
                 size: margin.size(code),
-                pieces: cells.iter().map(|cell| table.spread(cell).1).sum(),
+                pieces: cells.iter().map(|cell| table.real_cells(cell)).sum(),
                 pairs: sum.ordered_pairs / 2,
                 pair_share: sum.ordered_pairs as f64 / whole.ordered_pairs as f64,
                 loss: sum.gini.value() / table.items as f64,
@@ -166,7 +168,7 @@ impl Blame<'_> {
         fixed.wrong[1] -= class;
         fixed.right_pairs += class.ordered_pairs;
         for (cell, &before) in cells.iter().filter_map(|cell| Some((cell, mixed.get(&cell.cluster)?))) {
-            let size = self.table.margin(Side::Pred).size(cell.cluster);
+            let size = self.table.margins.each_ref()[Side::Pred].size(cell.cluster);
             let rest = size - cell.count;
             let after = before - 2 * u128::from(cell.count) * u128::from(rest);
             fixed.wrong[0].ordered_pairs -= before - after;

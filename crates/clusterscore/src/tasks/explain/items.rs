@@ -38,7 +38,7 @@ impl<'a> CellFinder<'a> {
         let mut cells: Vec<(u32, (u32, u64))> =
             table.cells.iter().map(|cell| (cell.cluster, (cell.class, cell.count))).collect();
         parallel::sort(&mut cells);
-        Self { labels, by_cluster: Buckets::new(table.margins[1].totals.len(), cells.iter().copied()) }
+        Self { labels, by_cluster: Buckets::new(table.margins.pred.totals.len(), cells.iter().copied()) }
     }
 
     /// `None` for an item that the rules leave out.
@@ -60,7 +60,7 @@ pub struct ItemScores<'a> {
 impl<'a> ItemScores<'a> {
     /// The number of items.
     pub fn items(&self) -> usize {
-        self.aligned.items
+        self.aligned.items.len
     }
 
     /// `None` for an item that the rules leave out.
@@ -82,7 +82,7 @@ impl Aligned {
     /// The scores of single items under prediction `index`.
     pub fn item_scores(&self, index: usize) -> Result<ItemScores<'_>> {
         let table = self.table(index)?;
-        let finder = CellFinder::new(&table, [self.partition(0)?, self.partition(index + 1)?]);
+        let finder = CellFinder::new(&table, [self.truth.partition()?, self.preds[index].partition()?]);
         Ok(ItemScores { aligned: self, table, finder })
     }
 }

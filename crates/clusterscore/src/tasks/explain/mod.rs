@@ -4,11 +4,13 @@ pub(crate) mod baselines;
 pub(crate) mod faults;
 pub(crate) mod items;
 
+use crate::base::origin::Origin;
+use crate::base::side::Side;
 use crate::base::words::grouped;
 use crate::dataset::Aligned;
 use crate::evidence::class_sums::{Classes, Credit, statistics};
-use crate::labels::{Column, Label, Labels, Origin};
-use crate::table::{Contingency, Side};
+use crate::labels::{Column, Label, Labels};
+use crate::table::Contingency;
 use crate::{Evaluation, Metric, Options, Parameters, Result, Scores, choice, ensure};
 use baselines::{Baseline, baselines};
 use faults::{Blame, Faults};
@@ -149,14 +151,15 @@ impl Aligned {
             self.rules.sampled_truth.is_none(),
             "an explanation needs the class of every item, not a sampled truth."
         );
-        let (table, labels) = (self.table(index)?, [self.partition(0)?, self.partition(index + 1)?]);
+        let (table, labels) = (self.table(index)?, [self.truth.partition()?, self.preds[index].partition()?]);
         let (profile, parameters) = (table.profile(), &options.parameters);
         let evaluation = table.evaluate_profile(&profile, options)?;
         let classes = Classes::new(&[&table]);
         let credits = classes.credits(&table);
         let mut loose = Credit::default();
-        if table.margins[0].loose_items() > 0 {
-            let cells = table.cells.iter().filter(|cell| table.margins[0].is_loose(cell.class));
+        if table.margins.truth.implicit_singletons() > 0 {
+            let cells =
+                table.cells.iter().filter(|cell| table.margins.truth.is_implicit_singleton(cell.class));
             cells.for_each(|cell| loose += Credit::of(cell.count, table.kind(cell)));
         }
         let mut total = loose;

@@ -7,8 +7,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::sampled::Sampling;
-use crate::base::words::counted;
+use crate::dataset::Sampling;
 use crate::evidence::class_sums::{Classes, Credit, Vector, add_scaled, loose_class_cells, statistics};
 use crate::table::Contingency;
 use crate::{Evaluation, Parameters, Result, ensure, parallel};
@@ -161,14 +160,11 @@ impl<const N: usize> Bootstrap<N> {
         Some((end(-width).min(estimate), end(width).max(estimate)))
     }
 
-    pub fn add_notes(&self, notes: &mut Vec<String>) {
+    pub fn add_notes(&self, notes: &mut Vec<crate::Note>) {
         if self.blocks.len() < 2 {
-            notes.push("There is no interval: resampling classes needs at least two.".into());
+            notes.push(crate::Note::NothingToResample);
         } else if self.classes < FEWEST_CLASSES {
-            notes.push(format!(
-                "With only {}, the intervals are likely to be too narrow.",
-                counted(self.classes, "class")
-            ));
+            notes.push(crate::Note::FewClasses { classes: self.classes });
         }
     }
 }
@@ -186,9 +182,7 @@ pub(crate) fn add_intervals(
             interval.zip(score.value).map(|((low, high), value)| (low.min(value), high.max(value)));
     }
     if !evaluation.iter().any(|score| score.metric.has_interval()) {
-        evaluation
-            .notes
-            .push("None of these metrics has an interval; the pairwise and BCubed metrics do.".into());
+        evaluation.notes.push(crate::Note::NoMetricHasInterval);
     }
     evaluation.confidence = Some(confidence.level);
     bootstrap.add_notes(&mut evaluation.notes);

@@ -91,13 +91,15 @@ impl Visit {
 }
 
 fn for_each_tie(table: &Contingency, unit: impl Fn(&Cell) -> Range<u32>, mut take: impl FnMut(Visit)) {
-    let [truth, pred] = &table.margins;
+    let crate::Sides { truth, pred } = &table.margins;
     for cells in table.cells.chunk_by(|a, b| a.cluster == b.cluster) {
-        if pred.is_loose(cells[0].cluster) || (cells.len() == 1 && table.spread(&cells[0]).1 == 1) {
+        if pred.is_implicit_singleton(cells[0].cluster)
+            || (cells.len() == 1 && table.real_cells(&cells[0]) == 1)
+        {
             continue;
         }
         let members = cells.iter().flat_map(|cell| {
-            unit(cell).map(|unit| (table.spread(cell).0, Reverse(unit), truth.size(cell.class)))
+            unit(cell).map(|unit| (table.overlap(cell), Reverse(unit), truth.size(cell.class)))
         });
         let Some((hosts, Reverse(host), _)) = members.clone().max() else { continue };
         let cluster_size = pred.size(cells[0].cluster);

@@ -3,21 +3,14 @@
 //! These are the ratio estimators of Binette et al. 2022 (arXiv:2210.01230), with their second-order
 //! correction of bias. The derivatives are taken numerically, so the metrics' own formulas serve.
 
+use crate::base::side::Side;
 use crate::base::words::{counted, grouped};
 use crate::evidence::class_sums::{Classes, Credit, Vector, add_scaled, loose_class_cells, statistics};
 use crate::labels::MISSING;
-use crate::table::{Contingency, Side};
-use crate::{Evaluation, Metric, Options, Result, Score, Scores, choice, ensure};
+use crate::table::Contingency;
+use crate::{Evaluation, Metric, Options, Result, Score, Scores, ensure};
 
-choice! {
-    /// How the labelled classes were chosen.
-    Sampling, "sampling design" {
-        /// In proportion to their size, as when random items are drawn and their classes completed.
-        BySize = "by-size",
-        /// Each with the same chance.
-        Uniform = "uniform",
-    }
-}
+use crate::dataset::Sampling;
 
 impl Sampling {
     /// A class's sums, divided by its chance of being drawn.
@@ -69,18 +62,18 @@ pub(crate) fn estimate(
     };
 
     let profile = table.profile();
-    let unlabelled = table.margin(Side::Truth).totals[MISSING as usize];
+    let unlabelled = table.margins.each_ref()[Side::Truth].totals[MISSING as usize];
     let (mut groups, mut singletons, mut notes) =
         (profile.groups(), profile.singletons(), table.notes.clone());
     groups[0] -= unlabelled;
     singletons[0] -= unlabelled;
-    notes.push(format!(
+    notes.push(crate::Note::Text(format!(
         "These are estimates from {} sampled {}, which hold {} of the {}. Each class must be labelled completely.",
         counted(groups[0], "class"),
         if sampling == Sampling::BySize { "in proportion to size" } else { "uniformly" },
         grouped(table.items - unlabelled),
         counted(table.items, "item"),
-    ));
+    )));
     let evaluation =
         Evaluation::new(table.items, groups, singletons, Scores(metrics.iter().map(score).collect()), notes);
     Ok(Evaluation { confidence: options.confidence.map(|confidence| confidence.level), ..evaluation })

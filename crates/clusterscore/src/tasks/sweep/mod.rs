@@ -24,8 +24,8 @@ pub use crate::geometry::edges::{Edge, Edges, Scoring};
 pub use landmarks::{Best, Cliff, OperatingPoint};
 
 use crate::base::union_find::UnionFind;
+use crate::dataset::{Partition, UNSCORED};
 use crate::labels::Column;
-use crate::table::{UNSCORED, groups_of, note_coverage};
 use crate::{Clustering, Metric, Parameters, Result, Rules, Scores, Selection, Side, ensure};
 use merging::Merging;
 
@@ -116,7 +116,7 @@ pub struct Sweep {
     /// The edges that add the most false pairs.
     pub bridges: Vec<Bridge>,
     /// What a reader should know.
-    pub notes: Vec<String>,
+    pub notes: Vec<crate::Note>,
     /// The edges that change the clustering, strongest first.
     pub forest: Vec<Edge>,
     /// The items in the graph.
@@ -159,9 +159,9 @@ pub fn sweep(
     let (parameters, nodes) = (&options.parameters, truth.labels.len());
     let metrics = options.resolve()?;
     let mut notes = Vec::new();
-    let (classes, class_count) = groups_of(truth, options.rules, Side::Truth, &mut notes)?;
-    let items = classes.iter().filter(|&&class| class != UNSCORED).count() as u64;
-    note_coverage(items, nodes as u64, &mut notes)?;
+    let Partition { group_of: classes, groups: class_count, scored } =
+        Partition::new(truth, options.rules, Side::Truth, &mut notes)?;
+    let items = scored as u64;
 
     let mutual = options.mutual.then(|| edges::mutual(edges, nodes, scoring)).transpose()?;
     let edges = mutual.as_ref().map_or(edges, |mutual| mutual);
@@ -198,7 +198,7 @@ pub fn sweep(
         let end = |side: usize| {
             let item = [edge.source, edge.target][side] as usize;
             BridgeEnd {
-                item: truth.ids.as_ref().map_or_else(|| item.to_string(), |ids| ids.label(item).to_string()),
+                item: truth.items.id(item).to_string(),
                 class: truth.labels.label(item).to_string(),
                 cluster_size: merge.sizes[side],
                 cluster_class: truth.labels.label(merge.typical_items[side] as usize).to_string(),

@@ -1,0 +1,23 @@
+//! How the command names options and tasks in errors and notes.
+
+use clusterscore::{Remedy, Task, Wording};
+
+/// Options are flags, and tasks are subcommands.
+pub struct Flags;
+
+impl Wording for Flags {
+    fn name(&self, remedy: &Remedy) -> Option<String> {
+        Some(match remedy {
+            Remedy::Set { setting, value } => {
+                let flag = format!("--{}", setting.name().replace('_', "-"));
+                match value {
+                    Some(value) => format!("{flag} {value}"),
+                    None => flag,
+                }
+            }
+            Remedy::Use(Task::Evaluate) => "eval".into(),
+            Remedy::Use(Task::Internal) => "internal".into(),
+            Remedy::Use(Task::Metrics) => "clusterscore metrics".into(),
+        })
+    }
+}
