@@ -2,19 +2,47 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._inputs import PREDICTION, TRUTH, Labels, Path, has_ids, has_index, in_one_order, is_path, sides
+from ._inputs import (
+    PREDICTION,
+    TRUTH,
+    Labels,
+    Path,
+    clusterings,
+    has_ids,
+    has_index,
+    in_one_order,
+    is_path,
+    repeatable,
+)
 from ._options import Distance, Scoring, Top, how_many, options
+from ._originals import Originals
 from ._points import matrix
 from ._reader import Reader
-from ._results import Result, data_frame
+from ._results import Entry, OfInputs, data_frame, framed
+from .types import (
+    Baselines,
+    ClassChange,
+    ClassCounts,
+    ComparisonData,
+    Difference,
+    ExplanationData,
+    FaultTotals,
+    MergedCluster,
+    Run,
+    SizeSlice,
+    SplitClass,
+    Values,
+    ValueSlice,
+    Verdict,
+)
 
 if TYPE_CHECKING:
     import pandas
@@ -23,10 +51,57 @@ if TYPE_CHECKING:
 Rank = Literal["pairs", "bcubed"]
 _ITEM_COLUMNS = ("false_pairs", "missed_pairs", "bcubed_precision", "bcubed_recall")
 
+_CountKey = Literal["items", "truth_clusters", "pred_clusters", "truth_singletons", "pred_singletons"]
+_RunKey = Literal["name", "metrics", "intervals", "standard_errors", "notes", "inputs", _CountKey]
+_ExplanationKey = Literal["merged", "split", "totals", "baselines", "by_size", "by", _RunKey]
+_ComparisonKey = Literal[
+    "verdict", "summary", "confidence", "metrics", "classes", "improved", "harmed", "runs", "notes", "inputs"
+]
+_ReportKey = Literal["runs", "comparisons", "explanations", "notes", "inputs"]
 
-class Explanation(Result):
-    """Where a clustering loses its score: `merged`, `split`, `totals`, `by_size`, `by` and `baselines`."""
 
+class Listing(NamedTuple):
+    """What an explanation lists, as the native module takes it."""
+
+    top: int
+    rank: str
+    by: Any
+    reader: Reader
+
+
+class Explanation(OfInputs[_ExplanationKey, Any]):
+    """Where a clustering loses its score."""
+
+    #: The prediction's name.
+    name = Entry[str]()
+    #: The items scored.
+    n_items = Entry[int]("items")
+    #: The classes in the truth.
+    truth_clusters = Entry[int]()
+    #: The clusters in the prediction.
+    pred_clusters = Entry[int]()
+    #: The classes of one item.
+    truth_singletons = Entry[int]()
+    #: The clusters of one item.
+    pred_singletons = Entry[int]()
+    #: The scores being explained.
+    metrics = Entry[Values]()
+    #: The low and the high end of each interval, if ``ci`` asked for them.
+    intervals = Entry[dict[str, list[float]]]()
+    #: Empty, since only estimates from a sampled truth have them.
+    standard_errors = Entry[dict[str, float]]()
+    #: The clusters that mix classes, worst first.
+    merged = Entry[list[MergedCluster]]()
+    #: The classes that are spread over clusters, worst first.
+    split = Entry[list[SplitClass]]()
+    #: All the merges and splits, listed or not.
+    totals = Entry[FaultTotals]()
+    #: What clusterings that know nothing would score.
+    baselines = Entry[Baselines]()
+    #: The scores by class size.
+    by_size = Entry[list[SizeSlice]]()
+    #: The scores by the values of ``by``.
+    by = Entry[list[ValueSlice]]()
     #: With ``per_item=True``, an array for each column, in the truth's order; NaN for items left out.
     per_item: dict[str, NDArray[np.float64]] | None = None
 
@@ -56,7 +131,33 @@ def _in_truth_order(truth: Labels, by: Any) -> Any:
             f"lengths differ: the truth has {len(truth):,} items and `by` has {len(by):,}. "
             "Give a value for each."
         )
-    return in_one_order([(TRUTH, truth), ("`by`", by)])[0][1]
+    (_, by), _ = in_one_order([(TRUTH, truth), ("`by`", by)])
+    return by
+
+
+def _listing(truth: Labels, top: Top, rank: Rank, by: Any) -> Listing:
+    return Listing(how_many(top), rank, _in_truth_order(truth, repeatable(by)), Reader())
+
+
+def _restore_explanation(
+    data: dict[str, Any], classes: Originals, clusters: Originals, ids: Originals, listing: Listing
+) -> None:
+    """Turns the labels and ids of an explanation back into the values that went in."""
+    originals = {"class": classes, "cluster": clusters}
+    for faults, own_key, part_key in [("merged", "cluster", "class"), ("split", "class", "cluster")]:
+        for fault in data[faults]:
+            fault[own_key] = originals[own_key](fault[own_key])
+            for part in fault["parts"]:
+                part[part_key] = originals[part_key](part[part_key])
+                part["examples"] = [ids(item) for item in part["examples"]]
+    values = Originals([listing.by], listing.reader)
+    for row in data["by"]:
+        row["value"] = values(row["value"])
+
+
+def _restore_comparison(data: dict[str, Any], classes: Originals) -> None:
+    for change in [*data["improved"], *data["harmed"]]:
+        change["class"] = classes(change["class"])
 
 
 def explain(
@@ -80,23 +181,42 @@ def explain(
 
     >>> worst = explain(["ann", "ann", "bob", "bob"], [7, 7, 7, 8]).merged[0]
     >>> worst["cluster"], worst["false_pairs"]
-    ('7', 2)
+    (7, 2)
     """
-    listing = (how_many(top), rank, _in_truth_order(truth, by), Reader())
-    both = sides([(TRUTH, truth), (PREDICTION, pred)], with_names=True)
-    shown, items = _native.explain(both, options(**scoring), listing, per_item)
-    result = Explanation(shown)
+    truth = repeatable(truth)
+    listing = _listing(truth, top, rank, by)
+    both = clusterings([(TRUTH, truth), (PREDICTION, pred)], with_names=True)
+    data, view, items = _native.explain(both, options(**scoring), listing, per_item)
+    _restore_explanation(data, both.labels_of(0), both.labels_of(1), both.ids(), listing)
+    result = Explanation(data, view)
     if items is not None:
         result.per_item = dict(zip(_ITEM_COLUMNS, items.reshape(-1, len(_ITEM_COLUMNS)).T, strict=True))
     return result
 
 
-class Comparison(Result):
-    """Two clusterings side by side: `verdict`, `summary`, `metrics`, `classes`, `improved` and `harmed`."""
+class Comparison(OfInputs[_ComparisonKey, Any]):
+    """Two clusterings side by side."""
+
+    #: Which one is better, if either.
+    verdict = Entry[Verdict]()
+    #: The verdict in plain words.
+    summary = Entry[str]()
+    #: The level of the intervals.
+    confidence = Entry[float]()
+    #: Each metric's difference, by id.
+    metrics = Entry[dict[str, Difference]]()
+    #: How many classes fare differently under B.
+    classes = Entry[ClassCounts]()
+    #: The classes that B improves most.
+    improved = Entry[list[ClassChange]]()
+    #: The classes that B harms most.
+    harmed = Entry[list[ClassChange]]()
+    #: A's scores, then B's.
+    runs = Entry[list[Run]]()
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each metric: A, B, their difference and its interval."""
-        return data_frame(list(self["metrics"].values()), index=list(self["metrics"]), dtype=float)
+        return data_frame(list(self.metrics.values()), index=list(self.metrics), dtype=float)
 
 
 def _with_intervals(scoring: Scoring) -> _native.Options:
@@ -124,8 +244,10 @@ def compare(
     >>> compare(truth, [item // 2 for item in range(800)], truth).verdict
     'b_better'
     """
-    all_sides = sides([(TRUTH, truth), *_named([a, b], names)])
-    return Comparison(_native.compare(all_sides, _with_intervals(scoring), how_many(top)))
+    described = clusterings([(TRUTH, truth), *_named([a, b], names)])
+    data, view = _native.compare(described, _with_intervals(scoring), how_many(top))
+    _restore_comparison(data, described.labels_of(0))
+    return Comparison(data, view)
 
 
 def _named(preds: Sequence[Labels], names: Sequence[str] | None) -> list[tuple[str, Labels]]:
@@ -138,8 +260,19 @@ def _named(preds: Sequence[Labels], names: Sequence[str] | None) -> list[tuple[s
     return list(zip(map(str, names), preds, strict=True))
 
 
-class Report(Result):
-    """A self-contained page, with `runs`, `comparisons` and `explanations` as data."""
+class Report(OfInputs[_ReportKey, Any]):
+    """A self-contained page, and the data behind it."""
+
+    #: Each prediction's scores.
+    runs = Entry[list[Run]]()
+    #: Each later prediction against the first.
+    comparisons = Entry[list[ComparisonData]]()
+    #: One for each prediction; none with a sampled truth.
+    explanations = Entry[list[ExplanationData]]()
+
+    @cached_property
+    def _html(self) -> str:
+        return self._view.page()
 
     @property
     def html(self) -> str:
@@ -152,12 +285,6 @@ class Report(Result):
 
     def _repr_html_(self) -> str:
         return framed(self._html)
-
-
-def framed(page: str) -> str:
-    """A page within a notebook, in a frame so that neither restyles the other."""
-    settings = 'title="clusterscore" sandbox="allow-scripts" style="width: 100%; height: 900px; border: 0"'
-    return f'<iframe {settings} srcdoc="{html.escape(page)}"></iframe>'
 
 
 def report(
@@ -186,14 +313,22 @@ def report(
     >>> report([0, 0, 1, 1], [0, 0, 0, 1], [0, 0, 1, 1], names=["old", "new"]).html[:15]
     '<!doctype html>'
     """
-    listing = (how_many(top), rank, _in_truth_order(truth, by), Reader())
-    all_sides = sides([(TRUTH, truth), *_named(preds, names)], with_names=True)
+    truth = repeatable(truth)
+    listing = _listing(truth, top, rank, by)
+    described = clusterings([(TRUTH, truth), *_named(preds, names)], with_names=True)
     points = None
     if features is not None:
-        points = matrix(
-            in_one_order([(TRUTH, truth), ("the points", features)])[0][1], distance, has_ids(truth)
-        )
-    result = Report(_native.report(all_sides, _with_intervals(scoring), listing, points, distance, images))
+        (_, features), _ = in_one_order([(TRUTH, truth), ("the points", features)])
+        points = matrix(features, distance, has_ids(truth))._replace(reader=described.reader)
+    data, view = _native.report(described, _with_intervals(scoring), listing, points, distance, images)
+
+    classes = described.labels_of(0)
+    ids = described.ids()
+    for index, explanation in enumerate(data["explanations"], start=1):
+        _restore_explanation(explanation, classes, described.labels_of(index), ids, listing)
+    for comparison in data["comparisons"]:
+        _restore_comparison(comparison, classes)
+    result = Report(data, view)
     if output is not None:
         result.save(output)
     return result

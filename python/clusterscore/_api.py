@@ -3,6 +3,7 @@
 from ._analysis import Comparison, Explanation, Report, compare, explain, report
 from ._contingency import Contingency, PairCounts
 from ._diarization import Diarization, diarization
+from ._errors import MissingFileError
 from ._evaluate import PrecisionRecallF, bcubed, evaluate, nmi, pairwise
 from ._inputs import Clusters, from_clusters
 from ._internal import Rating, Ratings, internal, silhouette_samples
@@ -16,6 +17,7 @@ __all__ = [
     "Contingency",
     "Diarization",
     "Explanation",
+    "MissingFileError",
     "PairCounts",
     "PrecisionRecallF",
     "Rating",

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
-from ._inputs import is_path
+from ._inputs import Path, is_path
 from ._options import thread_count
-from ._results import Result, data_frame
+from ._results import Entry, Result, data_frame
+from .types import DiarizationRow, Label, RecordingRow
 
 if TYPE_CHECKING:
     import pandas
@@ -17,13 +18,48 @@ if TYPE_CHECKING:
 _ONLY_RECORDING = "recording"
 
 
-class Diarization(Result):
-    """`overall`, and `recordings` by name. DER and JER are in percent, and DER's parts in seconds."""
+class _Entries(NamedTuple):
+    """Files, or rows in memory whose names have been turned into text."""
+
+    paths: list[Path]
+    rows: list[Any]
+    # The rows as they were given.
+    given: list[Any]
+
+    def speakers(self) -> dict[str, Any]:
+        """The value that each speaker's name went in as."""
+        return _by_text(row[-3] for row in self.given)
+
+    def recordings(self) -> dict[str, Any]:
+        """The same for the recordings of turns, if they are named."""
+        return _by_text(row[0] for row in self.given if len(row) == 4)
+
+
+def _by_text(values: Iterable[Any]) -> dict[str, Any]:
+    return {str(value): value for value in set(values)}
+
+
+class _Settings(NamedTuple):
+    collar: float
+    ignore_overlaps: bool
+    step: float
+    jer_min_ref_dur: float
+
+
+class Diarization(Result[Literal["recordings", "overall", "notes"], Any]):
+    """The scores of who spoke when. DER and JER are in percent, and DER's parts in seconds."""
+
+    #: Each recording's scores, by its id.
+    recordings = Entry[dict[Label, RecordingRow]]()
+    #: All recordings together.
+    overall = Entry[DiarizationRow]()
+    #: What a reader should know about the input and the values.
+    notes = Entry[list[str]]()
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each recording, then the overall row."""
-        rows = [*self["recordings"].values(), self["overall"]]
-        frame = data_frame(rows, index=[*self["recordings"], "*** OVERALL ***"])
+        rows = [*self.recordings.values(), self.overall]
+        frame = data_frame(rows, index=[*self.recordings, "*** OVERALL ***"])
         return frame.drop(columns="mapping")
 
 
@@ -43,15 +79,16 @@ def _converted(rows: list[Any], fields: tuple[str, ...]) -> list[Any]:
     )
 
 
-def _split(values: Any, name: str, *names: str) -> tuple[list[Any], list[Any]]:
+def _split(values: Any, name: str, *names: str) -> _Entries:
     """The paths among `values`, or else its rows."""
     if isinstance(values, Mapping):
         values = [(recording, *row) for recording, rows in values.items() for row in _rows(rows)]
-    rows, fields = [values] if is_path(values) else list(_rows(values)), (*names, "start", "end")
+    rows = [values] if is_path(values) else list(_rows(values))
+    fields = (*names, "start", "end")
     if all(map(is_path, rows)):
-        return rows, []
+        return _Entries(rows, [], [])
     with contextlib.suppress(TypeError, ValueError):
-        return [], _converted(rows, fields)
+        return _Entries([], _converted(rows, fields), rows)
     form = ", ".join(fields)
     for position, row in enumerate(rows):
         try:
@@ -62,6 +99,18 @@ def _split(values: Any, name: str, *names: str) -> tuple[list[Any], list[Any]]:
     raise ValueError(
         f"{name}: {row!r} is not ({form}) or (recording, {form}) in seconds, or is unlike the first."
     )
+
+
+def _restored(recordings: dict[str, Any], reference: _Entries, system: _Entries) -> dict[Any, Any]:
+    """The rows of the recordings, with each name as the value that went in."""
+    ours = reference.speakers()
+    theirs = system.speakers()
+    for row in recordings.values():
+        row["mapping"] = {
+            ours.get(name, name): theirs.get(partner, partner) for name, partner in row["mapping"].items()
+        }
+    names = reference.recordings()
+    return {names.get(name, name): row for name, row in recordings.items()}
 
 
 def diarization(
@@ -91,6 +140,9 @@ def diarization(
     (40.0, 2.0, 2.0)
     """
     scope = None if uem is None else _split(uem, "the UEM")
-    speech = _split(reference, "the reference", "speaker"), _split(system, "the system output", "speaker")
-    settings = (collar, ignore_overlaps, step, jer_min_ref_dur)
-    return Diarization(_native.diarization(*speech, scope, settings, thread_count(threads)))
+    reference = _split(reference, "the reference", "speaker")
+    system = _split(system, "the system output", "speaker")
+    settings = _Settings(collar, ignore_overlaps, step, jer_min_ref_dur)
+    data, view = _native.diarization(reference, system, scope, settings, thread_count(threads))
+    data["recordings"] = _restored(data["recordings"], reference, system)
+    return Diarization(data, view)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 from . import _native
 from ._contingency import Contingency
 from ._inputs import PREDICTION, TRUTH
 from ._options import Scoring, options, whole
+from ._reader import Reader
 from ._results import Scores
 
 MAX_CELLS = 5_000_000
@@ -30,11 +32,20 @@ class Fate(NamedTuple):
     noise: str
 
 
+class Census(NamedTuple):
+    """One side's items: all, those with no label, those labelled -1 and those labelled 1."""
+
+    items: int
+    missing: int
+    noise: int
+    ones: int
+
+
 class Cells(Protocol):
     """The non-empty cells of a table: its labels, and its number of items."""
 
-    def census(self) -> tuple[int, list[list[int]]]:
-        """The number of cells; and for each side its items, missing labels, labels -1 and labels 1."""
+    def census(self) -> tuple[int, Census, Census]:
+        """The number of cells, the census of the truth, and that of the prediction."""
 
     def unlabelled(self, side: int) -> list[Any]:
         """The ids of a few items that have no label on this side."""
@@ -79,28 +90,28 @@ def check_frames(pred_frame: object, id_column: str | None, count_column: str | 
 def bad_count(value: Any) -> ValueError:
     """The refusal that `Contingency` gives this count."""
     try:
-        Contingency.from_counts([0], [0], [value])
+        _native.check_count(value, Reader())
     except ValueError as error:
-        return ValueError(str(error).replace(", position 0", ""))
+        return error
     return ValueError(f"the counts: count is not a whole number: {value!r}.")
+
+
+def _some_unlabelled(cells: Cells, side: int) -> str:
+    ids = ", ".join(map(repr, cells.unlabelled(side)))
+    return f"such as the ids {ids}" if ids else ""
 
 
 def evaluate(cells: Cells, max_cells: int, scoring: Scoring) -> Scores:
     parsed = options(**scoring)
     needs_cells = _native.needs_cells(parsed)
-    count, census = cells.census()
-    fates = []
-    for side, counts in enumerate(census):
-        try:
-            fates.append(Fate(*_native.fates(parsed, side, counts, "")))
-        except ValueError:
-            ids = ", ".join(map(repr, cells.unlabelled(side)))
-            _native.fates(parsed, side, counts, ids and f"such as the ids {ids}")
-            raise
+    count, truth, pred = cells.census()
+    fates = [
+        Fate(*_native.fates(parsed, side == 0, census, partial(_some_unlabelled, cells, side)))
+        for side, census in enumerate([truth, pred])
+    ]
     if not needs_cells:
         rows = cells.kinds(fates) if count else []
-        in_majority = [sum(row[column] for row in rows) for column in (4, 5)]
-        return Scores(_native.evaluate_summary(parsed, [row[:4] for row in rows], in_majority, census))
+        return Scores(_native.evaluate_summary(parsed, rows, truth, pred))
     if count > whole("max_cells", max_cells):
         raise ValueError(
             f"the best matching, intervals and a sampled truth need every cell on the driver, and the "

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from . import _native
-from ._inputs import PREDICTION, TRUTH, Labels, has_ids, in_one_order, sides
+from ._inputs import PREDICTION, TRUTH, Labels, clusterings, has_ids, in_one_order, repeatable
 from ._options import Metrics, Missing, Noise, Sampling, options
 from ._reader import Reader, SetsOfLabels
 from ._results import Scores
@@ -60,18 +59,18 @@ def evaluate(
     )
     notes: list[str] = []
     if type(truth) not in _PLAIN or type(pred) not in _PLAIN:
-        truth, pred = (list(side) if isinstance(side, Iterator) else side for side in (truth, pred))
+        truth, pred = repeatable(truth), repeatable(pred)
         if has_ids(truth) or has_ids(pred):
-            return Scores(_native.evaluate_aligned(sides([(TRUTH, truth), (PREDICTION, pred)]), parsed))
+            return Scores(_native.evaluate_aligned(clusterings([(TRUTH, truth), (PREDICTION, pred)]), parsed))
         (truth, pred), notes = in_one_order([(TRUTH, truth), (PREDICTION, pred)])
     try:
-        fields = _native.evaluate(truth, pred, Reader(), parsed)
+        scores = Scores(_native.evaluate(truth, pred, Reader(), parsed))
     except SetsOfLabels:
         pass
     else:
-        fields[2].extend(notes)
-        return Scores(fields)
-    return Scores(_native.evaluate_aligned(sides([(TRUTH, truth), (PREDICTION, pred)], notes), parsed))
+        scores._notes.extend(notes)
+        return scores
+    return Scores(_native.evaluate_aligned(clusterings([(TRUTH, truth), (PREDICTION, pred)], notes), parsed))
 
 
 class PrecisionRecallF(NamedTuple):

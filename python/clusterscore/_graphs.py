@@ -2,17 +2,51 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._inputs import is_path
-from ._points import is_sparse
+from ._inputs import Path, is_path
+from ._points import Matrix, is_sparse
 from ._reader import Reader, from_tensor
 
-# A form, and its parts.
-Graph = tuple[str, Any]
+
+class NeighbourLists(NamedTuple):
+    """N x k ids and scores; or without scores, an N x 2 x k array of both."""
+
+    ids: NDArray[Any]
+    scores: NDArray[Any] | None
+    k: int
+
+
+class EdgeArrays(NamedTuple):
+    """Edges between rows of the truth."""
+
+    sources: NDArray[Any]
+    targets: NDArray[Any]
+    scores: NDArray[Any]
+    # What the scores are, if the form tells.
+    scoring: str | None
+
+
+class EdgeTable(NamedTuple):
+    """Columns, among which the native module picks as it would in a file."""
+
+    names: list[str]
+    columns: list[Any]
+    reader: Reader
+
+
+class NearestNeighbours(NamedTuple):
+    """A graph that is yet to be built."""
+
+    points: Matrix
+    distance: str
+    k: int
+
+
+Graph = NeighbourLists | EdgeArrays | EdgeTable | NearestNeighbours | Path
 
 _FORMS = (
     "Give (neighbours, scores) as two N x k arrays, (source, target, score) as three columns, a table or "
@@ -21,7 +55,7 @@ _FORMS = (
 
 
 def _table(columns: Any, names: Any = ()) -> Graph:
-    return "table", (list(names), list(columns), Reader())
+    return EdgeTable(list(names), list(columns), Reader())
 
 
 def _array(values: Any) -> NDArray[Any]:
@@ -48,7 +82,7 @@ def _lists(first: Any, second: Any) -> Graph:
         raise ValueError(
             f"the neighbours have the shape {ids.shape} and their scores {scores.shape}. {_FORMS}"
         )
-    return "lists", (ids, scores, ids.shape[1])
+    return NeighbourLists(ids, scores, ids.shape[1])
 
 
 def _linkage(merges: NDArray[Any], items: int | None) -> Graph:
@@ -74,18 +108,18 @@ def _linkage(merges: NDArray[Any], items: int | None) -> Graph:
         for (left, right), height in zip(children.tolist(), heights.tolist(), strict=True):
             highest.append(max(height, highest[left], highest[right]))
         heights = np.array(highest[leaves:])
-    return "arrays", ([leaf[children[:, 0]], leaf[children[:, 1]], _array(heights)], "distance")
+    return EdgeArrays(leaf[children[:, 0]], leaf[children[:, 1]], _array(heights), "distance")
 
 
 def graph(edges: Any, items: int | None) -> Graph:
     """`items` is the length of the truth, where that is known before it is read."""
     if is_path(edges):
-        return "file", edges
+        return edges
     if is_sparse(edges):
         if edges.shape != (items or edges.shape[0],) * 2:
             raise ValueError(f"the graph has the shape {edges.shape}. Give a row and a column for each item.")
         entries = edges.tocoo(copy=False)
-        return "arrays", ([_array(part) for part in (entries.row, entries.col, entries.data)], None)
+        return EdgeArrays(_array(entries.row), _array(entries.col), _array(entries.data), None)
     if hasattr(edges, "columns"):
         names = list(getattr(edges, "column_names", edges.columns))
         return _table([edges[name] for name in names], map(str, names) if isinstance(names[0], str) else ())
@@ -103,7 +137,7 @@ def graph(edges: Any, items: int | None) -> Graph:
         edges = rows
     array = _array(edges)
     if array.ndim == 3 and array.shape[1] == 2:
-        return "lists", (array, None, array.shape[2])
+        return NeighbourLists(array, None, array.shape[2])
     if array.shape[1:] == (4,):
         return _linkage(array, items)
     if array.shape[1:] == (3,):

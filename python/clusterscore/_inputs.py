@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
-from typing import Any, NamedTuple
+from collections.abc import (
+    Collection,
+    Hashable,
+    Iterable,
+    Iterator,
+    KeysView,
+    Mapping,
+    Sequence,
+    Set,
+    ValuesView,
+)
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
+from ._originals import Originals
 from ._reader import Reader, is_pandas
 
 Path = str | os.PathLike[str]
@@ -45,6 +56,8 @@ def from_clusters(clusters: Iterable[Iterable[Hashable]] | Mapping[Any, Iterable
 
 
 class Described(NamedTuple):
+    """One clustering: a file, or labels with any ids."""
+
     name: str
     path: Path | None
     labels: Any
@@ -52,21 +65,36 @@ class Described(NamedTuple):
     ordered: bool
 
 
-class Sides(NamedTuple):
+class Clusterings(NamedTuple):
+    """Clusterings of the same items, as the native module takes them."""
+
     described: list[Described]
     # Names for the items, where all sides are paired by position.
     names: Any
     notes: list[str]
     reader: Reader
 
+    def labels_of(self, index: int) -> Originals:
+        """What gives back the labels of one clustering."""
+        return Originals([self.described[index].labels], self.reader)
 
-def is_path(value: object) -> bool:
+    def ids(self) -> Originals:
+        """What gives back the item ids."""
+        return Originals([*(one.ids for one in self.described), self.names], self.reader)
+
+
+def is_path(value: object) -> TypeGuard[Path]:
     return isinstance(value, str | os.PathLike)
 
 
 def has_ids(labels: Labels) -> bool:
     """Whether pairing needs more than position."""
     return isinstance(labels, Mapping | Clusters) or is_path(labels)
+
+
+def repeatable(values: Any) -> Any:
+    """The values in a form that can be read twice and by row, as an iterator or a view of a dict cannot."""
+    return list(values) if isinstance(values, Iterator | KeysView | ValuesView) else values
 
 
 def has_index(values: object) -> bool:
@@ -83,10 +111,12 @@ def index_ids(values: Any) -> Any:
 
 def in_one_order(named: Sequence[tuple[str, Any]]) -> tuple[list[Any], list[str]]:
     """Puts pandas objects in the order of the first one's index, and notes where that was needed."""
-    values, notes = [value for _, value in named], []
+    values = [value for _, value in named]
+    notes = []
     indexed = [at for at, value in enumerate(values) if has_index(value)]
     for at in indexed[1:]:
-        (first, ours), (name, theirs) = named[indexed[0]], named[at]
+        first, ours = named[indexed[0]]
+        name, theirs = named[at]
         if ours.index.equals(theirs.index):
             continue
         if (
@@ -134,13 +164,17 @@ def _describe(name: str, labels: Labels, index: Any) -> Described:
         return Described(name, labels, None, None, True)
     if isinstance(labels, Clusters):
         return Described(name, None, labels.labels, labels.ids, False)
-    ids, ordered = index, True
+    ids = index
+    ordered = True
     if isinstance(labels, Mapping):
-        ids, labels, ordered = list(labels), list(labels.values()), False
+        ids = list(labels)
+        labels = list(labels.values())
+        ordered = False
     elif index is not None and not index.is_unique:
         raise ValueError(f"the index of {name} has a duplicate id, so it cannot be joined. Make it unique.")
     if not is_pandas(labels, "DataFrame") and _has_sets(labels):
-        (ids, labels), ordered = _memberships(range(len(labels)) if ids is None else ids, labels), False
+        ids, labels = _memberships(range(len(labels)) if ids is None else ids, labels)
+        ordered = False
     return Described(name, None, labels, ids, ordered)
 
 
@@ -158,17 +192,22 @@ def _check_lengths(named: Sequence[tuple[str, Labels]]) -> None:
             )
 
 
-def sides(named: Sequence[tuple[str, Labels]], notes: Sequence[str] = (), with_names: bool = False) -> Sides:
+def clusterings(
+    named: Sequence[tuple[str, Labels]], notes: Sequence[str] = (), with_names: bool = False
+) -> Clusterings:
     """Describes clusterings of the same items. `with_names` takes the items' names from a pandas index."""
-    values, aligned = in_one_order(named)
+    named = [(name, repeatable(labels)) for name, labels in named]
+    values, order_notes = in_one_order(named)
     _check_lengths(named)
-    keyed, filed = any(isinstance(labels, Mapping | Clusters) for labels in values), any(map(is_path, values))
-    indexes = [labels.index if keyed and has_index(labels) else index_ids(labels) for labels in values]
+    any_keyed = any(isinstance(labels, Mapping | Clusters) for labels in values)
+    joined_by_id = any_keyed or any(map(is_path, values))
+    # Against a dict, even an index that only counts the rows holds ids.
+    indexes = [labels.index if any_keyed and has_index(labels) else index_ids(labels) for labels in values]
     described = [
-        _describe(name, labels, index if keyed or filed else None)
+        _describe(name, labels, index if joined_by_id else None)
         for (name, _), labels, index in zip(named, values, indexes, strict=True)
     ]
     names = None
-    if with_names and not (keyed or filed):
+    if with_names and not joined_by_id:
         names = next((ids for ids in indexes if ids is not None and ids.is_unique and None not in ids), None)
-    return Sides(described, names, [*notes, *aligned], Reader())
+    return Clusterings(described, names, [*notes, *order_notes], Reader())

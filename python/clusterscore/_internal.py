@@ -3,51 +3,75 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, TypedDict, overload
+from typing import TYPE_CHECKING, Any, TypedDict, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._inputs import Labels, Path, has_ids, in_one_order, sides
+from ._inputs import Clusterings, Labels, Path, clusterings, has_ids, in_one_order
 from ._options import Distance, Metrics, Missing, Noise, options, whole
 from ._points import matrix
-from ._results import Result, Shown, data_frame
+from ._results import Entry, OfInputs, Result, data_frame
+from .types import ClusterRating, RatingData, Values
 
 if TYPE_CHECKING:
     import pandas
     from typing_extensions import Unpack
 
 
-class Rating(Result):
-    """A read-only mapping from index id to value, which is None where undefined.
+class Rating(OfInputs[str, float | None]):
+    """A read-only mapping from index id to value, which is None where undefined."""
 
-    It has `notes`, `n_items`, `clusters`, `singleton_share`, `standard_errors` and `per_cluster`.
-    """
+    #: The labeling's name.
+    name = Entry[str]()
+    #: The points scored.
+    n_items = Entry[int]("items")
+    #: The number of clusters.
+    clusters = Entry[int]()
+    #: The clusters of one point.
+    singletons = Entry[int]()
+    #: Their share of all clusters.
+    singleton_share = Entry[float]()
+    #: The values, by index id.
+    metrics = Entry[Values]()
+    #: The standard error of a silhouette that is estimated from a sample.
+    standard_errors = Entry[dict[str, float]]()
+    #: Each cluster of two or more, worst first.
+    per_cluster = Entry[list[ClusterRating]]()
 
-    _part = "metrics"
-
-    def __init__(self, shown: Shown, samples: NDArray[np.float64], nearest: NDArray[np.int64]) -> None:
-        super().__init__(shown)
+    def __init__(self, outcome: _native.RatingOutcome) -> None:
+        super().__init__(outcome["data"], outcome["view"])
         #: Each point's silhouette; NaN for a point that was left out.
-        self.samples = samples
+        self.samples: NDArray[np.float64] = outcome["samples"]
         #: For each point, the row of a point in its nearest other cluster; -1 for a singleton.
-        self.nearest = nearest
+        self.nearest: NDArray[np.int64] = outcome["nearest"]
+
+    def _entries(self) -> dict[Any, Any]:
+        return self.metrics
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each cluster of two or more, worst first."""
         return data_frame(self.per_cluster)
 
 
-class Ratings(Result):
+class Ratings(Result[Any, Rating]):
     """A read-only mapping from each labeling's name to its `Rating`."""
 
-    def __init__(self, shown: Shown, ratings: dict[Any, Rating]) -> None:
-        super().__init__(shown)
+    #: The command says here how it read each file. In Python it is empty.
+    inputs = Entry[list[str]]()
+
+    def __init__(self, ratings: dict[Any, Rating], view: _native.View) -> None:
+        super().__init__({"inputs": []}, view)
         self._ratings = ratings
 
     def _entries(self) -> dict[Any, Any]:
         return self._ratings
+
+    @property
+    def runs(self) -> list[RatingData]:
+        """Each labeling's data, as in the command's JSON."""
+        return [cast(RatingData, rating._data) for rating in self.values()]
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each labeling."""
@@ -70,12 +94,12 @@ def _is_labeling(value: object) -> bool:
 
 
 def _several(labels: Any) -> dict[Any, Labels] | None:
-    named = (
-        labels if isinstance(labels, Mapping) else dict(enumerate(labels[:1])) if type(labels) is list else {}
-    )
-    if not _is_labeling(next(iter(named.values()), None)):
-        return None
-    return dict(labels) if named is labels else dict(enumerate(labels))
+    """The labelings by name, if `labels` is a dict or a list of them."""
+    if isinstance(labels, Mapping) and _is_labeling(next(iter(labels.values()), None)):
+        return dict(labels)
+    if type(labels) is list and labels and _is_labeling(labels[0]):
+        return dict(enumerate(labels))
+    return None
 
 
 def rate(
@@ -85,19 +109,35 @@ def rate(
     parsed: _native.Options,
     sample: tuple[int | None, int] = (None, 0),
     top: int | None = None,
-) -> tuple[list[Rating], Shown | None]:
+) -> tuple[list[Rating], _native.View]:
+    """The rating of each labeling, and the view of them all."""
     (points, *labelings), notes = in_one_order([("the points", points), *named])
-    described = [sides([(name, labels)]) for (name, _), labels in zip(named, labelings, strict=True)]
-    together = described[0]._replace(described=[side.described[0] for side in described], notes=notes)
-    points = matrix(points, distance, any(map(has_ids, labelings)), notes)
-    each, shown = _native.internal(points, together, distance, parsed, sample, top)
-    return [Rating(*run) for run in each], shown
+    described_points = matrix(points, distance, any(map(has_ids, labelings)), notes)
+    # Each labeling is joined to the points, and not to the others.
+    each = [
+        clusterings([(name, labels)]).described[0] for (name, _), labels in zip(named, labelings, strict=True)
+    ]
+    described = Clusterings(each, None, notes, described_points.reader)
+    outcomes, view = _native.internal(described_points, described, distance, parsed, sample, top)
+
+    ratings = [Rating(outcome) for outcome in outcomes]
+    for index, rating in enumerate(ratings):
+        original = described.labels_of(index)
+        for cluster in rating.per_cluster:
+            cluster["cluster"] = original(cluster["cluster"])
+            cluster["nearest"] = original(cluster["nearest"])
+    return ratings, view
+
+
+def rate_one(points: Any, labels: Labels, distance: str, parsed: _native.Options, **settings: Any) -> Rating:
+    ratings, _ = rate(points, [("the labels", labels)], distance, parsed, **settings)
+    return ratings[0]
 
 
 @overload
 def internal(points: Any, labels: Mapping[Any, Labels], **settings: Unpack[_Settings]) -> Ratings: ...
 @overload
-def internal(points: Any, labels: Iterable[Any] | Path, **settings: Unpack[_Settings]) -> Rating | Any: ...
+def internal(points: Any, labels: Iterable[Any] | Path, **settings: Unpack[_Settings]) -> Rating: ...
 def internal(
     points: Any,
     labels: Any,
@@ -128,10 +168,9 @@ def internal(
     drawn = (None if sample is None else whole("sample", sample), whole("seed", seed))
     several = _several(labels)
     if several is None:
-        return rate(points, [("the labels", labels)], distance, parsed, drawn)[0][0]
-    each, shown = rate(points, [(str(name), run) for name, run in several.items()], distance, parsed, drawn)
-    only = each[0]
-    return Ratings(shown or (only._data, only._text, only._html), dict(zip(several, each, strict=True)))
+        return rate_one(points, labels, distance, parsed, sample=drawn)
+    ratings, view = rate(points, [(str(name), run) for name, run in several.items()], distance, parsed, drawn)
+    return Ratings(dict(zip(several, ratings, strict=True)), view)
 
 
 def silhouette_samples(
@@ -149,4 +188,4 @@ def silhouette_samples(
     [0.8, 0.75, 0.0]
     """
     parsed = options("silhouette", noise=noise, missing=missing, threads=threads)
-    return rate(points, [("the labels", labels)], distance, parsed, top=0)[0][0].samples
+    return rate_one(points, labels, distance, parsed, top=0).samples

@@ -1,15 +1,22 @@
-from typing import Any, final
+from collections.abc import Callable
+from typing import Any, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._inputs import Path, Sides
+from ._analysis import Listing
+from ._diarization import _Entries
+from ._diarization import _Settings as _DiarizationSettings
+from ._engines import Census
+from ._graphs import Graph
+from ._inputs import Clusterings, Path
+from ._points import Matrix
 from ._reader import Reader
-from ._results import Fields, Shown
+from ._results import Fields
+from ._sweep import _Settings as _SweepSettings
 
 _Floats = NDArray[np.float64]
-_Listing = tuple[int, str, Any, Reader]
-_Entries = tuple[list[Any], list[Any]]
+_Data = dict[str, Any]
 
 VERSION: str
 NOISE_PATTERN: str
@@ -38,55 +45,84 @@ class Tally:
     def expected_mutual_information(self, options: Options) -> float: ...
     def cells(self) -> list[tuple[Any, Any, int]]: ...
 
+@final
+class View:
+    def text(self) -> str: ...
+    def fragment(self) -> str: ...
+    def page(self) -> str: ...
+
+@final
+class FirstRows:
+    def __new__(cls, values: Any, reader: Reader) -> FirstRows: ...
+    def find(self, label: Any) -> int | None: ...
+
+@type_check_only
+class RatingOutcome(TypedDict):
+    data: _Data
+    view: View
+    samples: _Floats
+    nearest: NDArray[np.int64]
+
+@type_check_only
+class SweepOutcome(TypedDict):
+    data: _Data
+    view: View
+    curve: dict[str, NDArray[Any]]
+    merges: _Floats
+    nodes: int
+
 def run_command(words: list[str]) -> int: ...
 def save(path: Path, text: str) -> None: ...
-def catalogue() -> Shown: ...
+def catalogue() -> tuple[list[_Data], str, View]: ...
 def render_scores(
     runs: list[tuple[str, Fields]], format: str | None, digits: int | None, percent: bool
 ) -> str: ...
 def evaluate(truth: Any, pred: Any, reader: Reader, options: Options) -> Fields: ...
-def evaluate_aligned(sides: Sides, options: Options) -> Fields: ...
+def evaluate_values(truth: Any, pred: Any, reader: Reader, options: Options) -> tuple[_Data, bool]: ...
+def evaluate_aligned(clusterings: Clusterings, options: Options) -> Fields: ...
 def explain(
-    sides: Sides, options: Options, listing: _Listing, per_item: bool
-) -> tuple[Shown, _Floats | None]: ...
-def compare(sides: Sides, options: Options, top: int) -> Shown: ...
+    clusterings: Clusterings, options: Options, listing: Listing, per_item: bool
+) -> tuple[_Data, View, _Floats | None]: ...
+def compare(clusterings: Clusterings, options: Options, top: int) -> tuple[_Data, View]: ...
 def report(
-    sides: Sides, options: Options, listing: _Listing, features: Any, distance: str, images: Path | None
-) -> Shown: ...
+    clusterings: Clusterings,
+    options: Options,
+    listing: Listing,
+    features: Matrix | None,
+    distance: str,
+    images: Path | None,
+) -> tuple[_Data, View]: ...
 def internal(
-    points: Any,
-    labelings: Sides,
+    points: Matrix,
+    labelings: Clusterings,
     distance: str,
     options: Options,
     sample: tuple[int | None, int],
     top: int | None,
-) -> tuple[list[tuple[Shown, _Floats, NDArray[np.int64]]], Shown | None]: ...
-def column_role(name: str) -> tuple[bool, bool]: ...
-def silhouettes_of_block(block: Any, first_row: int, labels: NDArray[Any]) -> _Floats: ...
-def sweep(
-    truth: Sides,
-    source: tuple[str, Any],
-    scores: str | None,
-    options: Options,
-    settings: tuple[bool, float, int],
-) -> tuple[Shown, str, dict[str, Any], _Floats, int]: ...
+) -> tuple[list[RatingOutcome], View]: ...
+def names_coordinate(name: str) -> bool: ...
+def names_point_ids(name: str) -> bool: ...
+def silhouettes_of_block(block: Matrix, first_row: int, labels: NDArray[Any]) -> _Floats: ...
+def sweep(truth: Clusterings, source: Graph, options: Options, settings: _SweepSettings) -> SweepOutcome: ...
 def components_at(nodes: int, merges: _Floats, scores: str, threshold: float) -> NDArray[np.int64]: ...
 def diarization(
     reference: _Entries,
     system: _Entries,
     scope: _Entries | None,
-    settings: tuple[float, bool, float, float],
+    settings: _DiarizationSettings,
     threads: int,
-) -> Shown: ...
+) -> tuple[_Data, View]: ...
 def needs_cells(options: Options) -> bool: ...
-def fates(options: Options, side: int, counts: list[int], examples: str) -> list[str]: ...
-def evaluate_summary(
-    options: Options, kinds: list[list[int]], in_majority: list[int], counts: list[list[int]]
-) -> Fields: ...
+def check_count(value: Any, reader: Reader) -> None: ...
+def fates(
+    options: Options, is_truth: bool, counts: Census, examples: Callable[[], str]
+) -> tuple[str, str]: ...
+def evaluate_summary(options: Options, rows: list[list[int]], truth: Census, pred: Census) -> Fields: ...
 
 __all__ = [
-    "NOISE_PATTERN", "PLUS_ONE_SPELLINGS", "VERSION",
-    "Options", "Tally", "catalogue", "column_role", "compare", "components_at", "diarization",
-    "evaluate", "evaluate_aligned", "evaluate_summary", "explain", "fates", "internal", "needs_cells",
-    "render_scores", "report", "run_command", "save", "silhouettes_of_block", "sweep",
+    "NOISE_PATTERN", "PLUS_ONE_SPELLINGS", "VERSION", "FirstRows", "Options", "Tally", "View", "catalogue",
+    "check_count", "compare", "components_at", "diarization", "evaluate", "evaluate_aligned",
+    "evaluate_summary", "evaluate_values", "explain", "fates", "internal", "names_coordinate",
+    "names_point_ids", "needs_cells", "render_scores", "report", "run_command", "save",
+    "silhouettes_of_block", "sweep",
 ]  # fmt: skip

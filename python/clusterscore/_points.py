@@ -2,14 +2,36 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._inputs import index_ids, is_path
+from ._inputs import Path, index_ids, is_path
 from ._reader import Reader, from_tensor, is_pandas
+
+
+class Dense(NamedTuple):
+    array: NDArray[Any]
+    dim: int
+
+
+class Sparse(NamedTuple):
+    """The parts of a CSR matrix."""
+
+    starts: NDArray[Any]
+    columns: NDArray[Any]
+    values: NDArray[Any]
+    dim: int
+
+
+class Matrix(NamedTuple):
+    """Points as the native module takes them."""
+
+    values: Dense | Sparse | Path
+    ids: Any
+    reader: Reader
 
 
 def is_sparse(values: object) -> bool:
@@ -61,36 +83,35 @@ def dense(points: Any, distance: str = "euclidean") -> NDArray[Any]:
         raise TypeError(refusal.format(f" ({error})")) from None
 
 
-def _values(points: Any, distance: str) -> Any:
-    """A path; (values, columns); or a CSR matrix's (starts, indices, values, columns)."""
+def _values(points: Any, distance: str) -> Dense | Sparse | Path:
     if is_path(points):
         return points
     if not is_sparse(points):
         array = dense(points, distance)
-        return array, array.shape[1]
+        return Dense(array, array.shape[1])
     rows = points.tocsr()
     if not rows.has_canonical_format:
         rows = rows.copy()
         rows.sum_duplicates()
-    return rows.indptr, rows.indices, dense(rows.data, "cosine"), rows.shape[1]
+    return Sparse(rows.indptr, rows.indices, dense(rows.data, "cosine"), rows.shape[1])
 
 
-def matrix(points: Any, distance: str, by_id: bool = False, notes: list[str] | None = None) -> Any:
-    """The points as the native module takes them. With `by_id`, a frame's ids go with them.
+def matrix(points: Any, distance: str, by_id: bool = False, notes: list[str] | None = None) -> Matrix:
+    """With `by_id`, a frame's ids go with its points.
 
     As in a file, columns that are named like ids, labels or an index are not coordinates.
     """
     ids = index_ids(points) if by_id else None
-    names = getattr(points, "column_names", getattr(points, "columns", ()))
-    roles = {
-        name: _native.column_role(name)
-        for name in names
-        if isinstance(name, str) and distance != "precomputed"
-    }
-    unused = [name for name, (is_coordinate, _) in roles.items() if not is_coordinate]
+    names = (
+        () if distance == "precomputed" else getattr(points, "column_names", getattr(points, "columns", ()))
+    )
+    unused = [
+        name for name in dict.fromkeys(names) if isinstance(name, str) and not _native.names_coordinate(name)
+    ]
     if unused:
-        ids = next((points[name] for name in unused if by_id and roles[name][1]), ids)
+        if by_id:
+            ids = next((points[name] for name in unused if _native.names_point_ids(name)), ids)
         points = points.drop(columns=unused) if is_pandas(points, "DataFrame") else points.drop(unused)
         if notes is not None:
             notes.append(f"These columns are not taken as coordinates: {', '.join(map(repr, unused))}.")
-    return _values(points, distance), ids, Reader()
+    return Matrix(_values(points, distance), ids, Reader())

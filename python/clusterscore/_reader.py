@@ -25,6 +25,14 @@ def is_pandas(value: object, *kinds: str) -> bool:
     return pandas is not None and isinstance(value, tuple(getattr(pandas, kind) for kind in kinds))
 
 
+def is_table(values: object) -> bool:
+    return hasattr(values, "columns") and hasattr(values, "shape")
+
+
+def only_column(table: Any) -> Any:
+    return table[getattr(table, "column_names", table.columns)[0]]
+
+
 def from_tensor(values: Any) -> Any:
     """A torch tensor's memory as a NumPy array; any other value as it is."""
     if not hasattr(values, "detach"):
@@ -94,11 +102,10 @@ class Reader(dict[Hashable, bytes]):
             return _of_array(values, name)
         if type(values).__module__.startswith("pandas") and hasattr(values, "dtype"):
             return _of_pandas(values)
-        if hasattr(values, "columns") and hasattr(values, "shape"):
+        if is_table(values):
             if values.shape[1] != 1:
                 raise _nested(name, f"it is a table of {values.shape[1]} columns")
-            first = getattr(values, "column_names", values.columns)[0]
-            return "plain", values[first], None
+            return "plain", only_column(values), None
         if hasattr(values, "__arrow_c_array__"):
             schema, array = values.__arrow_c_array__()
             return "arrow", schema, array

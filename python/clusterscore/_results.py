@@ -1,19 +1,26 @@
-"""Results. They are plain data, so they pickle and compare as mappings do."""
+"""What all results share, and the two that need no input of their own: scores and the catalogue."""
 
 from __future__ import annotations
 
 import copy
+import html
 import sys
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, overload
 
 from . import _native
+from .types import Metric
 
 if TYPE_CHECKING:
     import pandas
+    from typing_extensions import Self
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 Format = Literal["table", "json", "csv", "markdown", "latex", "html"]
-# Values, counts, notes, intervals, standard errors, and the intervals' level.
+# Values, counts, notes, intervals, standard errors, and the intervals' level. Stored pickles have this form.
 Fields = tuple[
     dict[str, float | None],
     list[int],
@@ -22,8 +29,14 @@ Fields = tuple[
     dict[str, float],
     float | None,
 ]
-# Data as in the command's JSON, text, and HTML.
-Shown = tuple[dict[str, Any], str, str]
+
+
+class _Counts(NamedTuple):
+    items: int
+    truth_clusters: int
+    pred_clusters: int
+    truth_singletons: int
+    pred_singletons: int
 
 
 def data_frame(*data: Any, **settings: Any) -> pandas.DataFrame:
@@ -44,19 +57,32 @@ class Printable:
 class Scores(Printable, Mapping[str, float | None]):
     """A read-only mapping from metric id to value. An undefined value is None, and `notes` says why."""
 
-    __slots__ = ("_fields",)
+    __slots__ = ("_confidence", "_counts", "_intervals", "_notes", "_standard_errors", "_values")
 
     def __init__(self, fields: Fields) -> None:
-        self._fields = fields
+        self._values, self._counts, self._notes, self._intervals, self._standard_errors, self._confidence = (
+            fields
+        )
+
+    @property
+    def _fields(self) -> Fields:
+        return (
+            self._values,
+            self._counts,
+            self._notes,
+            self._intervals,
+            self._standard_errors,
+            self._confidence,
+        )
 
     def __getitem__(self, metric: str) -> float | None:
-        return self._fields[0][metric]
+        return self._values[metric]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._fields[0])
+        return iter(self._values)
 
     def __len__(self) -> int:
-        return len(self._fields[0])
+        return len(self._values)
 
     def __reduce__(self) -> tuple[type[Scores], tuple[Fields]]:
         return Scores, (self._fields,)
@@ -70,46 +96,46 @@ class Scores(Printable, Mapping[str, float | None]):
     @property
     def n_items(self) -> int:
         """The items scored."""
-        return self._fields[1][0]
+        return _Counts(*self._counts).items
 
     @property
     def truth_clusters(self) -> int:
         """The classes in the truth."""
-        return self._fields[1][1]
+        return _Counts(*self._counts).truth_clusters
 
     @property
     def pred_clusters(self) -> int:
         """The clusters in the prediction."""
-        return self._fields[1][2]
+        return _Counts(*self._counts).pred_clusters
 
     @property
     def truth_singletons(self) -> int:
         """The classes of one item."""
-        return self._fields[1][3]
+        return _Counts(*self._counts).truth_singletons
 
     @property
     def pred_singletons(self) -> int:
         """The clusters of one item."""
-        return self._fields[1][4]
+        return _Counts(*self._counts).pred_singletons
 
     @property
     def notes(self) -> list[str]:
         """What a reader should know about the input and the values."""
-        return list(self._fields[2])
+        return list(self._notes)
 
     @property
     def intervals(self) -> dict[str, tuple[float, float]]:
         """The confidence intervals, if ``ci`` asked for them."""
-        return dict(self._fields[3])
+        return dict(self._intervals)
 
     @property
     def standard_errors(self) -> dict[str, float]:
         """The standard errors of estimates from a sampled truth."""
-        return dict(self._fields[4])
+        return dict(self._standard_errors)
 
     def to_dict(self) -> dict[str, float | None]:
         """The values, by metric id."""
-        return dict(self._fields[0])
+        return dict(self._values)
 
     def to_frame(self) -> pandas.DataFrame:
         """One row with a column for each metric, and two more for each interval."""
@@ -141,35 +167,62 @@ def table(
     )
 
 
-class Result(Printable, Mapping[Any, Any]):
-    """A read-only mapping with the keys of the command's JSON, which are attributes too."""
+class Entry(Generic[Value]):
+    """An attribute of a result that gives one key of its data: by default, the key of the same name."""
 
-    # The key of the part that the mapping shows, if not the whole.
-    _part: ClassVar[str | None] = None
+    def __init__(self, key: str = "") -> None:
+        self._key = key
 
-    def __init__(self, shown: Shown) -> None:
-        self._data, self._text, self._html = shown
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._key = self._key or name
+
+    @overload
+    def __get__(self, result: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, result: Result[Any, Any], owner: type) -> Value: ...
+    def __get__(self, result: Result[Any, Any] | None, owner: type) -> Any:
+        return self if result is None else result._data[self._key]
+
+
+class Result(Printable, Mapping[Key, Value]):
+    """A read-only mapping over data with the keys of the command's JSON, which are attributes too.
+
+    Its text and its HTML are rendered when they are first needed. A pickle holds them instead of the
+    native view.
+    """
+
+    # The attributes that the view renders.
+    _RENDERED: ClassVar[tuple[str, ...]] = ("_text", "_html")
+
+    def __init__(self, data: dict[str, Any], view: _native.View) -> None:
+        self._data = data
+        self._view = view
 
     def _entries(self) -> dict[Any, Any]:
-        return self._data if self._part is None else self._data[self._part]
+        """What the mapping shows."""
+        return self._data
 
-    def __getitem__(self, key: Any) -> Any:
-        return self._entries()[key]
+    @cached_property
+    def _text(self) -> str:
+        return self._view.text()
 
-    def __iter__(self) -> Iterator[Any]:
+    @cached_property
+    def _html(self) -> str:
+        return self._view.fragment()
+
+    def __getitem__(self, key: Key) -> Value:
+        value: Value = self._entries()[key]
+        return value
+
+    def __iter__(self) -> Iterator[Key]:
         return iter(self._entries())
 
     def __len__(self) -> int:
         return len(self._entries())
 
-    def __getattr__(self, name: str) -> Any:
-        key = "items" if name == "n_items" else name
-        if name.startswith("_") or key not in self._data:
-            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
-        return self._data[key]
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._data]
+    def __getstate__(self) -> dict[str, Any]:
+        state = {name: value for name, value in vars(self).items() if name != "_view"}
+        return state | {name: getattr(self, name) for name in self._RENDERED}
 
     def __repr__(self) -> str:
         return _encodable(self._text.rstrip())
@@ -177,9 +230,27 @@ class Result(Printable, Mapping[Any, Any]):
     def _repr_html_(self) -> str:
         return self._html
 
-    def to_dict(self) -> dict[Any, Any]:
+    def to_dict(self) -> dict[Key, Value]:
         """A copy of the mapping."""
         return copy.deepcopy(self._entries())
+
+
+class OfInputs(Result[Key, Value]):
+    """A result of scoring some input."""
+
+    #: What a reader should know about the input and the values.
+    notes = Entry[list[str]]()
+    #: The command says here how it read each file. In Python it is empty.
+    inputs = Entry[list[str]]()
+
+    def __init__(self, data: dict[str, Any], view: _native.View) -> None:
+        super().__init__({**data, "inputs": []}, view)
+
+
+def framed(page: str) -> str:
+    """A page within a notebook, in a frame so that neither restyles the other."""
+    settings = 'title="clusterscore" sandbox="allow-scripts" style="width: 100%; height: 900px; border: 0"'
+    return f'<iframe {settings} srcdoc="{html.escape(page)}"></iframe>'
 
 
 def _encodable(text: str) -> str:
@@ -187,15 +258,20 @@ def _encodable(text: str) -> str:
     return text.encode(encoding, errors="replace").decode(encoding)
 
 
-class Catalogue(Result):
+class Catalogue(Result[str, Metric]):
     """Each metric's meaning, formula, range, pitfalls and source, by id."""
 
+    #: Every metric, family by family.
+    metrics = Entry[list[Metric]]()
+    #: What the symbols in the formulas stand for.
+    notation = Entry[str]()
+
     def _entries(self) -> dict[Any, Any]:
-        return {metric["id"]: metric for metric in self._data["metrics"]}
+        return {metric["id"]: metric for metric in self.metrics}
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each metric."""
-        return data_frame(self._data["metrics"]).set_index("id")
+        return data_frame(self.metrics).set_index("id")
 
 
 def metrics() -> Catalogue:
@@ -205,4 +281,5 @@ def metrics() -> Catalogue:
     >>> cs.metrics()["vi"]["better"]
     'lower'
     """
-    return Catalogue(_native.catalogue())
+    entries, notation, view = _native.catalogue()
+    return Catalogue({"metrics": entries, "notation": notation}, view)

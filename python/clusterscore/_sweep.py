@@ -2,48 +2,75 @@
 
 from __future__ import annotations
 
-import math
-from typing import TYPE_CHECKING, Any, Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._analysis import framed
-from ._graphs import graph
-from ._inputs import TRUTH, Labels, Path, has_ids, in_one_order, sides
+from ._graphs import EdgeTable, Graph, NearestNeighbours, graph
+from ._inputs import TRUTH, Labels, Path, clusterings, has_ids, in_one_order, repeatable
 from ._options import Distance, Metrics, Missing, Noise, Top, how_many, options, whole
+from ._originals import Originals
 from ._points import matrix
-from ._results import Result, Shown, data_frame
+from ._results import Entry, OfInputs, data_frame, framed
+from .types import Best, Bridge, OperatingPoint, Values
 
 if TYPE_CHECKING:
     import pandas
 
+ScoreKind = Literal["similarity", "distance"]
+_SweepKey = Literal[
+    "items", "scores", "best", "at_precision", "ceiling", "bridges", "notes", "inputs", "curve"
+]
 
-class Sweep(Result):
-    """The scores at every threshold: `best`, `at_precision`, `ceiling`, `bridges` and `curve`.
 
-    The curve is a dict of arrays, strictest threshold first.
-    """
+class _Settings(NamedTuple):
+    scores: str | None
+    mutual: bool
+    min_precision: float
+    bridges: int
 
-    def __init__(
-        self, shown: Shown, page: str, curve: dict[str, Any], merges: NDArray[np.float64], nodes: int
-    ) -> None:
-        super().__init__(shown)
-        self._data["curve"] = curve
-        #: The curve and the bridges as a self-contained page.
-        self.html = page
-        self._merges, self._nodes = merges, nodes
+
+class Sweep(OfInputs[_SweepKey, Any]):
+    """The scores of a graph at every threshold."""
+
+    _RENDERED = ("_text", "html")
+
+    #: The items scored.
+    n_items = Entry[int]("items")
+    #: What the thresholds are.
+    scores = Entry[ScoreKind]()
+    #: Each metric's best threshold.
+    best = Entry[dict[str, Best]]()
+    #: By the id of a recall, its best value at the required precision; None if no threshold reaches that.
+    at_precision = Entry[dict[str, OperatingPoint | None]]()
+    #: The scores with exactly the edges that stay within a class.
+    ceiling = Entry[Values]()
+    #: The edges that add the most false pairs.
+    bridges = Entry[list[Bridge]]()
+    #: An array for "threshold", for "clusters" and for each metric, strictest threshold first.
+    curve = Entry[dict[str, NDArray[Any]]]()
+
+    def __init__(self, outcome: _native.SweepOutcome) -> None:
+        super().__init__(outcome["data"], outcome["view"])
+        self._data["curve"] = outcome["curve"]
+        self._merges = outcome["merges"]
+        self._nodes = outcome["nodes"]
+
+    @cached_property
+    def html(self) -> str:
+        """The curve and the bridges as a self-contained page."""
+        return self._view.page()
 
     def labels_at(self, threshold: float) -> NDArray[np.int64]:
         """Each item's cluster at `threshold`."""
-        if math.isnan(threshold):
-            raise ValueError("the threshold is NaN. Give a number.")
-        return _native.components_at(self._nodes, self._merges, self["scores"], threshold)
+        return _native.components_at(self._nodes, self._merges, self.scores, threshold)
 
     def to_frame(self) -> pandas.DataFrame:
         """The curve."""
-        return data_frame(self["curve"])
+        return data_frame(self.curve)
 
     def save(self, path: Path) -> None:
         """Write the page to a file."""
@@ -53,11 +80,20 @@ class Sweep(Result):
         return framed(self.html)
 
 
+def _restore(bridge: Bridge, classes: Originals, ids: Originals) -> None:
+    bridge["source"] = ids(bridge["source"])
+    bridge["target"] = ids(bridge["target"])
+    bridge["source_class"] = classes(bridge["source_class"])
+    bridge["target_class"] = classes(bridge["target_class"])
+    for cluster in bridge["clusters"]:
+        cluster["largest_class"] = classes(cluster["largest_class"])
+
+
 def sweep(
     truth: Labels,
     edges: Any = None,
     *,
-    scores: Literal["similarity", "distance"] | None = None,
+    scores: ScoreKind | None = None,
     features: Any = None,
     knn: int | None = None,
     distance: Distance = "cosine",
@@ -92,20 +128,28 @@ def sweep(
     """
     if (edges is None) == (features is None) or (features is None) != (knn is None):
         raise TypeError("give either `edges`, or `features` and `knn`.")
+    truth = repeatable(truth)
     notes: list[str] = []
-    parts: Any
-    if knn is not None:
-        (truth, features), notes = in_one_order([(TRUTH, truth), ("the points", features)])
-        form, parts = (
-            "features",
-            (matrix(features, distance, has_ids(truth), notes), distance, whole("knn", knn)),
-        )
+    source: Graph
+    if knn is None:
+        source = graph(edges, None if has_ids(truth) else len(truth))
     else:
-        form, parts = graph(edges, None if has_ids(truth) else len(truth))
-    described = sides([(TRUTH, truth)], notes, with_names=form != "features")
-    if form == "table":
-        described = described._replace(reader=parts[2])
+        (truth, features), notes = in_one_order([(TRUTH, truth), ("the points", features)])
+        points = matrix(features, distance, has_ids(truth), notes)
+        source = NearestNeighbours(points, distance, whole("knn", knn))
+    described = clusterings([(TRUTH, truth)], notes, with_names=knn is None)
+    # Ids that are objects, such as tuples, must get the same names on both sides of the join.
+    if isinstance(source, EdgeTable):
+        described = described._replace(reader=source.reader)
+    elif isinstance(source, NearestNeighbours):
+        described = described._replace(reader=source.points.reader)
+
     parsed = options(metrics, beta, truth_noise=truth_noise, missing=missing, bits=bits, threads=threads)
-    return Sweep(
-        *_native.sweep(described, (form, parts), scores, parsed, (mutual, min_precision, how_many(top)))
+    result = Sweep(
+        _native.sweep(described, source, parsed, _Settings(scores, mutual, min_precision, how_many(top)))
     )
+    classes = described.labels_of(0)
+    ids = described.ids()
+    for bridge in result.bridges:
+        _restore(bridge, classes, ids)
+    return result

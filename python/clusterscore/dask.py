@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from . import _engines
-from ._engines import COUNT, KIND, MAX_CELLS, SIDES, SUMS, Fate
+from ._engines import COUNT, KIND, MAX_CELLS, SIDES, SUMS, Census, Fate
 from ._options import Scoring
 from ._results import Scores
 
@@ -130,13 +130,13 @@ class _Cells:
         # Each class ends up in one partition, which `kinds` relies on.
         self._cells = rows.map_partitions(_grouped).shuffle(SIDES[0]).map_partitions(_grouped).persist()
 
-    def census(self) -> tuple[int, list[list[int]]]:
+    def census(self) -> tuple[int, Census, Census]:
         cells, joined, *counts = (
             self._cells.map_partitions(_census, clear_divisions=True).compute().sum().tolist()
         )
         if cells and not joined:
             raise _engines.no_common_id()
-        return cells, [counts[:4], counts[4:]]
+        return cells, Census(*counts[:4]), Census(*counts[4:])
 
     def unlabelled(self, side: int) -> list[Any]:
         if "id" not in self._rows.columns:

@@ -10,7 +10,7 @@ from pyspark.sql import Window, types
 from pyspark.sql import functions as sql
 
 from . import _engines
-from ._engines import COUNT, KIND, MAX_CELLS, SIDES, SUMS, Fate
+from ._engines import COUNT, KIND, MAX_CELLS, SIDES, SUMS, Census, Fate
 from ._options import Scoring
 from ._results import Scores
 
@@ -70,7 +70,7 @@ class _Cells:
         # Every later step reads these, and a lost task only computes its own part again.
         self.cells = rows.groupBy(*SIDES).agg(*sums).persist()
 
-    def census(self) -> tuple[int, list[list[int]]]:
+    def census(self) -> tuple[int, Census, Census]:
         tests = [
             test
             for side in SIDES
@@ -91,7 +91,7 @@ class _Cells:
         if row[0] and found.get("joined", 1) is None:
             raise _engines.no_common_id()
         counts = [count or 0 for count in row[1:9]]
-        return row[0], [counts[:4], counts[4:]]
+        return row[0], Census(*counts[:4]), Census(*counts[4:])
 
     def unlabelled(self, side: int) -> list[Any]:
         if "id" not in self._rows.columns:

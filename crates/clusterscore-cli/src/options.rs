@@ -52,7 +52,7 @@ pub struct Formulas {
 
 impl Formulas {
     pub fn parameters(&self) -> Parameters {
-        Parameters { beta: self.beta, theta: self.theta, bits: self.bits }
+        Parameters { beta: self.beta, theta: self.theta, bits: self.bits, ..Parameters::default() }
     }
 }
 
@@ -102,12 +102,14 @@ impl Scoring {
     /// With `intervals`, those are given even without `--ci`.
     pub fn options(&self, intervals: bool) -> Result<Options> {
         let level = self.ci.flatten().unwrap_or(Confidence::default().level);
-        let confidence = Confidence { level, resamples: self.resamples, seed: self.seed };
+        let confidence =
+            Confidence { level, resamples: self.resamples, seed: self.seed, ..Confidence::default() };
         let options = Options {
             metrics: self.formulas.chosen.selection()?,
             parameters: self.formulas.parameters(),
             rules: Rules { sampled_truth: self.sampled_truth, ..self.unlabelled.rules() },
             confidence: (intervals || self.ci.is_some()).then_some(confidence),
+            ..Options::default()
         };
         options.check().map(|()| options)
     }

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clusterscore::words::printable;
+use clusterscore::building::words::printable;
 use clusterscore::{Error, Job, Result, ensure, invalid};
 use clusterscore_report::{Format, Style, View};
 use indicatif::ProgressDrawTarget;
@@ -43,7 +43,7 @@ impl Output {
     }
 
     pub fn style(&self) -> Style {
-        Style { digits: self.digits, percent: self.percent }
+        Style { digits: self.digits, percent: self.percent, wording: &crate::wording::Flags }
     }
 
     /// Refuses, before any long work, to write where writing would fail or would destroy an input.
@@ -89,7 +89,7 @@ impl Output {
     pub fn present(&self, view: &dyn View, export: Option<(&PathBuf, Content<'_>)>) -> Result<()> {
         self.deliver(&|out| clusterscore_report::write(view, self.format(), self.style(), out), export)?;
         if self.format() == Format::Csv {
-            show_notes(&view.notes());
+            show_notes(&clusterscore_report::notes(view, self.style()));
         }
         Ok(())
     }

@@ -1,9 +1,14 @@
 //! How the command names options and tasks in errors and notes.
 
-use clusterscore::{Remedy, Task, Wording};
+use clusterscore::wording::{Remedy, Task, Wording};
 
 /// Options are flags, and tasks are subcommands.
 pub struct Flags;
+
+/// How each file was read, in words.
+pub fn described(inputs: &[clusterscore_io::Input]) -> Vec<String> {
+    inputs.iter().map(|input| input.worded(&Flags)).collect()
+}
 
 impl Wording for Flags {
     fn name(&self, remedy: &Remedy) -> Option<String> {

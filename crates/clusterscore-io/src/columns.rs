@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use clusterscore::words::{listed, quoted, suggestion};
+use clusterscore::building::words::{listed, quoted, suggestion};
 use clusterscore::{Label, LabelList, Result, Side, invalid};
 
 use crate::table::{Heading, Table};

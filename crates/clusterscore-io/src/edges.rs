@@ -3,112 +3,58 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use clusterscore::building::IdIndex;
-use clusterscore::internal::{Distance, Neighbours, Space};
-use clusterscore::sweep::{Edge, Edges, Scoring, Sweep, SweepOptions, sweep};
-use clusterscore::words::{counted, quoted};
-use clusterscore::{Clustering, Column, Label, Result, Rules, ensure, invalid, job, parallel};
+use clusterscore::building::words::{counted, quoted};
+use clusterscore::building::{Graph, IdIndex};
+use clusterscore::building::{job, parallel};
+use clusterscore::sweep::{Edge, Scoring};
+use clusterscore::{Clustering, Column, Label, Result, ensure, invalid};
 
 use crate::columns::{Spare, has_word, is_index};
-use crate::graph_arrays::EdgeArrays;
+use crate::graph_arrays::{EdgeArrays, NeighbourLists};
+use crate::input::Input;
 use crate::npy::{self, Archive, Array, Numbers};
 use crate::reader::ReadOptions;
 use crate::source::{Format, Source};
 use crate::table::{self, Batch, Heading, Role, Table, Whole, ids_of, number};
 use crate::text::Hints;
-use crate::{Features, NeighbourLists};
 
 const SIMILARITY_WORDS: &[&str] =
     &["similarity", "similarities", "sim", "sims", "probability", "prob", "affinity"];
 const DISTANCE_WORDS: &[&str] = &["distance", "distances", "dist", "dists", "dissimilarity"];
 
-/// A graph between the items of a truth.
-pub struct Graph<'a> {
-    /// Its edges, between rows of the truth.
-    pub edges: Box<dyn Edges + Send + 'a>,
-    /// What its scores are, if the input tells.
-    pub scoring: Option<Scoring>,
-    /// How the input was read.
-    pub input: String,
+/// The graph of a table in memory. `names` may be empty if the columns are source, target and score.
+pub fn graph_of_columns(
+    names: Vec<String>,
+    columns: Vec<Arc<dyn Column>>,
+    truth: &Clustering,
+) -> Result<Graph<'static>> {
+    let origin = npy::origin("the edges".into());
+    let rows = columns.first().map_or(0, |column| column.len());
+    let heading = Heading { columns: columns.len(), ..Heading::typed(names, "a table", origin, rows) };
+    let mut truth = truth.clone();
+    truth.items.ids = truth.ids().map(|ids| ids_of(ids).into());
+    let table = Whole { heading, columns: columns.into_iter().map(Ok).collect() };
+    of_table(Box::new(table), &truth)
 }
 
-impl<'a> Graph<'a> {
-    /// The exact graph of each point's `k` nearest. The truth is put in the order of the points.
-    pub fn of_features(
-        features: &Features<'_>,
-        distance: Distance,
-        k: usize,
-        truth: &mut Clustering,
-        rules: Rules,
-    ) -> Result<Self> {
-        let points = &features.points;
-        let leader = clusterscore::building::Items {
-            len: points.rows(),
-            ids: features.ids.clone(),
-            origin: points.origin.clone(),
-        };
-        let mut notes = Vec::new();
-        truth.follow(&leader, rules, &mut notes)?;
-        let Neighbours { edges, scoring } = Space::new(points, distance)?.neighbours(k)?;
-        let nearest = counted(edges.len() / points.rows(), "neighbour");
-        let input = [format!("{}; {nearest} of each by {distance}.", features.input)]
-            .into_iter()
-            .chain(notes.iter().map(ToString::to_string));
-        Ok(Self {
-            edges: Box::new(edges),
-            scoring: Some(scoring),
-            input: input.collect::<Vec<_>>().join(" "),
-        })
-    }
-
-    /// The graph of neighbour lists.
-    pub fn of_lists(lists: NeighbourLists<'a>) -> Self {
-        Self { scoring: lists.scoring(), input: lists.description(), edges: Box::new(lists) }
-    }
-
-    /// The graph of a table in memory. `names` may be empty if the columns are source, target and score.
-    pub fn of_columns(names: Vec<String>, columns: Vec<Arc<dyn Column>>, truth: &Clustering) -> Result<Self> {
-        let origin = npy::origin("the edges".into());
-        let rows = columns.first().map_or(0, |column| column.len());
-        let heading = Heading { columns: columns.len(), ..Heading::typed(names, "a table", origin, rows) };
-        let mut truth = truth.clone();
-        truth.items.ids = truth.ids().map(|ids| ids_of(ids).into());
-        let table = Whole { heading, columns: columns.into_iter().map(Ok).collect() };
-        of_table(Box::new(table), &truth)
-    }
-
-    /// The graph of three arrays of one length: rows of the truth, rows again, and scores.
-    pub fn of_arrays(arrays: [Numbers<'a>; 3]) -> Self {
-        Self { edges: Box::new(EdgeArrays(arrays)), scoring: None, input: "the graph".into() }
-    }
-
-    /// Scores every threshold. `scoring` overrules what the input tells.
-    pub fn sweep(
-        &self,
-        truth: &Clustering,
-        scoring: Option<Scoring>,
-        options: &SweepOptions,
-    ) -> Result<Sweep> {
-        let Some(used) = scoring.or(self.scoring) else {
-            return Err(invalid!(
-                "{}: nothing tells whether the scores are similarities or distances. Pass `--scores similarity` or \
-                 `--scores distance`.",
-                self.input
-            ));
-        };
-        let mut result = sweep(truth, self.edges.as_ref(), used, options)?;
-        if let Some(told) = self.scoring.filter(|&told| told != used) {
-            result.notes.push(clusterscore::Note::ScoresOverruled {
-                asked: used.to_string(),
-                apparent: told.to_string(),
-            });
-        }
-        Ok(result)
-    }
+/// The graph of three arrays of one length: rows of the truth, rows again, and scores.
+pub fn graph_of_arrays(arrays: [Numbers<'_>; 3]) -> Graph<'_> {
+    Graph { edges: Box::new(EdgeArrays(arrays)), scoring: None, name: "the graph".into() }
 }
 
 /// Reads edges between the items of `truth`.
-pub fn read_edges(path: &Path, truth: &Clustering, options: &ReadOptions) -> Result<Graph<'static>> {
+pub fn read_edges(
+    path: &Path,
+    truth: &Clustering,
+    options: &ReadOptions,
+    inputs: &mut Vec<Input>,
+) -> Result<Graph<'static>> {
+    let graph = of_file(path, truth, options)?;
+    inputs.push(Input::new(graph.name.clone(), Vec::new()));
+    Ok(graph)
+}
+
+fn of_file(path: &Path, truth: &Clustering, options: &ReadOptions) -> Result<Graph<'static>> {
     job::begin("Reading edges", 0);
     let (mut source, items) = (Source::open(path)?, truth.labels.len());
     let array = match source.format {
@@ -183,8 +129,8 @@ fn of_sparse(mut archive: Archive) -> Result<Graph<'static>> {
         "{name} holds a sparse matrix in a form that cannot be read. Save `matrix.tocsr()`."
     );
     Ok(Graph {
-        input: format!("{name}: a SciPy sparse matrix"),
-        ..Graph::of_arrays([sources, targets, scores])
+        name: format!("{name}: a SciPy sparse matrix"),
+        ..graph_of_arrays([sources, targets, scores])
     })
 }
 
@@ -195,7 +141,7 @@ fn of_lists(ids: Array, scores: Option<Array>, items: usize) -> Result<Graph<'st
         "{name}: the neighbours and their scores have different shapes."
     );
     let scores = scores.map(Array::into_numbers).transpose()?;
-    NeighbourLists::new(name, ids.into_numbers()?, scores, k, items).map(Graph::of_lists)
+    NeighbourLists::new(name, ids.into_numbers()?, scores, k, items).map(NeighbourLists::into_graph)
 }
 
 /// The columns of the two items and of the score.
@@ -274,7 +220,7 @@ fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph<'stat
         heading.format,
         counted(edges.len(), "edge")
     );
-    Ok(Graph { edges: Box::new(edges), scoring, input })
+    Ok(Graph { edges: Box::new(edges), scoring, name: input })
 }
 
 fn edges_of(

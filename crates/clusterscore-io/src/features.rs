@@ -5,26 +5,18 @@ use std::path::Path;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Float32Type;
 use arrow_schema::DataType;
+use clusterscore::building::words::{counted, grouped, quoted};
+use clusterscore::building::{Origin, job, parallel};
 use clusterscore::internal::Points;
-use clusterscore::words::{counted, grouped, quoted};
-use clusterscore::{Column, Label, LabelList, Origin, Result, ensure, invalid, job, parallel};
+use clusterscore::{Column, Label, LabelList, Result, ensure, invalid};
 
 use crate::columns::{Spare, is_index, names_coordinate, names_labels, names_point_ids};
+use crate::input::Input;
 use crate::npy::{self, Archive, Array, Body, Numbers};
 use crate::parquet::Parquet;
 use crate::reader::ReadOptions;
 use crate::source::{Format, Source, unreadable};
 use crate::table::{self, Role, Table, ids_of, number};
-
-/// Points that were read from a file.
-pub struct Features<'a> {
-    /// The points.
-    pub points: Points<'a>,
-    /// Their ids, if the file has them.
-    pub ids: Option<std::sync::Arc<LabelList>>,
-    /// How the file was read.
-    pub input: String,
-}
 
 /// Reads points. `dim` is the width of a headerless float32 file; without it, `items` must determine that.
 pub fn read_features(
@@ -32,7 +24,8 @@ pub fn read_features(
     dim: Option<usize>,
     items: usize,
     options: &ReadOptions,
-) -> Result<Features<'static>> {
+    inputs: &mut Vec<Input>,
+) -> Result<Points<'static>> {
     job::begin("Reading features", 0);
     let raw = Source::open_raw(path)?;
     let is_raw = matches!(raw.extension.as_str(), "bin" | "raw" | "f32" | "dat");
@@ -60,12 +53,16 @@ pub fn read_features(
         "{name} has rows of {}, which is not what `--dim` says. Leave `--dim` out.",
         grouped(points.dim())
     );
-    if points.origin.name != name {
-        points.origin = npy::origin(name.clone());
+    if points.items.origin.name != name {
+        points.items.origin = npy::origin(name.clone());
     }
     let input =
         format!("{name}: {how}, {} of {}", counted(points.rows(), "row"), counted(points.dim(), "value"));
-    Ok(Features { points, ids: ids.filter(|_| !options.by_position).map(Into::into), input })
+    inputs.push(Input::new(input, Vec::new()));
+    match ids {
+        Some(ids) if !options.by_position => points.with_ids(ids),
+        _ => Ok(points),
+    }
 }
 
 type Read = (Points<'static>, Option<LabelList>, String);
@@ -217,7 +214,7 @@ fn description(table: &dyn Table, ids: Option<usize>, coordinates: &[usize]) -> 
     parts.extend((!unused.is_empty()).then(|| {
         format!(
             "without {}",
-            clusterscore::words::listed(unused.iter().map(|&column| heading.title(column)), 5)
+            clusterscore::building::words::listed(unused.iter().map(|&column| heading.title(column)), 5)
         )
     }));
     Ok(parts.join(", "))
@@ -225,7 +222,7 @@ fn description(table: &dyn Table, ids: Option<usize>, coordinates: &[usize]) -> 
 
 fn finish(points: Result<Points<'static>>, origin: &Origin, ids: LabelList, how: String) -> Result<Read> {
     let mut points = points.map_err(|error| error.at(&origin.name))?;
-    points.origin = origin.clone();
+    points.items.origin = origin.clone();
     let named = !ids.is_empty()
         && (clusterscore::building::counts_from(&ids).is_none() || how.contains("ids in column \""));
     Ok((points, named.then_some(ids), how))

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use clusterscore::building::Graph;
+use clusterscore::building::words::counted;
 use clusterscore::sweep::{Edge, Edges, Scoring};
-use clusterscore::words::counted;
 use clusterscore::{Column, Result, ensure};
 use fearless_simd::{Level, dispatch};
 
@@ -98,12 +99,14 @@ impl<'a> NeighbourLists<'a> {
         Ok(())
     }
 
-    pub(crate) fn description(&self) -> String {
-        format!("{}: {} for each item", self.name, counted(self.k, "neighbour"))
+    /// The graph of these lists.
+    pub fn into_graph(self) -> Graph<'a> {
+        let name = format!("{}: {} for each item", self.name, counted(self.k, "neighbour"));
+        Graph { name, scoring: self.scoring(), edges: Box::new(self) }
     }
 
     /// What the scores are, if their order tells: neighbours are listed best first.
-    pub fn scoring(&self) -> Option<Scoring> {
+    fn scoring(&self) -> Option<Scoring> {
         let (mut rising, mut falling, mut ids, mut scores) = (false, false, Vec::new(), Vec::new());
         for row in (0..self.rows).step_by(self.rows.div_ceil(2000).max(1)) {
             self.decode(row, 0..self.k, &mut ids, &mut scores);
@@ -143,7 +146,7 @@ impl EdgeArrays<'_> {
     #[inline(always)]
     fn push_edges(&self, range: Range<usize>, items: usize, edges: &mut Vec<Edge>) -> Result<()> {
         let mut columns: [Vec<f64>; 3] = Default::default();
-        for range in clusterscore::parallel::pieces(range, 512) {
+        for range in clusterscore::building::parallel::pieces(range, 512) {
             for (array, column) in self.0.iter().zip(&mut columns) {
                 array.read(range.clone(), column);
             }

@@ -2,29 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use clusterscore::{
-    Aligned, Clustering, Evaluation, Labels, Options, Result, Rules, Side, align, ensure, job, parallel,
-};
+use clusterscore::building::{Predictions, job, parallel};
+use clusterscore::{Aligned, Clustering, Labels, Result, Rules, Side, align, ensure};
 
+use crate::input::Input;
 use crate::reader::{ReadOptions, Reader, label_columns};
 use crate::streaming;
 
 /// One table with more rows than this is streamed, so its ids are checked for repeats only if asked.
 const MOST_ROWS_CHECKED: usize = 2_000_000;
 
-/// One prediction's file or column, and its scores.
-pub type Run = (String, Evaluation);
-
 /// Clusterings that were read whole and joined.
-pub struct Loaded {
+pub struct Dataset {
     /// The truth and the predictions.
     pub aligned: Aligned,
-    /// The predictions' names.
-    pub names: Vec<String>,
     /// The column that [`ReadOptions::by_column`] names.
     pub by: Option<Labels>,
-    /// How each file was read.
-    pub inputs: Vec<String>,
 }
 
 /// With no `preds`, the truth's file holds both sides.
@@ -58,42 +51,59 @@ fn names(readers: &[Reader]) -> Vec<String> {
     label_columns(readers)[1..].iter().map(name).collect()
 }
 
-fn load(mut readers: Vec<Reader>, options: &ReadOptions, rules: Rules) -> Result<Loaded> {
+fn load(
+    mut readers: Vec<Reader>,
+    options: &ReadOptions,
+    rules: Rules,
+    inputs: &mut Vec<Input>,
+) -> Result<Dataset> {
     let read = parallel::map(&mut readers, |reader| reader.read_all(options))
         .into_iter()
         .collect::<Result<Vec<_>>>()?;
     let (clusterings, by): (Vec<_>, Vec<_>) = read.into_iter().unzip();
     let mut preds: Vec<Clustering> = clusterings.into_iter().flatten().collect();
     job::begin("Joining", 0);
-    let aligned = align(preds.remove(0), preds, rules)?;
-    Ok(Loaded {
-        aligned,
-        names: names(&readers),
-        by: by.into_iter().next().flatten(),
-        inputs: readers.iter().map(Reader::description).collect(),
-    })
+    let mut aligned = align(preds.remove(0), preds, rules)?;
+    for (index, name) in names(&readers).into_iter().enumerate() {
+        aligned.rename(index, name);
+    }
+    inputs.extend(readers.iter().map(Reader::description));
+    Ok(Dataset { aligned, by: by.into_iter().next().flatten() })
 }
 
 /// Reads and joins the truth and the predictions. With no `preds`, `truth` is a table that holds both.
-pub fn read_aligned(truth: &Path, preds: &[PathBuf], options: &ReadOptions, rules: Rules) -> Result<Loaded> {
-    load(open(truth, preds, options)?, options, rules)
+pub fn read_dataset(
+    truth: &Path,
+    preds: &[PathBuf],
+    options: &ReadOptions,
+    rules: Rules,
+    inputs: &mut Vec<Input>,
+) -> Result<Dataset> {
+    load(open(truth, preds, options)?, options, rules, inputs)
 }
 
-/// Reads the clusterings of one file, and says how.
-pub fn read_clusterings(path: &Path, side: Side, options: &ReadOptions) -> Result<(Vec<Clustering>, String)> {
+/// Reads the clusterings of one file.
+pub fn read_clusterings(
+    path: &Path,
+    side: Side,
+    options: &ReadOptions,
+    inputs: &mut Vec<Input>,
+) -> Result<Vec<Clustering>> {
     let mut reader = Reader::open(path, &[side], options)?;
-    Ok((reader.read_all(options)?.0, reader.description()))
+    let (clusterings, _) = reader.read_all(options)?;
+    inputs.push(reader.description());
+    Ok(clusterings)
 }
 
-/// Scores files, and says how each was read. Rows that pair up in order are streamed, so memory follows the
-/// cells of the table and not the items.
-pub fn evaluate_files(
+/// As [`read_dataset`], for scoring alone. Rows that pair up in order are counted as they are read, so memory
+/// follows the cells of the table and not the items.
+pub fn read_predictions(
     truth: &Path,
     preds: &[PathBuf],
     read: &ReadOptions,
-    options: &Options,
-) -> Result<(Vec<Run>, Vec<String>)> {
-    options.check()?;
+    rules: Rules,
+    inputs: &mut Vec<Input>,
+) -> Result<Predictions> {
     let mut readers = open(truth, preds, read)?;
     if let [only] = &mut readers[..]
         && only.heading().rows > MOST_ROWS_CHECKED
@@ -116,17 +126,10 @@ pub fn evaluate_files(
         );
         readers[0].ignore_ids();
     }
-    let (names, inputs, evaluations) = if readers.iter().any(Reader::has_ids) {
-        let Loaded { aligned, names, inputs, .. } = load(readers, read, options.rules)?;
-        let evaluations =
-            (0..names.len()).map(|index| aligned.evaluate(index, options)).collect::<Result<_>>()?;
-        (names, inputs, evaluations)
-    } else {
-        (
-            names(&readers),
-            readers.iter().map(Reader::description).collect(),
-            streaming::evaluate(readers, options)?,
-        )
-    };
-    Ok((names.into_iter().zip::<Vec<_>>(evaluations).collect(), inputs))
+    if readers.iter().any(Reader::has_ids) {
+        return Ok(Predictions::Joined(Box::new(load(readers, read, rules, inputs)?.aligned)));
+    }
+    inputs.extend(readers.iter().map(Reader::description));
+    let names = names(&readers);
+    Ok(Predictions::Counted(names.into_iter().zip(streaming::tallies(readers)?).collect()))
 }

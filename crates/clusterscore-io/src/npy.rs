@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use clusterscore::building::Dictionary;
-use clusterscore::words::{grouped, printable};
-use clusterscore::{Column, Label, LabelList, Origin, Result, ensure, invalid, job};
+use clusterscore::building::words::{grouped, printable};
+use clusterscore::building::{Origin, job};
+use clusterscore::{Column, Label, LabelList, Result, ensure, invalid};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use crate::source::{Source, pickled, unreadable};
@@ -190,7 +191,10 @@ fn read_header(stream: &mut dyn Read, name: &str) -> Result<NpyHeader> {
         "{name} is truncated: its header promises {values:e} values. Write or copy it again."
     );
     NpyHeader::from_reader(&header[..]).map_err(|error| {
-        unreadable(name, format!("its header is malformed ({})", clusterscore::words::quoted(error)))
+        unreadable(
+            name,
+            format!("its header is malformed ({})", clusterscore::building::words::quoted(error)),
+        )
     })
 }
 
@@ -252,7 +256,7 @@ impl Array {
 
     /// The shape as NumPy prints it.
     pub fn shape_text(&self) -> String {
-        format!("({})", clusterscore::words::listed(&self.shape, 8))
+        format!("({})", clusterscore::building::words::listed(&self.shape, 8))
     }
 
     pub fn into_numbers(self) -> Result<Numbers<'static>> {
@@ -334,7 +338,7 @@ impl Archive {
     }
 
     pub fn listing(&self) -> String {
-        clusterscore::words::listed(self.keys.iter().map(clusterscore::words::quoted), 12)
+        clusterscore::building::words::listed(self.keys.iter().map(clusterscore::building::words::quoted), 12)
     }
 }
 

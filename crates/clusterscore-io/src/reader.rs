@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use clusterscore::building::words::listed;
 use clusterscore::building::{Chunked, counts_from};
-use clusterscore::words::listed;
-use clusterscore::{
-    Clustering, Column, Label, LabelList, Labels, Origin, Repeats, Result, Side, ensure, job,
-};
+use clusterscore::building::{Origin, job};
+use clusterscore::{Clustering, Column, Label, LabelList, Labels, Repeats, Result, Side, ensure};
 
 use crate::columns::{Spare, could_be_labels, is_index};
+use crate::input::Input;
 use crate::table::{self, Heading, Role, Table, ids_of};
 use crate::text::{Delimiter, Header, Hints};
 
@@ -188,10 +188,10 @@ impl Reader {
         let (heading, column) = (self.heading(), self.columns[index]);
         let mut origin = heading.origin.clone();
         if qualified {
-            let name = heading
-                .names
-                .get(column)
-                .map_or_else(|| (column + 1).to_string(), |name| clusterscore::words::printable(name));
+            let name = heading.names.get(column).map_or_else(
+                || (column + 1).to_string(),
+                |name| clusterscore::building::words::printable(name),
+            );
             origin.name = format!("{}:{name}", origin.name).into();
         }
         origin
@@ -204,7 +204,7 @@ impl Reader {
     }
 
     /// How the file is read, for the user to check.
-    pub fn description(&self) -> String {
+    pub fn description(&self) -> Input {
         let heading = self.heading();
         let mut parts = vec![heading.format.clone()];
         if !heading.cluster_lists && (heading.columns > 1 || !heading.names.is_empty()) {
@@ -216,7 +216,7 @@ impl Reader {
                 listed(self.columns[..self.labels].iter().map(|&column| heading.title(column)), 8)
             ));
         }
-        format!("{}: {}", heading.origin.name, parts.join(", "))
+        Input::new(format!("{}: {}", heading.origin.name, parts.join(", ")), Vec::new())
     }
 
     /// Reads a round into `pending`, and returns its ids.

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use clusterscore::building::parallel;
+use clusterscore::building::words::quoted;
 use clusterscore::diarization::{Regions, Turns};
-use clusterscore::words::quoted;
-use clusterscore::{Error, Label, Result, ensure, invalid, parallel};
+use clusterscore::{Error, Label, Result, ensure, invalid};
 
 use crate::source::{Format, Source, name_of};
 use crate::text::{self, Head, Parsed};

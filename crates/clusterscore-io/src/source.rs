@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use clusterscore::words::printable;
+use clusterscore::building::words::printable;
 use clusterscore::{Error, Result, invalid};
 
 /// Bytes that are read ahead to recognise a format.

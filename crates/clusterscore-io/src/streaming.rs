@@ -1,7 +1,8 @@
-//! Scoring rows that pair up in order, a round at a time, so that memory follows the table's cells.
+//! Counting rows that pair up in order, a round at a time, so that memory follows the table's cells.
 
 use clusterscore::building::{Chunked, Counting, count_of};
-use clusterscore::{Column, Evaluation, Options, Result, Side, job, parallel};
+use clusterscore::building::{job, parallel};
+use clusterscore::{Column, Result, Side, Tally};
 
 use crate::reader::{Reader, label_columns};
 
@@ -96,19 +97,19 @@ fn count_in_runs(runs: Vec<Reader>) -> Result<Vec<Counting>> {
     Ok(all)
 }
 
-pub fn evaluate(mut readers: Vec<Reader>, options: &Options) -> Result<Vec<Evaluation>> {
+/// Each prediction's counts against the truth.
+pub fn tallies(mut readers: Vec<Reader>) -> Result<Vec<Tally>> {
     let runs = if let [only] = &mut readers[..] { only.split(job::threads())? } else { Vec::new() };
     let countings = if runs.is_empty() { count(&mut readers)? } else { count_in_runs(runs)? };
     let columns = label_columns(&readers);
-    job::begin("Scoring", 0);
-    let score = |(counting, &pred): (Counting, &(usize, usize))| {
+    let finish = |(counting, &pred): (Counting, &(usize, usize))| {
         let mut tally = counting.finish();
         for (side, (reader, column)) in Side::BOTH.into_iter().zip([columns[0], pred]) {
             let reader = &readers[reader];
             tally.origins[side] = reader.origin(column, reader.labels > 1);
             tally.respell(side, reader.heading().spelling());
         }
-        tally.evaluate(options)
+        tally
     };
-    countings.into_iter().zip(&columns[1..]).map(score).collect()
+    Ok(countings.into_iter().zip(&columns[1..]).map(finish).collect())
 }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use clusterscore::building::Origin;
 use clusterscore::building::spelling::Spelling;
 pub use clusterscore::building::spelling::ids as ids_of;
-use clusterscore::{Column, Label, LabelList, Origin, Result};
+use clusterscore::{Column, Label, LabelList, Result};
 
 use crate::source::{Format, Source};
 use crate::text::{self, Hints};

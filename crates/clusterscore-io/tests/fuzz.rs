@@ -6,7 +6,7 @@ use clusterscore::diarization::{DiarizationOptions, score};
 use clusterscore::sweep::{Scoring, SweepOptions};
 use clusterscore::{Clustering, Column, Label, Options, Side};
 use clusterscore_io::{
-    ReadOptions, evaluate_files, read_clusterings, read_edges, read_features, read_rttm, read_uem,
+    ReadOptions, read_clusterings, read_edges, read_features, read_predictions, read_rttm, read_uem,
 };
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -80,16 +80,19 @@ fn read_every_way(extension: &str, bytes: &[u8]) -> usize {
     let (read, options, truth) =
         (ReadOptions::default(), Options::default(), Clustering::new("truth", &[0, 0, 1]));
     let counted = ReadOptions { count_column: Some("count".into()), ..ReadOptions::default() };
-    let sweep = |graph: clusterscore_io::Graph<'_>| {
-        graph.sweep(&truth, Some(Scoring::Distance), &SweepOptions::default())
+    let sweep = |graph: clusterscore::building::Graph<'_>| {
+        clusterscore::sweep::sweep(&truth, graph.edges.as_ref(), Scoring::Distance, &SweepOptions::default())
+    };
+    let evaluate_files = |truth, preds, read, options: &Options| {
+        read_predictions(truth, preds, read, options.rules, &mut Vec::new())?.evaluate(options)
     };
     let results = [
         evaluate_files(&truth_path, &paths, &read, &options).map(drop),
         evaluate_files(&paths[0], &paths, &read, &options).map(drop),
         evaluate_files(&paths[0], &[], &read, &options).map(drop),
         evaluate_files(&paths[0], &[], &counted, &options).map(drop),
-        read_features(&paths[0], None, 3, &read).map(drop),
-        read_edges(&paths[0], &truth, &read).and_then(sweep).map(drop),
+        read_features(&paths[0], None, 3, &read, &mut Vec::new()).map(drop),
+        read_edges(&paths[0], &truth, &read, &mut Vec::new()).and_then(sweep).map(drop),
         read_rttm(&paths)
             .and_then(|turns| score(&turns, &turns, None, &DiarizationOptions::default()))
             .map(drop),
@@ -103,7 +106,7 @@ fn every_sample_is_sound_before_it_is_mutated() {
     for (extension, bytes) in SAMPLES {
         let path = tempfile::Builder::new().suffix(&format!(".{extension}")).tempfile().unwrap();
         std::fs::write(&path, bytes).unwrap();
-        let labels = read_clusterings(path.path(), Side::Pred, &ReadOptions::default());
+        let labels = read_clusterings(path.path(), Side::Pred, &ReadOptions::default(), &mut Vec::new());
         assert!(labels.is_ok() || read_every_way(extension, bytes) > 0, "{}", bytes.escape_ascii());
     }
 }
@@ -113,7 +116,7 @@ fn a_blank_line_among_ragged_rows_is_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let bytes = b"\xef\xbb\xbf 1.5\r2\n\n1 2.5 0\n2 0.5 1\n";
     std::fs::write(&file, bytes).unwrap();
-    assert!(read_features(file.path(), None, 3, &ReadOptions::default()).is_err());
+    assert!(read_features(file.path(), None, 3, &ReadOptions::default(), &mut Vec::new()).is_err());
     read_every_way("txt", bytes);
 }
 
@@ -145,7 +148,7 @@ proptest! {
         let rows = labels.iter().enumerate().map(|(id, label)| format!("{id}{delimiter}\"{}\"\n", label.replace('"', "\"\"")));
         let file = tempfile::Builder::new().suffix(".csv").tempfile().unwrap();
         std::fs::write(&file, format!("id{delimiter}label\n{}", rows.collect::<String>())).unwrap();
-        let found = read_clusterings(file.path(), Side::Pred, &ReadOptions::default()).unwrap().0.remove(0).labels;
+        let found = read_clusterings(file.path(), Side::Pred, &ReadOptions::default(), &mut Vec::new()).unwrap().remove(0).labels;
         let expected: Vec<Label<'_>> = labels.iter().map(|label| Label::Text(label.as_bytes())).collect();
         prop_assert_eq!((0..found.len()).map(|row| found.label(row)).collect::<Vec<_>>(), expected);
     }

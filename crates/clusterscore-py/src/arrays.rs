@@ -1,15 +1,18 @@
 //! NumPy arrays, read in place.
 
 use std::borrow::Cow;
+use std::marker::PhantomData;
 use std::sync::OnceLock;
 
 use bytemuck::Pod;
-use clusterscore::building::{Dictionary, Location};
+use clusterscore::building::{Dictionary, Location, parallel};
 use clusterscore::{Column, Label, LabelList, ToLabel};
 use clusterscore_io::npy::{Numbers, push_byte_strings, push_unicode_strings};
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+
+use crate::errors::BindingError;
 
 /// The elements of an array in row-major order, evenly spaced in memory that the array keeps alive.
 pub struct Elements {
@@ -90,14 +93,14 @@ impl Elements {
             (b'u', 8) => Numbers::U64(self.values(0..self.len)),
             (b'f', 4) => Numbers::F32(self.values(0..self.len)),
             (b'f', 8) => Numbers::F64(self.values(0..self.len)),
-            _ => return Err(clusterscore::invalid!("the array must hold integers or floats.")),
+            _ => return Err(BindingError::NotNumbers.into()),
         })
     }
 
     /// `None` for a type that must be converted first.
     pub fn into_column(self) -> Option<Box<dyn Column>> {
         fn numeric<T: Pod + ToLabel>(elements: Elements) -> Box<dyn Column> {
-            Box::new(Numeric::<T>(elements, std::marker::PhantomData))
+            Box::new(Numeric::<T> { elements, kind: PhantomData })
         }
         Some(match (self.kind, self.size) {
             (b'i', 1) => numeric::<i8>(self),
@@ -110,7 +113,7 @@ impl Elements {
             (b'u', 8) => numeric::<u64>(self),
             (b'f', 4) => numeric::<f32>(self),
             (b'f', 8) => numeric::<f64>(self),
-            (b'S' | b'U', 1..) => Box::new(Strings(self, OnceLock::new())),
+            (b'S' | b'U', 1..) => Box::new(Strings { elements: self, decoded: OnceLock::new() }),
             _ => return None,
         })
     }
@@ -124,16 +127,19 @@ impl<'py> FromPyObject<'_, 'py> for Elements {
     }
 }
 
-struct Numeric<T>(Elements, std::marker::PhantomData<T>);
+struct Numeric<T> {
+    elements: Elements,
+    kind: PhantomData<T>,
+}
 
 impl<T: Pod + ToLabel> Column for Numeric<T> {
     fn len(&self) -> usize {
-        self.0.len
+        self.elements.len
     }
 
     #[inline]
     fn label(&self, row: usize) -> Label<'_> {
-        match self.0.decode::<T>(self.0.bytes(row, 1)).to_label() {
+        match self.elements.decode::<T>(self.elements.bytes(row, 1)).to_label() {
             Label::Int(value) => Label::Int(value),
             Label::Wide(value) => Label::Wide(value),
             Label::Float(value) => Label::Float(value),
@@ -142,22 +148,27 @@ impl<T: Pod + ToLabel> Column for Numeric<T> {
     }
 
     fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
-        (&self.0.values::<T>(start..start + codes.len())[..]).encode(0, dictionary, codes);
+        (&self.elements.values::<T>(start..start + codes.len())[..]).encode(0, dictionary, codes);
     }
 
     fn location(&self, row: usize) -> Option<Location> {
-        self.0.slice::<T>()?.location(row)
+        self.elements.slice::<T>()?.location(row)
     }
 }
 
 /// Fixed-width strings. They are decoded a block at a time, and whole only if single labels are asked for.
-struct Strings(Elements, OnceLock<LabelList>);
+struct Strings {
+    elements: Elements,
+    decoded: OnceLock<LabelList>,
+}
 
 impl Strings {
     fn decode(&self, rows: std::ops::Range<usize>) -> LabelList {
-        let (elements, mut labels, mut points) = (&self.0, LabelList::with_capacity(rows.len()), Vec::new());
+        let elements = &self.elements;
+        let mut labels = LabelList::with_capacity(rows.len());
+        let mut points = Vec::new();
         let is_adjacent = elements.stride == elements.size as isize;
-        for rows in clusterscore::parallel::pieces(rows, if is_adjacent { 256 } else { 1 }) {
+        for rows in parallel::pieces(rows, if is_adjacent { 256 } else { 1 }) {
             let bytes = elements.bytes(rows.start, rows.len());
             if elements.kind == b'S' {
                 push_byte_strings(bytes, elements.size, &mut labels);
@@ -173,11 +184,11 @@ impl Strings {
 
 impl Column for Strings {
     fn len(&self) -> usize {
-        self.0.len
+        self.elements.len
     }
 
     fn label(&self, row: usize) -> Label<'_> {
-        self.1.get_or_init(|| self.decode(0..self.0.len)).label(row)
+        self.decoded.get_or_init(|| self.decode(0..self.elements.len)).label(row)
     }
 
     fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {

@@ -1,10 +1,10 @@
-//! A clustering as Python describes it, taken in under the interpreter lock and encoded without it.
+//! Clusterings as Python describes them. They are taken in under the interpreter lock, and encoded without it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clusterscore::building::spelling::Spelling;
-use clusterscore::{Aligned, Clustering, Column, LabelList, Noise, Repeats, Result, Rules, Side};
+use clusterscore::{Aligned, Clustering, Column, LabelList, Noise, Note, Repeats, Result, Rules, Side};
 use clusterscore_io::{ReadOptions, read_clusterings};
 use pyo3::prelude::*;
 
@@ -13,7 +13,7 @@ use crate::work::UNKNOWN;
 
 /// `_inputs.Described`.
 #[derive(FromPyObject)]
-pub struct Described<'py> {
+struct Described<'py> {
     name: String,
     path: Option<PathBuf>,
     labels: Bound<'py, PyAny>,
@@ -21,7 +21,16 @@ pub struct Described<'py> {
     ordered: bool,
 }
 
-pub enum Given {
+/// `_inputs.Clusterings`.
+#[derive(FromPyObject)]
+struct DescribedClusterings<'py> {
+    described: Vec<Described<'py>>,
+    names: Option<Bound<'py, PyAny>>,
+    notes: Vec<String>,
+    reader: Bound<'py, PyAny>,
+}
+
+enum Source {
     File(PathBuf),
     Columns { name: String, labels: Box<dyn Column>, ids: Option<Box<dyn Column>>, ordered: bool },
 }
@@ -31,8 +40,8 @@ pub fn reads_noise(rules: Rules, side: Side) -> bool {
     rules.noise_of(side) != Noise::Cluster
 }
 
-impl Given {
-    pub fn new(described: Described<'_>, reader: &Bound<'_, PyAny>) -> PyResult<Self> {
+impl Source {
+    fn new(described: Described<'_>, reader: &Bound<'_, PyAny>) -> PyResult<Self> {
         let Described { name, path, labels, ids, ordered } = described;
         if let Some(path) = path {
             return Ok(Self::File(path));
@@ -41,77 +50,83 @@ impl Given {
         Ok(Self::Columns { labels: column(&labels, &name, reader)?, name, ids, ordered })
     }
 
-    pub fn size(&self) -> usize {
-        if let Self::Columns { labels, .. } = self { labels.len() } else { UNKNOWN }
+    fn size(&self) -> usize {
+        match self {
+            Self::File(_) => UNKNOWN,
+            Self::Columns { labels, .. } => labels.len(),
+        }
     }
 
-    pub fn into_clustering(self, rules: Rules, side: Side) -> Result<Clustering> {
-        let (name, labels, ids, ordered) = match self {
+    fn into_clustering(self, rules: Rules, side: Side) -> Result<Clustering> {
+        match self {
             Self::File(path) => {
-                return Ok(read_clusterings(&path, side, &ReadOptions::default())?.0.remove(0));
+                Ok(read_clusterings(&path, side, &ReadOptions::default(), &mut Vec::new())?.remove(0))
             }
-            Self::Columns { name, labels, ids, ordered } => (name, labels, ids, ordered),
-        };
-        let mut clustering = Clustering::new(name, labels.as_ref());
-        clustering.ordered = ordered;
-        if reads_noise(rules, side) {
-            clustering.labels.respell(Spelling::Typed);
+            Self::Columns { name, labels, ids, ordered } => {
+                let mut clustering = Clustering::new(name, labels.as_ref());
+                clustering.ordered = ordered;
+                if reads_noise(rules, side) {
+                    clustering.labels.respell(Spelling::Typed);
+                }
+                Ok(match ids {
+                    Some(ids) => clustering.with_ids(ids.to_list(), Repeats::Overlap),
+                    None => clustering,
+                })
+            }
         }
-        Ok(match ids {
-            Some(ids) => clustering.with_ids(ids.to_list(), Repeats::Overlap),
-            None => clustering,
-        })
     }
 }
 
-/// The truth, then the predictions.
-pub struct Sides {
-    given: Vec<Given>,
+/// Clusterings of the same items.
+pub struct Clusterings {
+    sources: Vec<Source>,
     /// Names for items that are paired by position.
     names: Option<Box<dyn Column>>,
-    notes: Vec<String>,
+    /// What Python did to prepare them.
+    pub notes: Vec<Note>,
 }
 
-impl<'py> FromPyObject<'_, 'py> for Sides {
+impl<'py> FromPyObject<'_, 'py> for Clusterings {
     type Error = PyErr;
 
-    /// From `_inputs.Sides`.
-    fn extract(sides: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (described, names, notes, reader): (Vec<Described<'py>>, Option<Bound<'py, PyAny>>, _, _) =
-            sides.extract()?;
+    fn extract(clusterings: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let DescribedClusterings { described, names, notes, reader } = clusterings.extract()?;
         Ok(Self {
-            given: described.into_iter().map(|side| Given::new(side, &reader)).collect::<PyResult<_>>()?,
+            sources: described.into_iter().map(|one| Source::new(one, &reader)).collect::<PyResult<_>>()?,
             names: names.map(|names| column(&names, "the index", &reader)).transpose()?,
-            notes,
+            notes: notes.into_iter().map(Note::Text).collect(),
         })
     }
 }
 
-impl Sides {
+impl Clusterings {
+    /// The labels in all.
     pub fn size(&self) -> usize {
-        self.given.iter().map(Given::size).fold(0, usize::saturating_add)
+        self.sources.iter().map(Source::size).fold(0, usize::saturating_add)
     }
 
-    /// With `truth_first` false, every side is a prediction.
-    pub fn into_clusterings(
-        self,
-        rules: Rules,
-        truth_first: bool,
-    ) -> Result<(Vec<Clustering>, Vec<clusterscore::Note>)> {
+    /// The first stands for the side `first`, and the others are predictions.
+    pub fn encode(self, rules: Rules, first: Side) -> Result<Vec<Clustering>> {
         let names: Option<Arc<LabelList>> = self.names.map(|names| names.to_list().into());
         let mut all = Vec::new();
-        for given in self.given {
-            let side = if truth_first && all.is_empty() { Side::Truth } else { Side::Pred };
-            let mut clustering = given.into_clustering(rules, side)?;
-            let fitting = names.clone().filter(|names| names.len() == clustering.len());
-            clustering.items.ids = clustering.items.ids.or(fitting);
+        for source in self.sources {
+            let side = if all.is_empty() { first } else { Side::Pred };
+            let mut clustering = source.into_clustering(rules, side)?;
+            if let Some(names) = &names
+                && names.len() == clustering.len()
+            {
+                clustering.items.ids.get_or_insert_with(|| Arc::clone(names));
+            }
             all.push(clustering);
         }
-        Ok((all, self.notes.into_iter().map(Into::into).collect()))
+        Ok(all)
     }
 
+    /// The first is the truth.
     pub fn align(self, rules: Rules) -> Result<Aligned> {
-        let (mut preds, notes) = self.into_clusterings(rules, true)?;
-        Ok(clusterscore::align(preds.remove(0), preds, rules)?.with_notes(notes))
+        let notes = self.notes.clone();
+        let mut preds = self.encode(rules, Side::Truth)?;
+        let truth = preds.remove(0);
+        Ok(clusterscore::align(truth, preds, rules)?.with_notes(notes))
     }
 }

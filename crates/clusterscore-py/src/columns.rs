@@ -1,4 +1,4 @@
-//! Python sequences as columns of labels. What is not read here is first converted by `_inputs.Reader`.
+//! Python sequences as columns of labels. What is not read here is first converted by `_reader.Reader`.
 
 use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi};
 use arrow_array::ffi_stream::ArrayStreamReader;
@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyCapsule, PyFloat, PyInt, PyList, PyString, PyTuple};
 
 use crate::arrays::Elements;
-use crate::work::raised;
+use crate::errors::{BindingError, raised};
 
 /// Reads `values`, which messages call `name`.
 pub fn column(values: &Bound<'_, PyAny>, name: &str, reader: &Bound<'_, PyAny>) -> PyResult<Box<dyn Column>> {
@@ -23,11 +23,15 @@ pub fn column(values: &Bound<'_, PyAny>, name: &str, reader: &Bound<'_, PyAny>) 
     match form.as_str() {
         "arrow" => arrow(&first, &second).map_err(|error| raised(error.at(name))),
         "coded" => {
-            let (categories, codes) = (column(&first, name, reader)?, column(&second, name, reader)?);
+            let categories = column(&first, name, reader)?;
+            let codes = column(&second, name, reader)?;
             let position = |row| if let Label::Int(code) = codes.label(row) { code } else { -1 };
             Ok(Box::new(Labels::categorical(categories.as_ref(), codes.len(), position)))
         }
-        "masked" => Ok(Box::new(Masked([column(&first, name, reader)?, column(&second, name, reader)?]))),
+        "masked" => Ok(Box::new(Masked {
+            values: column(&first, name, reader)?,
+            mask: column(&second, name, reader)?,
+        })),
         _ => column(&first, name, reader),
     }
 }
@@ -53,14 +57,14 @@ fn plain(
     let Some(array) = array.cast::<PyArray1<Py<PyAny>>>().ok().filter(|array| array.is_aligned()) else {
         return Ok(None);
     };
-    let (borrowed, py) = (array.try_readonly()?, values.py());
+    let borrowed = array.try_readonly()?;
     let Ok(items) = borrowed.as_slice() else { return Ok(None) };
-    objects(items.len(), |row| Ok(items[row].bind(py).clone()), name, reader).map(Some)
+    objects(items.len(), |row| Ok(items[row].bind(values.py()).clone()), name, reader).map(Some)
 }
 
 /// The label of a value of a built-in type, other than bytes.
 #[inline(always)]
-fn simple<'a>(value: &'a Bound<'_, PyAny>) -> Option<Label<'a>> {
+pub fn simple<'a>(value: &'a Bound<'_, PyAny>) -> Option<Label<'a>> {
     if value.is_exact_instance_of::<PyInt>() {
         value.extract().map(Label::Int).or_else(|_| value.extract::<u64>().map(Label::from)).ok()
     } else if let Ok(text) = value.cast_exact::<PyString>() {
@@ -80,7 +84,9 @@ fn objects<'py>(
 ) -> PyResult<Box<dyn Column>> {
     // Most lists hold only integers, which take half the room and are encoded at vector speed.
     let mut integers = Vec::with_capacity(len);
-    let (mut labels, mut integer_type) = (None::<LabelList>, None);
+    let mut labels: Option<LabelList> = None;
+    // The type, such as NumPy's int64, that the reader last turned into an integer.
+    let mut integer_type = None;
     // Bytes are text, as in an array, unless that could merge them with a string.
     let has_no_strings = std::cell::LazyCell::new(|| {
         !(0..len).any(|row| item(row).is_ok_and(|value| value.is_instance_of::<PyString>()))
@@ -89,8 +95,8 @@ fn objects<'py>(
         if row % (1 << 16) == 0 && row > 0 {
             reader.py().check_signals()?;
         }
-        let (value, stand_in);
-        value = item(row)?;
+        let value = item(row)?;
+        let stand_in;
         let known_integer = || {
             let same_type = integer_type == Some(value.get_type_ptr());
             same_type.then(|| value.extract().ok().map(Label::Int)).flatten()
@@ -120,7 +126,10 @@ fn objects<'py>(
             (None, Label::Int(value)) => integers.push(value),
             (None, _) => {
                 let all = labels.insert(LabelList::with_capacity(len));
-                integers.drain(..).map(Label::Int).chain([label]).for_each(|label| all.push(label));
+                for earlier in integers.drain(..) {
+                    all.push(Label::Int(earlier));
+                }
+                all.push(label);
             }
         }
     }
@@ -128,15 +137,18 @@ fn objects<'py>(
 }
 
 /// Values, and which of them are missing.
-struct Masked([Box<dyn Column>; 2]);
+struct Masked {
+    values: Box<dyn Column>,
+    mask: Box<dyn Column>,
+}
 
 impl Column for Masked {
     fn len(&self) -> usize {
-        self.0[0].len()
+        self.values.len()
     }
 
     fn label(&self, row: usize) -> Label<'_> {
-        if self.0[1].label(row) == Label::Int(0) { self.0[0].label(row) } else { Label::Missing }
+        if self.mask.label(row) == Label::Int(0) { self.values.label(row) } else { Label::Missing }
     }
 }
 
@@ -151,7 +163,8 @@ fn arrow(first: &Bound<'_, PyAny>, second: &Bound<'_, PyAny>) -> clusterscore::R
             let arrays = unsafe { ArrayStreamReader::from_raw(stream.cast().as_ptr()) };
             return arrays.and_then(Iterator::collect).map_err(broken);
         }
-        let (schema, array) = (pointer(first, c"arrow_schema")?, pointer(second, c"arrow_array")?);
+        let schema = pointer(first, c"arrow_schema")?;
+        let array = pointer(second, c"arrow_array")?;
         // SAFETY: likewise these hold an array and its schema, which the caller keeps alive.
         let data = unsafe {
             from_ffi(
@@ -161,8 +174,7 @@ fn arrow(first: &Bound<'_, PyAny>, second: &Bound<'_, PyAny>) -> clusterscore::R
         };
         Ok(vec![make_array(data.map_err(broken)?)])
     };
-    let arrays =
-        import().map_err(|error| clusterscore::invalid!("the Arrow data cannot be read: {error}."))?;
+    let arrays = import().map_err(|error| BindingError::BrokenArrow(error.to_string()))?;
     if let [only] = &arrays[..] {
         return clusterscore_io::arrow::column(only);
     }

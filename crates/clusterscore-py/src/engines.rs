@@ -1,45 +1,77 @@
 //! The rules and the formulas, for tables that Spark or Dask groups.
 
-use clusterscore::Side;
-use clusterscore::building::{CellKind, Census, Summary};
+use clusterscore::building::{CellKind, Census, Fates, Summary, count_of};
+use clusterscore::{Side, Sides};
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 
+use crate::columns::column;
+use crate::errors::raised;
 use crate::options::Options;
-use crate::results::{Fields, fields};
-use crate::work::{UNKNOWN, raised, run};
+use crate::scores::{Fields, fields};
+use crate::work::{UNKNOWN, run};
 
-fn census([items, missing, noise, ones]: [u64; 4]) -> Census {
-    Census::of_counts(items, missing, noise, ones)
+/// `_engines.Census`.
+#[derive(Clone, Copy, FromPyObject)]
+pub struct Counts {
+    items: u64,
+    missing: u64,
+    noise: u64,
+    ones: u64,
+}
+
+impl Counts {
+    fn census(self) -> Census {
+        Census::of_counts(self.items, self.missing, self.noise, self.ones)
+    }
 }
 
 #[pyfunction]
 pub fn needs_cells(options: &Options) -> PyResult<bool> {
-    Summary::needs_cells(&options.inner).map_err(raised)
+    Summary::needs_cells(&options.scoring).map_err(raised)
 }
 
-/// What becomes of the missing labels and of -1 on one side.
+/// Refuses a value that is not a number of items.
 #[pyfunction]
-pub fn fates(options: &Options, side: usize, counts: [u64; 4], examples: &str) -> PyResult<[String; 2]> {
-    let fates =
-        census(counts).fates(options.inner.rules, Side::BOTH[side.min(1)], examples).map_err(raised)?;
-    Ok(fates.map(|fate| fate.to_string()))
+pub fn check_count(value: &Bound<'_, PyAny>, reader: &Bound<'_, PyAny>) -> PyResult<()> {
+    let counts = column(PyList::new(value.py(), [value])?.as_any(), "the counts", reader)?;
+    count_of(counts.label(0)).map(drop).map_err(|error| raised(error.at("the counts")))
 }
 
+/// What becomes of the missing labels and of -1 on one side. For a refusal, `examples` is called to name some items.
+#[pyfunction]
+pub fn fates(
+    options: &Options,
+    is_truth: bool,
+    counts: Counts,
+    examples: &Bound<'_, PyAny>,
+) -> PyResult<(String, String)> {
+    let side = if is_truth { Side::Truth } else { Side::Pred };
+    let mut failure = None;
+    let describe = || {
+        let found = examples.call0().and_then(|text| text.extract::<String>());
+        found.map_err(|error| failure = Some(error)).unwrap_or_default()
+    };
+    match Fates::new(options.scoring.rules, side, counts.census(), describe) {
+        Ok(fates) => Ok((fates.missing.to_string(), fates.noise.to_string())),
+        Err(refusal) => Err(failure.unwrap_or_else(|| raised(refusal))),
+    }
+}
+
+/// Each of `rows` holds `_engines.KIND` and then `_engines.SUMS`.
 #[pyfunction]
 pub fn evaluate_summary<'py>(
     py: Python<'py>,
     options: &Options,
-    kinds: Vec<[u64; 4]>,
-    in_majority: [u64; 2],
-    counts: [[u64; 4]; 2],
+    rows: Vec<[u64; 6]>,
+    truth: Counts,
+    pred: Counts,
 ) -> PyResult<Fields<'py>> {
-    let kind = |[count, class_size, cluster_size, cells]: [u64; 4]| CellKind {
-        count,
-        class_size,
-        cluster_size,
-        cells,
-    };
-    let summary =
-        Summary { kinds: kinds.into_iter().map(kind).collect(), in_majority, census: counts.map(census) };
-    fields(py, run(py, UNKNOWN, options.threads, || summary.evaluate(&options.inner))?)
+    let mut summary = Summary { census: Sides { truth, pred }.map(Counts::census), ..Summary::default() };
+    for [count, class_size, cluster_size, cells, in_class_majority, in_cluster_majority] in rows {
+        summary.kinds.push(CellKind { count, class_size, cluster_size, cells });
+        summary.in_majority.truth += in_class_majority;
+        summary.in_majority.pred += in_cluster_majority;
+    }
+    fields(py, &run(py, UNKNOWN, options.threads, || summary.evaluate(&options.scoring))?)
 }

@@ -3,14 +3,18 @@
 mod arrays;
 mod clusterings;
 mod columns;
+mod data;
 mod diarization;
 mod engines;
+mod errors;
 mod labels;
 mod options;
+mod originals;
 mod points;
-mod results;
+mod scores;
 mod sweep;
 mod tally;
+mod views;
 mod wording;
 mod work;
 
@@ -27,7 +31,7 @@ fn run_command(py: Python<'_>, words: Vec<std::ffi::OsString>) -> u8 {
 
 #[pyfunction]
 fn save(py: Python<'_>, path: std::path::PathBuf, text: &str) -> PyResult<()> {
-    py.detach(|| clusterscore_cli::save(&path, text.as_bytes())).map_err(work::raised)
+    py.detach(|| clusterscore_cli::save(&path, text.as_bytes())).map_err(errors::raised)
 }
 
 #[pymodule]
@@ -35,14 +39,16 @@ mod _native {
     #[pymodule_export]
     use super::{
         diarization::diarization,
-        engines::{evaluate_summary, fates, needs_cells},
-        labels::{compare, evaluate, evaluate_aligned, explain, report},
+        engines::{check_count, evaluate_summary, fates, needs_cells},
+        labels::{compare, evaluate, evaluate_aligned, evaluate_values, explain, report},
         options::Options,
-        points::{column_role, internal, silhouettes_of_block},
-        results::{catalogue, render_scores},
+        originals::FirstRows,
+        points::{internal, names_coordinate, names_point_ids, silhouettes_of_block},
         run_command, save,
+        scores::render_scores,
         sweep::{components_at, sweep},
         tally::Tally,
+        views::{View, catalogue},
     };
 
     #[pymodule_export]

@@ -4,11 +4,12 @@ use clusterscore::analysis::Confidence;
 use clusterscore::{Parameters, Result, Rules, Selection};
 use pyo3::prelude::*;
 
-use crate::work::{UNKNOWN, raised};
+use crate::errors::raised;
+use crate::work::UNKNOWN;
 
 #[pyclass(frozen, module = "clusterscore._native")]
 pub struct Options {
-    pub inner: clusterscore::Options,
+    pub scoring: clusterscore::Options,
     pub threads: usize,
 }
 
@@ -22,11 +23,12 @@ impl Options {
         confidence: Option<(f64, usize, u64)>,
         threads: usize,
     ) -> PyResult<Self> {
-        let ((beta, theta, bits), (noise, truth_noise, missing, sampled_truth)) = (parameters, rules);
+        let (beta, theta, bits) = parameters;
+        let (noise, truth_noise, missing, sampled_truth) = rules;
         let parse = || -> Result<_> {
             Ok(clusterscore::Options {
                 metrics: metrics.map_or(Ok(Selection::Default), str::parse)?,
-                parameters: Parameters { beta, theta, bits },
+                parameters: Parameters { beta, theta, bits, ..Parameters::default() },
                 rules: Rules {
                     noise: noise.parse()?,
                     truth_noise: truth_noise.parse()?,
@@ -34,16 +36,22 @@ impl Options {
                     sampled_truth: sampled_truth.as_deref().map(str::parse).transpose()?,
                     ..Rules::default()
                 },
-                confidence: confidence.map(|(level, resamples, seed)| Confidence { level, resamples, seed }),
+                confidence: confidence.map(|(level, resamples, seed)| Confidence {
+                    level,
+                    resamples,
+                    seed,
+                    ..Confidence::default()
+                }),
+                ..Default::default()
             })
         };
-        Ok(Self { inner: parse().map_err(raised)?, threads })
+        Ok(Self { scoring: parse().map_err(raised)?, threads })
     }
 }
 
 impl Options {
     /// The size of the work of scoring `items` items.
     pub fn size(&self, items: usize) -> usize {
-        if self.inner.confidence.is_some() { UNKNOWN } else { items }
+        if self.scoring.confidence.is_some() { UNKNOWN } else { items }
     }
 }

@@ -3,124 +3,170 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clusterscore::internal::{InternalOptions, Points, Rating, Space};
-use clusterscore::{Clustering, LabelList, Noise, Result, Rules};
+use clusterscore::internal::{InternalOptions, Points, Rating, rate_all};
+use clusterscore::{Clustering, LabelList, Noise, Result, Rules, Side};
 use clusterscore_io::npy::Numbers;
-use clusterscore_io::{Features, ReadOptions, read_features};
-use clusterscore_report::Style;
+use clusterscore_io::{ReadOptions, read_features, sparse_points};
 use clusterscore_report::views::Rated;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::arrays::Elements;
-use crate::clusterings::Sides;
+use crate::clusterings::Clusterings;
 use crate::columns::column;
+use crate::data::Data;
 use crate::options::Options;
-use crate::results::Shown;
-use crate::work::{UNKNOWN, reword_notes, run};
+use crate::views::View;
+use crate::work::{UNKNOWN, run};
 
-/// The last field of a tuple is the number of columns.
+/// `_points.Dense`, `_points.Sparse` or a path.
 #[derive(FromPyObject)]
 enum Values {
-    Dense(Elements, usize),
-    Sparse(Elements, Elements, Elements, usize),
+    Dense { array: Elements, dim: usize },
+    Sparse { starts: Elements, columns: Elements, values: Elements, dim: usize },
     File(PathBuf),
 }
 
-/// What `_points.matrix` returns: points, and perhaps their ids.
-pub struct Matrix(Values, Option<Arc<LabelList>>);
+/// `_points.Matrix`.
+#[derive(FromPyObject)]
+struct DescribedMatrix<'py> {
+    values: Values,
+    ids: Option<Bound<'py, PyAny>>,
+    reader: Bound<'py, PyAny>,
+}
+
+/// Points, and perhaps their ids.
+pub struct Matrix {
+    values: Values,
+    ids: Option<Arc<LabelList>>,
+}
 
 impl<'py> FromPyObject<'_, 'py> for Matrix {
     type Error = PyErr;
 
     fn extract(matrix: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (values, ids, reader): (_, Option<Bound<'py, PyAny>>, _) = matrix.extract()?;
+        let DescribedMatrix { values, ids, reader } = matrix.extract()?;
         let ids = ids.map(|ids| column(&ids, "the index of the points", &reader)).transpose()?;
-        Ok(Self(values, ids.map(|ids| ids.to_list().into())))
+        Ok(Self { values, ids: ids.map(|ids| ids.to_list().into()) })
     }
-}
-
-/// Whether a column of this name may be a coordinate, and whether it holds the item ids.
-#[pyfunction]
-pub fn column_role(name: &str) -> (bool, bool) {
-    (clusterscore_io::names_coordinate(name), clusterscore_io::names_point_ids(name))
 }
 
 impl Matrix {
     /// `items` is the number of labels, which tells the width of a headerless file.
-    pub fn features(&self, items: usize) -> Result<Features<'_>> {
-        let points = match &self.0 {
-            Values::File(path) => return read_features(path, None, items, &ReadOptions::default()),
-            Values::Dense(values, dim) => match values.numbers()? {
+    pub fn points(&self, items: usize) -> Result<Points<'_>> {
+        let points = match &self.values {
+            Values::File(path) => read_features(path, None, items, &ReadOptions::default(), &mut Vec::new()),
+            Values::Dense { array, dim } => match array.numbers()? {
                 Numbers::F32(values) => Points::from_f32(values, *dim),
                 Numbers::F64(values) => Points::from_f64(values, *dim),
                 integers => Points::from_f64(integers.to_f64(), *dim),
             },
-            Values::Sparse(starts, columns, values, dim) => clusterscore_io::sparse_points(
-                [starts.numbers()?, columns.numbers()?, values.numbers()?],
-                *dim,
-            ),
-        };
-        Ok(Features { points: points?, ids: self.1.clone(), input: "the points".into() })
+            Values::Sparse { starts, columns, values, dim } => {
+                sparse_points([starts.numbers()?, columns.numbers()?, values.numbers()?], *dim)
+            }
+        }?;
+        match &self.ids {
+            Some(ids) => points.with_ids(Arc::clone(ids)),
+            None => Ok(points),
+        }
     }
 
     /// The size of the work of measuring every pair.
     fn size(&self, items: usize) -> usize {
-        if let Values::Dense(_, dim) = self.0 {
-            items.saturating_pow(2).saturating_mul(dim / 64 + 1) / 8
-        } else {
-            UNKNOWN
+        match self.values {
+            Values::Dense { dim, .. } => items.saturating_pow(2).saturating_mul(dim / 64 + 1) / 8,
+            _ => UNKNOWN,
         }
     }
 }
 
-/// Each row's silhouette, and a row of its nearest other cluster; NaN and -1 where there is none.
-fn by_row(rating: &Rating, rows: usize) -> (Vec<f64>, Vec<i64>) {
-    let (mut silhouettes, mut nearest) = (vec![f64::NAN; rows], vec![-1; rows]);
-    for point in &rating.points {
-        silhouettes[point.row as usize] = point.silhouette;
-        nearest[point.row as usize] = point.nearest.map_or(-1, i64::from);
-    }
-    (silhouettes, nearest)
+/// Whether a column of this name may be a coordinate.
+#[pyfunction]
+pub fn names_coordinate(name: &str) -> bool {
+    clusterscore_io::names_coordinate(name)
 }
 
-type OneRating<'py> = (Shown, Bound<'py, PyArray1<f64>>, Bound<'py, PyArray1<i64>>);
-
-/// Each labeling's results, and those of all together if there are several.
+/// Whether a column of this name holds the ids of points.
 #[pyfunction]
-pub fn internal<'py>(
-    py: Python<'py>,
+pub fn names_point_ids(name: &str) -> bool {
+    clusterscore_io::names_point_ids(name)
+}
+
+/// One labeling's results.
+#[derive(IntoPyObject)]
+pub struct OneRating {
+    data: Data,
+    view: View,
+    /// Each row's silhouette; NaN for a point that was left out.
+    samples: Array<f64>,
+    /// For each row, a row of its nearest other cluster; -1 where there is none.
+    nearest: Array<i64>,
+}
+
+/// A vector that becomes a NumPy array without a copy.
+struct Array<T>(Vec<T>);
+
+impl<'py, T: numpy::Element> IntoPyObject<'py> for Array<T> {
+    type Target = PyArray1<T>;
+    type Output = Bound<'py, PyArray1<T>>;
+    type Error = std::convert::Infallible;
+
+    fn into_pyobject(self, py: Python<'py>) -> Result<Self::Output, Self::Error> {
+        Ok(self.0.into_pyarray(py))
+    }
+}
+
+impl OneRating {
+    /// Takes the points' own ratings out of `rating`, since no view shows them.
+    fn new(rating: &mut Rating, top: Option<usize>) -> Result<Self> {
+        let mut samples = vec![f64::NAN; rating.labeling.len()];
+        let mut nearest = vec![-1; rating.labeling.len()];
+        for point in std::mem::take(&mut rating.points) {
+            samples[point.row as usize] = point.silhouette;
+            nearest[point.row as usize] = point.nearest.map_or(-1, i64::from);
+        }
+        Ok(Self {
+            data: Data::of(rating.with_top(top.unwrap_or(usize::MAX)))?,
+            view: View::new(Rated { runs: vec![rating.clone()], top, inputs: Vec::new() }),
+            samples: Array(samples),
+            nearest: Array(nearest),
+        })
+    }
+}
+
+/// Each labeling's results, and the view of all together.
+#[pyfunction]
+pub fn internal(
+    py: Python<'_>,
     points: Matrix,
-    labelings: Sides,
+    labelings: Clusterings,
     distance: &str,
     options: &Options,
     sample: (Option<usize>, u64),
     top: Option<usize>,
-) -> PyResult<(Vec<OneRating<'py>>, Option<Shown>)> {
-    let (metrics, rules, (sample, seed)) = (options.inner.metrics.clone(), options.inner.rules, sample);
-    let (each, together) = run(py, points.size(labelings.size()), options.threads, || {
-        let (options, distance) = (InternalOptions { metrics, rules, sample, seed }, distance.parse()?);
-        options.check(distance)?;
-        let (labelings, notes) = labelings.into_clusterings(rules, false)?;
-        let features = points.features(labelings[0].len())?;
-        let space = Space::new(&features.points, distance)?;
-        let (mut each, mut runs) = (Vec::new(), Vec::new());
-        for mut labeling in labelings {
-            let mut rating = space.rate_by_id(&mut labeling, features.ids.as_ref(), &options)?;
-            rating.notes.extend(notes.iter().cloned());
-            reword_notes(&mut rating.notes);
-            let points = by_row(&rating, labeling.len());
-            let view = Rated { runs: vec![(labeling.name().into(), rating)], top, inputs: Vec::new() };
-            each.push((Shown::new(&view, None, Style::default())?, points));
-            runs.extend(view.runs);
-        }
-        let together = (runs.len() > 1).then(|| Rated { runs, top: Some(0), inputs: Vec::new() });
-        Ok((each, together.map(|view| Shown::new(&view, None, Style::default())).transpose()?))
-    })?;
-    let arrays = |(shown, (values, nearest)): (_, (Vec<_>, Vec<_>))| {
-        (shown, values.into_pyarray(py), nearest.into_pyarray(py))
+) -> PyResult<(Vec<OneRating>, View)> {
+    let (sample, seed) = sample;
+    let rules = options.scoring.rules;
+    let internal = InternalOptions {
+        metrics: options.scoring.metrics.clone(),
+        rules,
+        sample,
+        seed,
+        ..Default::default()
     };
-    Ok((each.into_iter().map(arrays).collect(), together))
+    run(py, points.size(labelings.size()), options.threads, || {
+        let distance = distance.parse()?;
+        internal.check(distance)?;
+        let notes = labelings.notes.clone();
+        let labelings = labelings.encode(rules, Side::Pred)?;
+        let mut ratings = rate_all(&points.points(labelings[0].len())?, distance, &labelings, &internal)?;
+        let mut each = Vec::new();
+        for rating in &mut ratings {
+            rating.notes.extend_from_slice(&notes);
+            each.push(OneRating::new(rating, top)?);
+        }
+        Ok((each, View::new(Rated { runs: ratings, top, inputs: Vec::new() })))
+    })
 }
 
 /// The silhouettes of the rows from `first_row` on, from their distances to all rows. -1 is an ordinary label.
@@ -132,9 +178,9 @@ pub fn silhouettes_of_block<'py>(
     labels: Elements,
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
     let silhouettes = run(py, UNKNOWN, 0, || {
-        let (labels, rules) = (labels.numbers()?, Rules { noise: Noise::Cluster, ..Rules::default() });
-        let (block, clustering) = (block.features(0)?.points, Clustering::new("the labels", &labels));
-        clusterscore::internal::silhouettes_of_block(&block, first_row, &clustering, rules)
+        let clustering = Clustering::new("the labels", &labels.numbers()?);
+        let rules = Rules { noise: Noise::Cluster, ..Rules::default() };
+        clusterscore::building::silhouettes_of_block(&block.points(0)?, first_row, &clustering, rules)
     })?;
     Ok(silhouettes.into_pyarray(py))
 }

@@ -3,109 +3,173 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clusterscore::sweep::{Edge, SweepOptions};
-use clusterscore::{Clustering, Column, Result, Rules};
-use clusterscore_io::{Graph, NeighbourLists, ReadOptions, read_edges};
+use clusterscore::building::{GraphSource, sweep_graph};
+use clusterscore::sweep::{Edge, Sweep, SweepOptions};
+use clusterscore::{Clustering, Column, Result, Side};
+use clusterscore_io::{NeighbourLists, ReadOptions, graph_of_arrays, graph_of_columns, read_edges};
 use clusterscore_report::views::Swept;
-use clusterscore_report::{Format, Style, render};
-use numpy::{IntoPyArray, PyArray1};
+use numpy::{IntoPyArray, PyArray1, ToPyArray};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arrays::Elements;
-use crate::clusterings::Sides;
+use crate::clusterings::Clusterings;
 use crate::columns::column;
+use crate::data::Data;
+use crate::errors::raised;
 use crate::options::Options;
 use crate::points::Matrix;
-use crate::results::Shown;
-use crate::work::{UNKNOWN, raised, reword_notes, run};
+use crate::views::View;
+use crate::work::{UNKNOWN, run};
 
-/// What `_graphs.graph` returns: a form, and that form's parts.
+/// One of the forms of `_graphs.Graph`.
 pub enum Source {
     File(PathBuf),
-    Lists(Elements, Option<Elements>, usize),
-    /// Sources, targets and scores, and what those are if the form tells.
-    Arrays([Elements; 3], Option<String>),
-    Table(Vec<String>, Vec<Arc<dyn Column>>),
-    Features(Matrix, String, usize),
+    Lists(Lists),
+    Arrays(Arrays),
+    Table { names: Vec<String>, columns: Vec<Arc<dyn Column>> },
+    Neighbours(Neighbours),
+}
+
+#[derive(FromPyObject)]
+pub struct Lists {
+    ids: Elements,
+    scores: Option<Elements>,
+    k: usize,
+}
+
+#[derive(FromPyObject)]
+pub struct Arrays {
+    sources: Elements,
+    targets: Elements,
+    scores: Elements,
+    /// What the scores are, if the form tells.
+    scoring: Option<String>,
+}
+
+#[derive(FromPyObject)]
+struct Table<'py> {
+    names: Vec<String>,
+    columns: Vec<Bound<'py, PyAny>>,
+    reader: Bound<'py, PyAny>,
+}
+
+#[derive(FromPyObject)]
+pub struct Neighbours {
+    points: Matrix,
+    distance: String,
+    k: usize,
 }
 
 impl<'py> FromPyObject<'_, 'py> for Source {
     type Error = PyErr;
 
-    fn extract(source: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (form, parts): (String, Bound<'py, PyAny>) = source.extract()?;
-        match form.as_str() {
-            "file" => parts.extract().map(Self::File),
-            "lists" => parts.extract().map(|(ids, scores, k)| Self::Lists(ids, scores, k)),
-            "arrays" => parts.extract().map(|(arrays, scoring)| Self::Arrays(arrays, scoring)),
-            "features" => parts.extract().map(|(points, distance, k)| Self::Features(points, distance, k)),
-            _ => {
-                let (names, columns, reader): (_, Vec<Bound<'py, PyAny>>, _) = parts.extract()?;
+    /// By the name of the class, so that an error within a form reaches the user as it is.
+    fn extract(graph: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        match graph.get_type().name()?.to_str()? {
+            "NeighbourLists" => graph.extract().map(Self::Lists),
+            "EdgeArrays" => graph.extract().map(Self::Arrays),
+            "NearestNeighbours" => graph.extract().map(Self::Neighbours),
+            "EdgeTable" => {
+                let Table { names, columns, reader } = graph.extract()?;
                 let columns =
                     columns.iter().map(|values| column(values, "the edges", &reader).map(Arc::from));
-                Ok(Self::Table(names, columns.collect::<PyResult<_>>()?))
+                Ok(Self::Table { names, columns: columns.collect::<PyResult<_>>()? })
             }
+            _ => graph.extract().map(Self::File),
         }
     }
 }
 
 impl Source {
-    fn graph(&self, truth: &mut Clustering, rules: Rules) -> Result<Graph<'_>> {
-        match self {
-            Self::File(path) => read_edges(path, truth, &ReadOptions::default()),
-            Self::Table(names, columns) => Graph::of_columns(names.clone(), columns.clone(), truth),
-            Self::Arrays([sources, targets, scores], scoring) => Ok(Graph {
-                scoring: scoring.as_deref().map(str::parse).transpose()?,
-                ..Graph::of_arrays([sources.numbers()?, targets.numbers()?, scores.numbers()?])
-            }),
-            Self::Lists(ids, scores, k) => {
+    fn load(&self, truth: &Clustering) -> Result<GraphSource<'_>> {
+        let graph = match self {
+            Self::File(path) => read_edges(path, truth, &ReadOptions::default(), &mut Vec::new())?,
+            Self::Table { names, columns } => graph_of_columns(names.clone(), columns.clone(), truth)?,
+            Self::Arrays(Arrays { sources, targets, scores, scoring }) => {
+                let mut graph = graph_of_arrays([sources.numbers()?, targets.numbers()?, scores.numbers()?]);
+                graph.scoring = scoring.as_deref().map(str::parse).transpose()?;
+                graph
+            }
+            Self::Lists(Lists { ids, scores, k }) => {
                 let scores = scores.as_ref().map(Elements::numbers).transpose()?;
-                NeighbourLists::new("the graph".into(), ids.numbers()?, scores, *k, truth.len())
-                    .map(Graph::of_lists)
+                NeighbourLists::new("the graph".into(), ids.numbers()?, scores, *k, truth.len())?.into_graph()
             }
-            Self::Features(points, distance, k) => {
-                Graph::of_features(&points.features(truth.len())?, distance.parse()?, *k, truth, rules)
+            Self::Neighbours(Neighbours { points, distance, k }) => {
+                let points = points.points(truth.len())?;
+                return Ok(GraphSource::Neighbours { points, distance: distance.parse()?, k: *k });
             }
-        }
+        };
+        Ok(GraphSource::Edges(graph))
     }
 }
 
-/// The results, their page, the curve, the merges as rows of source, target and score, and the number of nodes.
-type Outcome<'py> = (Shown, String, Bound<'py, PyDict>, Bound<'py, PyArray1<f64>>, usize);
+/// `_sweep._Settings`.
+#[derive(FromPyObject)]
+pub struct Settings {
+    scores: Option<String>,
+    mutual: bool,
+    min_precision: f64,
+    bridges: usize,
+}
+
+#[derive(IntoPyObject)]
+pub struct Outcome<'py> {
+    data: Data,
+    view: View,
+    curve: Bound<'py, PyDict>,
+    /// The source, the target and the score of each merge in turn.
+    merges: Bound<'py, PyArray1<f64>>,
+    nodes: usize,
+}
+
+fn curve<'py>(py: Python<'py>, sweep: &Sweep) -> PyResult<Bound<'py, PyDict>> {
+    let columns = PyDict::new(py);
+    columns.set_item("threshold", sweep.thresholds.to_pyarray(py))?;
+    columns.set_item("clusters", bytemuck::cast_slice::<u64, i64>(&sweep.clusters).to_pyarray(py))?;
+    for curve in &sweep.curves {
+        columns.set_item(curve.metric.id, curve.values.to_pyarray(py))?;
+    }
+    Ok(columns)
+}
 
 #[pyfunction]
 pub fn sweep<'py>(
     py: Python<'py>,
-    truth: Sides,
+    truth: Clusterings,
     source: Source,
-    scores: Option<&str>,
     options: &Options,
-    settings: (bool, f64, usize),
+    settings: Settings,
 ) -> PyResult<Outcome<'py>> {
-    let clusterscore::Options { metrics, parameters, rules, .. } = options.inner.clone();
-    let (mutual, min_precision, bridges) = settings;
-    let (shown, view) = run(py, UNKNOWN, options.threads, || {
-        let options = SweepOptions { metrics, parameters, rules, mutual, min_precision, bridges };
-        options.check()?;
-        let scoring = scores.map(str::parse).transpose()?;
-        let (mut truths, notes) = truth.into_clusterings(rules, true)?;
-        let mut truth = truths.remove(0).one_row_an_item(rules)?;
-        let mut sweep = source.graph(&mut truth, rules)?.sweep(&truth, scoring, &options)?;
+    let sweep_options = SweepOptions {
+        metrics: options.scoring.metrics.clone(),
+        parameters: options.scoring.parameters,
+        rules: options.scoring.rules,
+        mutual: settings.mutual,
+        min_precision: settings.min_precision,
+        bridges: settings.bridges,
+        ..SweepOptions::default()
+    };
+    let (data, mut sweep) = run(py, UNKNOWN, options.threads, || {
+        sweep_options.check()?;
+        let scoring = settings.scores.as_deref().map(str::parse).transpose()?;
+        let notes = truth.notes.clone();
+        let truth = truth.encode(sweep_options.rules, Side::Truth)?.remove(0);
+        let mut sweep = sweep_graph(truth, |truth| source.load(truth), scoring, &sweep_options)?;
         sweep.notes.extend(notes);
-        reword_notes(&mut sweep.notes);
-        let view = Swept { sweep, inputs: Vec::new() };
-        Ok((Shown::new(&view, None, Style::default())?, view))
+        Ok((Data::of(sweep.without_curve())?, sweep))
     })?;
-    let (page, sweep, curve) =
-        (render(&view, Some(Format::Html), Style::default())?, view.sweep, PyDict::new(py));
-    curve.set_item("threshold", sweep.thresholds.into_pyarray(py))?;
-    curve.set_item("clusters", bytemuck::cast_vec::<u64, i64>(sweep.clusters).into_pyarray(py))?;
-    for (metric, values) in sweep.curves {
-        curve.set_item(metric.id, values.into_pyarray(py))?;
-    }
-    let merges = sweep.forest.iter().flat_map(|edge| [edge.source.into(), edge.target.into(), edge.score]);
-    Ok((shown, page, curve, merges.collect::<Vec<f64>>().into_pyarray(py), sweep.nodes))
+    // No view shows the forest, so Python keeps the only copy.
+    let forest = std::mem::take(&mut sweep.forest);
+    let merges: Vec<f64> =
+        forest.iter().flat_map(|edge| [edge.source.into(), edge.target.into(), edge.score]).collect();
+    Ok(Outcome {
+        data,
+        curve: curve(py, &sweep)?,
+        merges: merges.into_pyarray(py),
+        nodes: sweep.nodes.len,
+        view: View::new(Swept { sweep, inputs: Vec::new() }),
+    })
 }
 
 #[pyfunction]
@@ -118,12 +182,11 @@ pub fn components_at<'py>(
 ) -> PyResult<Bound<'py, PyArray1<i64>>> {
     let components = || -> Result<Vec<i64>> {
         let merges = merges.numbers()?.to_f64();
-        let edges = merges.chunks_exact(3).map(|edge| Edge::checked(edge[0], edge[1], edge[2], nodes));
+        let (merges, _) = merges.as_chunks();
+        let edges = merges.iter().map(|&[source, target, score]| Edge::checked(source, target, score, nodes));
         let edges = edges.collect::<Result<Vec<_>>>()?;
-        Ok(clusterscore::sweep::components_at(nodes, &edges, scores.parse()?, threshold)
-            .into_iter()
-            .map(i64::from)
-            .collect())
+        let components = clusterscore::building::components_at(nodes, &edges, scores.parse()?, threshold)?;
+        Ok(components.into_iter().map(i64::from).collect())
     };
     Ok(py.detach(components).map_err(raised)?.into_pyarray(py))
 }

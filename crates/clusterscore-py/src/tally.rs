@@ -2,16 +2,18 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use clusterscore::building::Origin;
 use clusterscore::building::count_of;
 use clusterscore::building::spelling::Spelling;
-use clusterscore::{Column, Contingency, Missing, Noise, Origin, Result, Rules, Side};
+use clusterscore::{Column, Contingency, Missing, Noise, Result, Rules, Side};
 use pyo3::prelude::*;
 
 use crate::clusterings::reads_noise;
 use crate::columns::{column, to_python};
+use crate::errors::raised;
 use crate::options::Options;
-use crate::results::{Fields, fields};
-use crate::work::{raised, run};
+use crate::scores::{Fields, fields};
+use crate::work::run;
 
 /// The table of `tally` under `rules`.
 pub fn table(mut tally: clusterscore::Tally, rules: Rules) -> Result<Contingency> {
@@ -46,7 +48,7 @@ impl Tally {
     ) -> PyResult<T> {
         let tally = self.lock().clone();
         let size = options.size(tally.items() as usize);
-        run(py, size, options.threads, || read(table(tally, options.inner.rules)?))
+        run(py, size, options.threads, || read(table(tally, options.scoring.rules)?))
     }
 }
 
@@ -74,8 +76,8 @@ impl Tally {
         reader: &Bound<'_, PyAny>,
         threads: usize,
     ) -> PyResult<()> {
-        let (truth, pred) =
-            (column(truth, Side::Truth.name(), reader)?, column(pred, Side::Pred.name(), reader)?);
+        let truth = column(truth, Side::Truth.name(), reader)?;
+        let pred = column(pred, Side::Pred.name(), reader)?;
         let counts = counts.map(|counts| column(counts, "the counts", reader)).transpose()?;
         let batch = run(reader.py(), truth.len(), threads, || {
             let counts = counts.as_deref().map(counts_of).transpose()?;
@@ -93,7 +95,7 @@ impl Tally {
     }
 
     fn evaluate<'py>(&self, py: Python<'py>, options: &Options) -> PyResult<Fields<'py>> {
-        fields(py, self.with_table(py, options, |table| table.evaluate(&options.inner))?)
+        fields(py, &self.with_table(py, options, |table| table.evaluate(&options.scoring))?)
     }
 
     fn pair_counts(&self, py: Python<'_>, options: &Options) -> PyResult<[u128; 4]> {
@@ -107,11 +109,16 @@ impl Tally {
 
     #[expect(clippy::type_complexity, reason = "it is a list of Python triples")]
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Vec<(Bound<'py, PyAny>, Bound<'py, PyAny>, u64)>> {
-        let (tally, noise) = (self.lock().clone(), Noise::Cluster);
+        let tally = self.lock().clone();
         if tally.items() == 0 {
             return Ok(Vec::new());
         }
-        let keep_all = Rules { noise, truth_noise: noise, missing: Missing::Singletons, ..Rules::default() };
+        let keep_all = Rules {
+            noise: Noise::Cluster,
+            truth_noise: Noise::Cluster,
+            missing: Missing::Singletons,
+            ..Rules::default()
+        };
         let table = py.detach(|| tally.into_table(keep_all)).map_err(raised)?;
         table
             .cells()

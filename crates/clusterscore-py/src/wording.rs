@@ -1,6 +1,6 @@
 //! How Python names options and tasks in errors and notes.
 
-use clusterscore::{Remedy, Setting, Task, Wording};
+use clusterscore::wording::{Remedy, Setting, Task, Wording};
 
 /// Options are keyword arguments, and tasks are functions.
 pub struct Keywords;

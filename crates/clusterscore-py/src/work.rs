@@ -1,12 +1,13 @@
-//! Running library calls from Python: the interpreter lock, Ctrl-C, progress and errors.
+//! Running library calls from Python: the interpreter lock, Ctrl-C and progress.
 
 use std::io;
 
-use clusterscore::{Error, ErrorKind, Job, Result};
+use clusterscore::{Job, Result};
 use clusterscore_cli::Meter;
 use indicatif::{ProgressDrawTarget, TermLike};
-use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+
+use crate::errors::raised;
 
 /// Less work than this, in items, is over before releasing the lock would pay.
 const BRIEF: usize = 1 << 12;
@@ -14,29 +15,6 @@ const BRIEF: usize = 1 << 12;
 const SHORT: usize = 1 << 18;
 /// The size of work that is not known before it starts.
 pub const UNKNOWN: usize = usize::MAX;
-
-/// Spells the command's options as keyword arguments.
-pub fn reworded(message: &str) -> String {
-    const KEYWORDS: [&str; 6] = ["missing", "noise", "truth-noise", "sampled-truth", "distance", "scores"];
-    let reword = |piece: &str| match piece.strip_prefix("--").and_then(|option| option.split_once(' ')) {
-        Some((name, value)) if KEYWORDS.contains(&name) => format!("{}=\"{value}\"", name.replace('-', "_")),
-        _ => piece.into(),
-    };
-    message.split('`').map(reword).collect::<Vec<_>>().join("`")
-}
-
-pub fn reword_notes(notes: &mut [clusterscore::Note]) {
-    notes.iter_mut().for_each(|note| *note = note.worded(&crate::wording::Keywords).into());
-}
-
-pub fn raised(error: Error) -> PyErr {
-    let message = reworded(&error.worded(&crate::wording::Keywords));
-    if error.kind() == ErrorKind::WrongType {
-        PyTypeError::new_err(message)
-    } else {
-        PyValueError::new_err(message)
-    }
-}
 
 /// Python's `sys.stderr`, which a notebook shows too. It can only redraw one line.
 #[derive(Debug)]

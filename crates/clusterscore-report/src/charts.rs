@@ -1,9 +1,9 @@
 //! The pictures of a report.
 
-use clusterscore::analysis::Faults;
+use clusterscore::analysis::{Faults, SizeCount};
+use clusterscore::building::words::{counted, grouped};
 use clusterscore::internal::Rating;
-use clusterscore::words::{counted, grouped};
-use clusterscore::{Family, Scores};
+use clusterscore::{Scores, TradeOff};
 
 use crate::document::shortened;
 use crate::figure::{Axis, Figure, NARROW, Shape, WIDE, colour};
@@ -12,8 +12,8 @@ use crate::figure::{Axis, Figure, NARROW, Shape, WIDE, colour};
 const MOST_BARS: usize = 12;
 
 /// Each run's precision against its recall, over curves of equal F. `None` if those were not computed.
-pub fn trade_off(family: Family, runs: &[(&str, &Scores)]) -> Option<Figure> {
-    let [precision, recall] = family.trade_off();
+pub fn trade_off(metrics: TradeOff, runs: &[(&str, &Scores)]) -> Option<Figure> {
+    let TradeOff { precision, recall, .. } = metrics;
     let points: Vec<_> = runs
         .iter()
         .map(|(_, scores)| Some([scores.get(recall.id)?, scores.get(precision.id)?]))
@@ -53,16 +53,18 @@ pub fn trade_off(family: Family, runs: &[(&str, &Scores)]) -> Option<Figure> {
 }
 
 /// The share of the items in groups of each size, for the truth and then each run.
-pub fn sizes(sides: &[(&str, &[(u64, u64)])]) -> Figure {
+pub fn sizes(sides: &[(&str, &[SizeCount])]) -> Figure {
     let bands = sides
         .iter()
         .filter_map(|side| side.1.last())
-        .map(|entry| entry.0.ilog2() as usize + 1)
+        .map(|entry| entry.size.ilog2() as usize + 1)
         .fold(2, usize::max);
-    let shares = |sizes: &[(u64, u64)]| {
-        let (mut shares, items) =
-            (vec![0.0; bands], sizes.iter().map(|(size, groups)| size * groups).sum::<u64>() as f64);
-        sizes.iter().for_each(|&(size, groups)| {
+    let shares = |sizes: &[SizeCount]| {
+        let (mut shares, items) = (
+            vec![0.0; bands],
+            sizes.iter().map(|SizeCount { size, groups }| size * groups).sum::<u64>() as f64,
+        );
+        sizes.iter().for_each(|&SizeCount { size, groups }| {
             shares[size.ilog2() as usize] += 100.0 * (size * groups) as f64 / items
         });
         shares
@@ -107,12 +109,12 @@ pub fn faults(faults: &Faults, nouns: [&str; 2]) -> Figure {
             .parts
             .iter()
             .enumerate()
-            .map(|(index, part)| (colour(index), part.label.as_str(), part.items));
-        for (class, label, items) in parts.chain((rest > 0).then(|| ("rest".into(), "others", rest))) {
+            .map(|(index, part)| (colour(index), part.label.to_string(), part.items));
+        for (class, label, items) in parts.chain((rest > 0).then(|| ("rest".into(), "others".into(), rest))) {
             let width = (right - left) * items as f64 / fault.size as f64;
-            let tip = format!("{}: {}", shortened(label, 80), counted(items, "item"));
+            let tip = format!("{}: {}", shortened(&label, 80), counted(items, "item"));
             figure.shapes.push(Shape::Bar { at: [x, top], size: [width, ROW - 5.0], class, tip });
-            let text = format!("{} ({})", shortened(label, 24), grouped(items));
+            let text = format!("{} ({})", shortened(&label, 24), grouped(items));
             if 7.5 * unicode_width::UnicodeWidthStr::width(text.as_str()) as f64 + 10.0 < width {
                 figure.words([x + 6.0, top + 14.0], "inside", text);
             }

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use clusterscore::words::grouped;
-use clusterscore::{Metric, Score, choice};
-use serde_json::Value;
+use clusterscore::building::words::grouped;
+use clusterscore::wording::{LibraryWording, Wording};
+use clusterscore::{Metric, Note, Score, choice};
 
 use crate::figure::Figure;
 
@@ -41,12 +41,20 @@ impl Format {
 }
 
 /// How numbers are shown to people. JSON, and CSV unless `digits` is set, keep full precision.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy)]
 pub struct Style {
     /// Decimal places: by default 4, or 2 for percentages.
     pub digits: Option<usize>,
     /// Shows shares in percent.
     pub percent: bool,
+    /// How notes name options.
+    pub wording: &'static dyn Wording,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { digits: None, percent: false, wording: &LibraryWording }
+    }
 }
 
 /// A result that can be presented.
@@ -55,21 +63,16 @@ pub trait View: Send + Sync {
     fn title(&self) -> String;
 
     /// Its tables and figures, for people.
-    fn blocks(&self, format: Format) -> Vec<Block>;
+    fn blocks(&self, format: Format, style: Style) -> Vec<Block>;
 
     /// What a reader should know.
-    fn notes(&self) -> Vec<String>;
+    fn notes(&self) -> Vec<Note>;
 
     /// Everything, for programs.
-    fn json(&self) -> Value;
+    fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()>;
 
     /// Its main table, with ids for column names.
     fn records(&self) -> Table;
-
-    /// Writes [`json`](Self::json); a view with a very long list streams it.
-    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{}", crate::formats::json_text(&self.json()))
-    }
 
     /// Writes [`records`](Self::records); a view with a very long table streams it.
     fn write_csv(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
@@ -300,10 +303,11 @@ impl From<u64> for Cell {
 }
 
 /// A label as people see it: cut to `most` characters, and visible even if it is empty.
-pub fn shortened(label: &str, most: usize) -> String {
+pub fn shortened(label: &(impl ToString + ?Sized), most: usize) -> String {
+    let label = label.to_string();
     match label.char_indices().nth(most) {
         _ if label.is_empty() => "(no label)".into(),
         Some((end, _)) => format!("{}…", &label[..end]),
-        None => label.into(),
+        None => label,
     }
 }

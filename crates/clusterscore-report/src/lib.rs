@@ -12,5 +12,5 @@ mod thumbnails;
 pub mod views;
 
 pub use document::{Format, Style, View};
-pub use formats::{render, write};
-pub use report::{Report, ReportOptions};
+pub use formats::{notes, render, write};
+pub use report::Page;

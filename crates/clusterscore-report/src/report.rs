@@ -1,98 +1,48 @@
 //! Scores, comparisons and explanations on one page.
 
-use std::path::PathBuf;
+use std::path::Path;
 
-use clusterscore::analysis::{ExplainOptions, Explanation};
-use clusterscore::internal::{InternalOptions, Rating, Space};
-use clusterscore::words::{counted, listed, printable, quoted};
-use clusterscore::{Aligned, Evaluation, Family, Options, Result, ensure};
-use serde_json::{Value, json};
+use std::io::{self, Write};
 
-use crate::document::{Block, Cell, Format, Gallery, Table, View, shortened};
+use clusterscore::Note;
+use clusterscore::analysis::Report;
+use clusterscore::building::words::{counted, listed, printable, quoted};
+use clusterscore::{Evaluation, Result, TradeOff, ensure};
+
+use crate::document::{Block, Cell, Format, Gallery, Style, Table, View, shortened};
+use crate::formats::json::{self, WithInputs};
 use crate::views::{Compared, Explained, FAULT_NOUNS, Rated, Scored, asides};
 use crate::{charts, thumbnails};
 
-/// What a report holds besides the scores.
-#[derive(Default)]
-pub struct ReportOptions<'a> {
-    /// The metrics and rules. Intervals are always given.
-    pub options: Options,
-    /// The faults to list.
-    pub explain: ExplainOptions,
-    /// The items' points, for a silhouette plot.
-    pub space: Option<&'a Space<'a>>,
-    /// The ids of those points; without them they are in the truth's order.
-    pub point_ids: Option<std::sync::Arc<clusterscore::LabelList>>,
-    /// The folder in which item ids name images.
-    pub images: Option<PathBuf>,
-}
-
-/// Everything that is known about some runs.
-pub struct Report {
+/// A report, laid out as one page.
+pub struct Page {
+    report: Report,
     scored: Scored,
-    /// Each later run against the first.
     comparisons: Vec<Compared>,
     explanations: Vec<(Explained, [Vec<Gallery>; 2])>,
-    ratings: Vec<(String, Rating)>,
-    notes: Vec<String>,
 }
 
-impl Report {
-    /// Scores, explains and compares the predictions of `aligned`, which are called `names`.
-    pub fn new(
-        aligned: &Aligned,
-        names: &[String],
-        inputs: Vec<String>,
-        settings: &ReportOptions<'_>,
-    ) -> Result<Self> {
-        let options = Options {
-            confidence: settings.options.confidence.or(Some(Default::default())),
-            ..settings.options.clone()
-        };
-        let explain = ExplainOptions {
-            examples: if settings.images.is_some() { 5 } else { 3 },
-            ..settings.explain.clone()
-        };
-        let (mut runs, mut comparisons, mut explanations, mut ratings) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let (mut unreadable, mut notes) = (Vec::new(), Vec::new());
-        for (index, name) in names.iter().enumerate() {
-            if options.rules.sampled_truth.is_some() {
-                runs.push((name.clone(), aligned.evaluate(index, &options)?));
-            } else {
-                let explanation = aligned.explain(index, &options, &explain)?;
-                let galleries = [(&explanation.merged, FAULT_NOUNS[0]), (&explanation.split, FAULT_NOUNS[1])]
-                    .map(|(faults, nouns)| {
-                        settings.images.as_ref().map_or(Vec::new(), |folder| {
-                            thumbnails::galleries(faults, folder, nouns, &mut unreadable)
-                        })
-                    });
-                runs.push((name.clone(), explanation.evaluation.clone()));
-                explanations
-                    .push((Explained { name: name.clone(), explanation, inputs: Vec::new() }, galleries));
-            }
-            if index > 0 {
-                let comparison = aligned.compare(0, index, &options, 5)?;
-                comparisons.push(Compared {
-                    names: [names[0].clone(), name.clone()],
-                    comparison,
-                    inputs: Vec::new(),
+impl Page {
+    /// The example items that each part of a fault needs, to fill its row of thumbnails.
+    pub const THUMBNAILS: usize = 5;
+
+    /// With `images`, item ids are paths within that folder, and the worst faults get thumbnails.
+    pub fn new(mut report: Report, inputs: Vec<String>, images: Option<&Path>) -> Result<Self> {
+        let mut unreadable = Vec::new();
+        let mut explanations = Vec::new();
+        for explanation in &report.explanations {
+            let galleries = [(&explanation.merged, FAULT_NOUNS[0]), (&explanation.split, FAULT_NOUNS[1])]
+                .map(|(faults, nouns)| {
+                    images.map_or(Vec::new(), |folder| {
+                        thumbnails::galleries(faults, folder, nouns, &mut unreadable)
+                    })
                 });
-            }
-            if let Some(space) = settings.space {
-                let internal = InternalOptions { rules: options.rules, ..InternalOptions::default() };
-                let (mut labeling, ids) = (aligned.prediction(index)?, settings.point_ids.as_ref());
-                labeling.items.ids = labeling.items.ids.filter(|_| ids.is_some());
-                match space.rate_by_id(&mut labeling, ids, &internal) {
-                    Ok(rating) => ratings.push((name.clone(), rating)),
-                    Err(error) if error.kind() == clusterscore::ErrorKind::Invalid => {
-                        notes.push(format!("There is no silhouette plot: {error}"))
-                    }
-                    Err(error) => return Err(error),
-                }
-            }
+            explanations
+                .push((Explained { explanation: explanation.clone(), inputs: Vec::new() }, galleries));
         }
-        if let Some(folder) = settings.images.as_ref().filter(|_| !unreadable.is_empty()) {
+        let compared = |comparison| Compared { comparison, inputs: Vec::new() };
+        let comparisons = report.comparisons.iter().cloned().map(compared).collect();
+        if let Some(folder) = images.filter(|_| !unreadable.is_empty()) {
             let (folder, ids) =
                 (printable(&folder.to_string_lossy()), listed(unreadable.iter().map(quoted), 3));
             let shown = explanations
@@ -104,12 +54,17 @@ impl Report {
                 shown,
                 "no item id names an image in {folder}: the ids are {ids}. Give the folder that the ids are paths within; JPEG, PNG, WebP and BMP are read."
             );
-            notes.push(format!(
+            report.notes.push(Note::Text(format!(
                 "No readable image in {folder} for {}: {ids}.",
                 counted(unreadable.len(), "item")
-            ));
+            )));
         }
-        Ok(Self { scored: Scored { runs, inputs }, comparisons, explanations, ratings, notes })
+        Ok(Self { scored: Scored { runs: report.runs.clone(), inputs }, comparisons, explanations, report })
+    }
+
+    /// The results that it shows.
+    pub fn report(&self) -> &Report {
+        &self.report
     }
 
     fn overview(&self) -> Vec<Block> {
@@ -127,34 +82,30 @@ impl Report {
                     .collect(),
             )
         };
-        let first = &runs[0].1;
+        let first = &runs[0];
         let level = first.confidence.map_or(String::new(), |level| {
-            format!(" Brackets hold {}% intervals.", crate::views::level(level))
+            format!(" Brackets hold {}% intervals.", clusterscore::building::words::percent(level))
         });
         let mut blocks = vec![Block::Text(format!(
             "{} in {}.{level}",
             counted(first.items, "item"),
             counted(first.truth_clusters, "class")
         ))];
-        for (name, evaluation) in runs.iter().filter(|_| runs.len() <= 3) {
-            blocks.extend((runs.len() > 1).then(|| Block::Aside(name.clone())));
-            blocks.push(cards(evaluation));
+        for run in runs.iter().filter(|_| runs.len() <= 3) {
+            blocks.extend((runs.len() > 1).then(|| Block::Aside(run.name.clone())));
+            blocks.push(cards(run));
         }
-        blocks.extend(self.comparisons.iter().map(|compared| Block::Lead(compared.verdict())));
-        let scores: Vec<_> =
-            runs.iter().map(|(name, evaluation)| (name.as_str(), &evaluation.scores)).collect();
-        let mut figures: Vec<_> = Family::WITH_TRADE_OFF
-            .into_iter()
-            .filter_map(|family| charts::trade_off(family, &scores))
-            .collect();
-        fn sizes(explanation: &Explanation, side: usize) -> &[(u64, u64)] {
-            &explanation.sizes[side]
-        }
+        blocks.extend(self.comparisons.iter().map(|compared| Block::Lead(compared.comparison.summary())));
+        let scores: Vec<_> = runs.iter().map(|run| (run.name.as_str(), &run.scores)).collect();
+        let mut figures: Vec<_> =
+            TradeOff::all().filter_map(|family| charts::trade_off(family, &scores)).collect();
         if let Some((first, _)) = self.explanations.first() {
-            let preds =
-                self.explanations.iter().map(|(run, _)| (run.name.as_str(), sizes(&run.explanation, 1)));
+            let preds = self
+                .explanations
+                .iter()
+                .map(|(run, _)| (run.explanation.evaluation.name.as_str(), &run.explanation.sizes.pred[..]));
             figures.push(charts::sizes(
-                &[("Truth", sizes(&first.explanation, 0))].into_iter().chain(preds).collect::<Vec<_>>(),
+                &[("Truth", &first.explanation.sizes.truth[..])].into_iter().chain(preds).collect::<Vec<_>>(),
             ));
         }
         blocks.push(Block::Figures(figures));
@@ -162,15 +113,15 @@ impl Report {
     }
 }
 
-impl View for Report {
+impl View for Page {
     fn title(&self) -> String {
         match &self.scored.runs[..] {
-            [(name, _)] => format!("{} against the truth", shortened(name, 80)),
+            [clusterscore::Run { name, .. }] => format!("{} against the truth", shortened(name, 80)),
             runs => format!("{} against the truth", counted(runs.len(), "clustering")),
         }
     }
 
-    fn blocks(&self, format: Format) -> Vec<Block> {
+    fn blocks(&self, format: Format, style: Style) -> Vec<Block> {
         let mut blocks = self.overview();
         let baselines =
             self.explanations.first().filter(|_| self.scored.runs.len() == 1).map(|first| first.0.context());
@@ -178,34 +129,45 @@ impl View for Report {
             Block::Heading("Scores".into()),
             Block::Table(baselines.unwrap_or_else(|| self.scored.table(format))),
         ]);
-        blocks.extend(self.scored.notes().into_iter().chain(self.notes.iter().cloned()).map(Block::Aside));
+        blocks.extend(
+            self.scored
+                .notes()
+                .into_iter()
+                .chain(self.report.notes.iter().cloned())
+                .map(|note| Block::Aside(note.worded(style.wording))),
+        );
         for compared in &self.comparisons {
-            blocks
-                .push(Block::Heading(format!("{} (B) against {} (A)", compared.names[1], compared.names[0])));
+            blocks.push(Block::Heading(format!(
+                "{} (B) against {} (A)",
+                compared.comparison.b.name, compared.comparison.a.name
+            )));
             blocks.extend(compared.details(true));
         }
         for (explained, galleries) in &self.explanations {
-            let prefix =
-                if self.explanations.len() > 1 { format!(" in {}", explained.name) } else { String::new() };
+            let prefix = if self.explanations.len() > 1 {
+                format!(" in {}", explained.explanation.evaluation.name)
+            } else {
+                String::new()
+            };
             for (kind, galleries) in galleries.iter().enumerate() {
                 blocks.extend(explained.faults(kind, &prefix, format));
                 blocks.extend(galleries.iter().cloned().map(Block::Gallery));
             }
             blocks.extend(explained.slices(&prefix));
         }
-        if !self.ratings.is_empty() {
+        if !self.report.ratings.is_empty() {
             blocks.push(Block::Heading("Without the truth".into()));
-            blocks.push(Block::Table(Rated::table(&self.ratings, format)));
+            blocks.push(Block::Table(Rated::table(&self.report.ratings, format)));
             blocks.extend(
-                self.ratings
+                self.report
+                    .ratings
                     .iter()
-                    .map(|(name, rating)| Block::Figures(vec![charts::silhouettes(name, rating)])),
+                    .map(|rating| Block::Figures(vec![charts::silhouettes(rating.name(), rating)])),
             );
         }
         let scores = self.scored.runs[0]
-            .1
             .iter()
-            .chain(self.ratings.iter().take(1).flat_map(|rating| rating.1.scores.iter()));
+            .chain(self.report.ratings.iter().take(1).flat_map(|rating| rating.scores.iter()));
         let meanings = scores.map(|score| vec![score.metric.name.into(), score.metric.meaning.into()]);
         blocks.extend([
             Block::Heading("What the metrics mean".into()),
@@ -216,16 +178,12 @@ impl View for Report {
     }
 
     /// They stand beside the scores.
-    fn notes(&self) -> Vec<String> {
+    fn notes(&self) -> Vec<Note> {
         Vec::new()
     }
 
-    fn json(&self) -> Value {
-        let mut all = self.scored.json();
-        all["comparisons"] = self.comparisons.iter().map(View::json).collect();
-        all["explanations"] = self.explanations.iter().map(|entry| entry.0.json()).collect();
-        all["notes"] = json!(self.notes);
-        all
+    fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        json::write(WithInputs { result: &self.report, inputs: &self.scored.inputs }, style.wording, out)
     }
 
     fn records(&self) -> Table {

@@ -4,8 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use base64::Engine;
 use clusterscore::analysis::Faults;
-use clusterscore::parallel;
-use clusterscore::words::counted;
+use clusterscore::building::parallel;
+use clusterscore::building::words::counted;
 
 use crate::document::{Gallery, shortened};
 
@@ -44,11 +44,12 @@ pub fn galleries(
     for fault in faults.worst.iter().take(MOST_GALLERIES) {
         let mut parts = Vec::new();
         for part in &fault.parts {
-            let (mut images, found) = (Vec::new(), parallel::map(&part.examples, |id| thumbnail(folder, id)));
+            let (mut images, found) =
+                (Vec::new(), parallel::map(&part.examples, |id| thumbnail(folder, &id.to_string())));
             for (id, jpeg) in part.examples.iter().zip(found) {
                 match jpeg {
-                    Some(jpeg) => images.push((id.clone(), jpeg)),
-                    None => unreadable.push(id.clone()),
+                    Some(jpeg) => images.push((id.to_string(), jpeg)),
+                    None => unreadable.push(id.to_string()),
                 }
             }
             parts.push((

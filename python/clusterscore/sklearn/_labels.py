@@ -31,12 +31,12 @@ def _scores(labels_true: Any, labels_pred: Any, parsed: _native.Options) -> dict
     if getattr(labels_true, "ndim", 1) != 1 or getattr(labels_pred, "ndim", 1) != 1:
         _checks.clusterings(labels_true, labels_pred)
     try:
-        values, _, notes, _, _, _ = _native.evaluate(labels_true, labels_pred, Reader(), parsed)
+        values, any_fractional = _native.evaluate_values(labels_true, labels_pred, Reader(), parsed)
     except (TypeError, ValueError):
         if _checks.clusterings(labels_true, labels_pred):
             raise
         return {}
-    if notes and any("fractional" in note for note in notes):
+    if any_fractional:
         _checks.clusterings(labels_true, labels_pred)
     return values
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _native
-from .._internal import Rating, rate
+from .._internal import Rating, rate_one
 from .._options import options
 from .._points import dense, is_sparse, matrix
 from .._reader import from_tensor
@@ -64,7 +64,7 @@ def _numbered(labels: NDArray[Any]) -> NDArray[np.int64]:
 def _rate(X: Any, labels: NDArray[Any], index: str, distance: str = "euclidean", jobs: Any = None) -> Rating:
     parsed = options(index, noise="cluster", threads=jobs if jobs and jobs > 0 else None)
     try:
-        return rate(X, [("the labels", labels)], distance, parsed, top=0)[0][0]
+        return rate_one(X, labels, distance, parsed, top=0)
     except ValueError:
         _checks.array("X", X.data if is_sparse(X) else X)
         _numbered(labels)

@@ -6,8 +6,8 @@ use clap::{ArgGroup, Args, ValueEnum};
 use clusterscore::Result;
 use clusterscore::diarization::{DiarizationOptions, score};
 use clusterscore_io::{read_path_list, read_rttm, read_uem};
+use clusterscore_report::Format;
 use clusterscore_report::views::Speakers;
-use clusterscore_report::{Format, View};
 
 use crate::output::{Output, show_notes};
 
@@ -73,7 +73,8 @@ pub struct Diarization {
 impl Diarization {
     pub fn run(mut self) -> Result<()> {
         let Self { collar, ignore_overlaps, step, jer_min_ref_dur, breakdown, mapping, .. } = self;
-        let options = DiarizationOptions { collar, ignore_overlaps, step, jer_min_ref_dur };
+        let options =
+            DiarizationOptions { collar, ignore_overlaps, step, jer_min_ref_dur, ..Default::default() };
         options.check()?;
         for (paths, list) in
             [(&mut self.reference, &self.reference_list), (&mut self.system, &self.system_list)]
@@ -102,7 +103,7 @@ impl Diarization {
             return output.present(&view, None);
         }
         // Scripts read the last line of the table, so notes go elsewhere.
-        show_notes(&view.notes());
+        show_notes(&clusterscore_report::notes(&view, output.style()));
         let text = match self.table_fmt {
             Some(TableFormat::Tsv) => view.with_tabs(output.style()),
             name => view.aligned(output.style(), name != Some(TableFormat::Plain)),

@@ -4,13 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clusterscore::internal::{Distance, InternalOptions, Space};
+use clusterscore::internal::{Distance, InternalOptions, Points, rate_all};
 use clusterscore::{Result, Side};
-use clusterscore_io::{Features, ReadOptions, read_clusterings, read_features};
+use clusterscore_io::{Input, ReadOptions, read_clusterings, read_features};
 use clusterscore_report::views::{Rated, write_point_ratings};
 
 use crate::options::{Chosen, Reading, Unlabelled, how_many, one_of};
 use crate::output::Output;
+use crate::wording::described;
 
 #[derive(Args)]
 pub struct Geometry {
@@ -23,8 +24,14 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn read(&self, path: &Path, items: usize, options: &ReadOptions) -> Result<Features<'static>> {
-        read_features(path, self.dim, items, options)
+    pub fn read(
+        &self,
+        path: &Path,
+        items: usize,
+        options: &ReadOptions,
+        inputs: &mut Vec<Input>,
+    ) -> Result<Points<'static>> {
+        read_features(path, self.dim, items, options, inputs)
     }
 }
 
@@ -63,27 +70,23 @@ impl Internal {
     pub fn run(self) -> Result<()> {
         let (distance, read) = (self.geometry.distance.unwrap_or_default(), self.reading.options());
         let (metrics, rules) = (self.chosen.selection()?, self.unlabelled.rules());
-        let options = InternalOptions { metrics, rules, sample: self.sample, seed: self.seed };
+        let options =
+            InternalOptions { metrics, rules, sample: self.sample, seed: self.seed, ..Default::default() };
         options.check(distance)?;
         self.output.check(self.labels.iter().chain([&self.features]), self.per_item.as_ref())?;
-        let (view, labelings) = self.output.compute(|| {
-            let (mut labelings, mut inputs) = (Vec::new(), Vec::new());
+        let view = self.output.compute(|| {
+            let mut labelings = Vec::new();
+            let mut inputs = Vec::new();
             for path in &self.labels {
-                let (found, input) = read_clusterings(path, Side::Pred, &read)?;
-                labelings.extend(found);
-                inputs.push(input);
+                labelings.extend(read_clusterings(path, Side::Pred, &read, &mut inputs)?);
             }
-            let features = self.geometry.read(&self.features, labelings[0].len(), &read)?;
-            inputs.insert(0, features.input);
-            let space = Space::new(&features.points, distance)?;
-            let mut runs = Vec::new();
-            for labeling in &mut labelings {
-                let rating = space.rate_by_id(labeling, features.ids.as_ref(), &options)?;
-                runs.push((labeling.name().to_string(), rating));
-            }
-            Ok((Rated { runs, top: self.top, inputs }, labelings))
+            let points = self.geometry.read(&self.features, labelings[0].len(), &read, &mut inputs)?;
+            // The points come first on the command line.
+            inputs.rotate_right(1);
+            let runs = rate_all(&points, distance, &labelings, &options)?;
+            Ok(Rated { runs, top: self.top, inputs: described(&inputs) })
         })?;
-        let export = |out: &mut dyn Write| write_point_ratings(&view.runs, &labelings, out);
+        let export = |out: &mut dyn Write| write_point_ratings(&view.runs, out);
         self.output.present(&view, self.per_item.as_ref().map(|path| (path, &export as _)))
     }
 }

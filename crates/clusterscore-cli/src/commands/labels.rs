@@ -4,17 +4,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use clusterscore::analysis::{ExplainOptions, Rank};
-use clusterscore::internal::Space;
-use clusterscore::words::counted;
+use clusterscore::analysis::{ExplainOptions, Rank, ReportOptions};
+use clusterscore::building::words::counted;
 use clusterscore::{Options, Result, ensure, invalid};
-use clusterscore_io::{Loaded, ReadOptions, evaluate_files, read_aligned};
+use clusterscore_io::{Dataset, Input, ReadOptions, read_dataset, read_predictions};
 use clusterscore_report::views::{Compared, Explained, Scored, write_item_scores};
-use clusterscore_report::{Format, ReportOptions};
+use clusterscore_report::{Format, Page};
 
 use super::internal::Geometry;
 use crate::options::{Reading, Scoring, how_many, one_of};
 use crate::output::Output;
+use crate::wording::described;
 
 #[derive(Args)]
 struct Files {
@@ -50,10 +50,16 @@ impl Shared {
         gt_labels.iter().chain(truth).chain(pred).chain(pred_labels).cloned().collect()
     }
 
-    fn load(&self, by_column: Option<String>, options: &Options, wanted: Option<usize>) -> Result<Loaded> {
+    fn load(
+        &self,
+        by_column: Option<String>,
+        options: &Options,
+        wanted: Option<usize>,
+        inputs: &mut Vec<Input>,
+    ) -> Result<Dataset> {
         let (paths, read) = (self.paths(), ReadOptions { by_column, ..self.reading.options() });
-        let loaded = read_aligned(&paths[0], &paths[1..], &read, options.rules)?;
-        let (found, wanted) = (loaded.names.len(), wanted.unwrap_or(loaded.names.len()));
+        let loaded = read_dataset(&paths[0], &paths[1..], &read, options.rules, inputs)?;
+        let (found, wanted) = (loaded.aligned.predictions(), wanted.unwrap_or(loaded.aligned.predictions()));
         ensure!(
             found == wanted,
             "this command takes the truth and {}, and there are {found}. Give each as a file, or with `--pred-column`.",
@@ -81,9 +87,11 @@ impl Eval {
         let (paths, options) = (shared.paths(), shared.scoring.options(false)?);
         let read = ReadOptions { count_column, overlapping, ..shared.reading.options() };
         shared.output.check(&paths, None)?;
-        let (runs, inputs) =
-            shared.output.compute(|| evaluate_files(&paths[0], &paths[1..], &read, &options))?;
-        shared.output.present(&Scored { runs, inputs }, None)
+        let mut inputs = Vec::new();
+        let runs = shared.output.compute(|| {
+            read_predictions(&paths[0], &paths[1..], &read, options.rules, &mut inputs)?.evaluate(&options)
+        })?;
+        shared.output.present(&Scored { runs, inputs: described(&inputs) }, None)
     }
 }
 
@@ -101,7 +109,7 @@ struct Listing {
 }
 
 impl Listing {
-    fn options(&self, loaded: &mut Loaded) -> ExplainOptions {
+    fn options(&self, loaded: &mut Dataset) -> ExplainOptions {
         ExplainOptions { top: self.top, rank: self.rank, by: loaded.by.take(), ..ExplainOptions::default() }
     }
 }
@@ -122,15 +130,16 @@ impl Explain {
         let Self { listing, per_item, shared } = self;
         let options = shared.scoring.options(false)?;
         shared.output.check(&shared.paths(), per_item.as_ref())?;
-        let (explanation, Loaded { aligned, mut names, inputs, .. }) = shared.output.compute(|| {
-            let mut loaded = shared.load(listing.by.clone(), &options, Some(1))?;
+        let mut inputs = Vec::new();
+        let (explanation, Dataset { aligned, .. }) = shared.output.compute(|| {
+            let mut loaded = shared.load(listing.by.clone(), &options, Some(1), &mut inputs)?;
             let listed = listing.options(&mut loaded);
             Ok((loaded.aligned.explain(0, &options, &listed)?, loaded))
         })?;
         let export = |out: &mut dyn Write| {
             write_item_scores(&aligned.item_scores(0).map_err(std::io::Error::other)?, out)
         };
-        let view = Explained { name: names.remove(0), explanation, inputs };
+        let view = Explained { explanation, inputs: described(&inputs) };
         shared.output.present(&view, per_item.as_ref().map(|path| (path, &export as _)))
     }
 }
@@ -150,9 +159,10 @@ impl Compare {
         let (shared, options) = (&self.shared, self.shared.scoring.options(true)?);
         shared.output.check(&shared.paths(), None)?;
         let view = shared.output.compute(|| {
-            let Loaded { aligned, names, inputs, .. } = shared.load(None, &options, Some(2))?;
+            let mut inputs = Vec::new();
+            let Dataset { aligned, .. } = shared.load(None, &options, Some(2), &mut inputs)?;
             let comparison = aligned.compare(0, 1, &options, self.top)?;
-            Ok(Compared { names: [0, 1].map(|run| names[run].clone()), comparison, inputs })
+            Ok(Compared { comparison, inputs: described(&inputs) })
         })?;
         shared.output.present(&view, None)
     }
@@ -185,16 +195,18 @@ impl Report {
         let options = shared.scoring.options(true)?;
         shared.output.check(shared.paths().iter().chain(&features), None)?;
         let report = shared.output.compute(|| {
-            let mut loaded = shared.load(listing.by.clone(), &options, None)?;
-            let explain = listing.options(&mut loaded);
-            let read = |path| geometry.read(path, loaded.aligned.items(), &shared.reading.options());
-            let features = features.as_deref().map(read).transpose()?;
+            let mut inputs = Vec::new();
+            let mut loaded = shared.load(listing.by.clone(), &options, None, &mut inputs)?;
+            let mut explain = listing.options(&mut loaded);
+            if images.is_some() {
+                explain.examples = Page::THUMBNAILS;
+            }
+            let read =
+                |path| geometry.read(path, loaded.aligned.items(), &shared.reading.options(), &mut inputs);
+            let points = features.as_deref().map(read).transpose()?;
             let distance = geometry.distance.unwrap_or_default();
-            let space = features.as_ref().map(|found| Space::new(&found.points, distance)).transpose()?;
-            loaded.inputs.extend(features.as_ref().map(|found| found.input.clone()));
-            let point_ids = features.as_ref().and_then(|found| found.ids.clone());
-            let settings = ReportOptions { options, explain, space: space.as_ref(), point_ids, images };
-            clusterscore_report::Report::new(&loaded.aligned, &loaded.names, loaded.inputs, &settings)
+            let contents = ReportOptions { explain, points: points.as_ref(), distance, ..Default::default() };
+            Page::new(loaded.aligned.report(&options, &contents)?, described(&inputs), images.as_deref())
         })?;
         shared.output.present(&report, None)
     }

@@ -4,15 +4,18 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
+use clusterscore::building::words::counted;
+use clusterscore::building::{GraphSource, sweep_graph};
 use clusterscore::internal::Distance;
 use clusterscore::sweep::{Scoring, SweepOptions};
-use clusterscore::{Result, Side, ensure};
-use clusterscore_io::{Graph, read_clusterings, read_edges};
+use clusterscore::{Clustering, Result, Side, ensure};
+use clusterscore_io::{read_clusterings, read_edges};
 use clusterscore_report::views::{Swept, write_labels};
 
 use super::internal::Geometry;
 use crate::options::{Formulas, Reading, Unlabelled, how_many, one_of};
 use crate::output::Output;
+use crate::wording::described;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("graph").args(["edges", "features"]).required(true))]
@@ -68,25 +71,33 @@ impl Sweep {
             mutual: self.mutual,
             min_precision: self.min_precision,
             bridges: self.top,
+            ..SweepOptions::default()
         };
         options.check()?;
         ensure!(self.threshold.is_none_or(|t| !t.is_nan()), "the threshold is NaN. Give a number.");
         let Some(source) = self.edges.as_ref().or(self.features.as_ref()) else { return Ok(()) };
         self.output.check([&self.truth, source], self.write_labels.as_ref())?;
-        let (view, truth) = self.output.compute(|| {
+        let view = self.output.compute(|| {
             let read = self.reading.options();
-            let (mut truths, input) = read_clusterings(&self.truth, Side::Truth, &read)?;
-            let mut truth = truths.remove(0).one_row_an_item(options.rules)?;
-            let graph = match self.knn {
-                None => read_edges(source, &truth, &read)?,
+            let mut inputs = Vec::new();
+            let truth = read_clusterings(&self.truth, Side::Truth, &read, &mut inputs)?.remove(0);
+            let mut graph_built = String::new();
+            let load = |truth: &Clustering| match self.knn {
+                None => read_edges(source, truth, &read, &mut inputs).map(GraphSource::Edges),
                 Some(k) => {
-                    let features = self.geometry.read(source, truth.len(), &read)?;
+                    let points = self.geometry.read(source, truth.len(), &read, &mut inputs)?;
                     let distance = self.geometry.distance.unwrap_or(Distance::Cosine);
-                    Graph::of_features(&features, distance, k, &mut truth, options.rules)?
+                    graph_built = format!(
+                        "; {} of each by {distance}.",
+                        counted(k.min(points.rows() - 1), "neighbour")
+                    );
+                    Ok(GraphSource::Neighbours { points, distance, k })
                 }
             };
-            let sweep = graph.sweep(&truth, self.scores, &options)?;
-            Ok((Swept { sweep, inputs: vec![input, graph.input] }, truth))
+            let sweep = sweep_graph(truth, load, self.scores, &options)?;
+            let mut inputs = described(&inputs);
+            inputs[1] += &graph_built;
+            Ok(Swept { sweep, inputs })
         })?;
         let threshold = self.threshold.or(view.sweep.leading().map(|best| best.threshold));
         ensure!(
@@ -94,7 +105,7 @@ impl Sweep {
             "none of these metrics has a best threshold. Choose one with `--threshold`."
         );
         let export = |out: &mut dyn Write| {
-            write_labels(&truth, &view.sweep.labels_at(threshold.unwrap_or_default()), out)
+            write_labels(&view.sweep.nodes, &view.sweep.labels_at(threshold.unwrap_or_default()), out)
         };
         self.output.present(&view, self.write_labels.as_ref().map(|path| (path, &export as _)))
     }

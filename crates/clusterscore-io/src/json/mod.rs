@@ -6,8 +6,9 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::sync::Arc;
 
-use clusterscore::words::{grouped, quoted};
-use clusterscore::{Column, Label, LabelList, Origin, Result, ensure, invalid};
+use clusterscore::building::Origin;
+use clusterscore::building::words::{grouped, quoted};
+use clusterscore::{Column, Label, LabelList, Result, ensure, invalid};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clusterscore::words::printable;
+use clusterscore::building::words::printable;
 use clusterscore::{Result, ensure, invalid};
 
 use super::Part;

@@ -14,8 +14,9 @@ use ::parquet::arrow::arrow_reader::{
 };
 use arrow_array::ArrayRef;
 use arrow_schema::{DataType, SchemaRef};
-use clusterscore::words::printable;
-use clusterscore::{LabelList, Origin, Result, ensure, invalid, job, parallel};
+use clusterscore::building::words::printable;
+use clusterscore::building::{Origin, job, parallel};
+use clusterscore::{LabelList, Result, ensure, invalid};
 
 use crate::source::{Source, name_of, unreadable};
 use crate::table::{Batch, Heading, PREVIEW, Role, Table};
@@ -134,7 +135,7 @@ impl Parquet {
         let format = if parts.is_empty() {
             "Parquet".into()
         } else {
-            format!("Parquet in {}", clusterscore::words::counted(parts.len(), "part"))
+            format!("Parquet in {}", clusterscore::building::words::counted(parts.len(), "part"))
         };
         parts.extend(parts.is_empty().then(|| Part { path, name: name.clone() }));
         let first = parts[0].metadata()?;
@@ -178,7 +179,7 @@ impl Parquet {
                     .zip(theirs)
                     .all(|(a, b)| a.name() == b.name() && same_kind(a.data_type(), b.data_type()));
             let describe = |fields: &arrow_schema::Fields| {
-                clusterscore::words::listed(
+                clusterscore::building::words::listed(
                     fields.iter().map(|field| {
                         printable(
                             &format!("{} {}", field.name(), field.data_type()).replace("Utf8View", "String"),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use clusterscore::words::quoted;
+use clusterscore::building::words::quoted;
 use clusterscore::{Label, Result, choice, ensure};
 
 use super::records::{Field, Sink, split};

@@ -6,7 +6,7 @@ mod layout;
 mod records;
 mod rounds;
 
-use clusterscore::words::counted;
+use clusterscore::building::words::counted;
 use clusterscore::{Label, LabelList, Result};
 
 pub use cells::{Builder, integer, number};

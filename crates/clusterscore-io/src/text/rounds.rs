@@ -2,8 +2,9 @@
 
 use std::io::{self, Read};
 
-use clusterscore::words::grouped;
-use clusterscore::{Origin, Result, ensure, invalid, job, parallel};
+use clusterscore::building::words::grouped;
+use clusterscore::building::{Origin, job, parallel};
+use clusterscore::{Result, ensure, invalid};
 
 use crate::source::{Source, Stream, peek, unreadable};
 use crate::table::Batch;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use clusterscore::words::{is_unprintable, printable};
+use clusterscore::building::words::{is_unprintable, printable};
 
 use super::push_exact;
 use crate::Style;
@@ -63,7 +63,7 @@ pub fn table(table: &Table, style: Style, out: &mut dyn Write) -> io::Result<()>
 
 /// Writes `rows` rows, which `push` formats on all threads.
 pub fn stream(rows: usize, out: &mut dyn Write, push: impl Fn(usize, &mut Vec<u8>) + Sync) -> io::Result<()> {
-    use clusterscore::parallel::{map, pieces};
+    use clusterscore::building::parallel::{map, pieces};
     pieces(0..rows, 1 << 16).try_for_each(|round| {
         let parts = map(pieces(round, 1 << 11), |rows| {
             let mut bytes = Vec::new();

@@ -3,7 +3,7 @@
 use std::io;
 
 use askama::Template;
-use clusterscore::words;
+use clusterscore::building::words;
 
 use crate::document::Block;
 use crate::figure::Shape;
@@ -27,12 +27,18 @@ struct Fragment {
 }
 
 pub fn page(view: &dyn View, style: Style) -> io::Result<String> {
-    Ok(Page { title: view.title(), blocks: view.blocks(Format::Html), notes: view.notes(), style }
-        .render()?
+    Ok(Page {
+        title: view.title(),
+        blocks: view.blocks(Format::Html, style),
+        notes: super::notes(view, style),
+        style,
+    }
+    .render()?
         + "\n")
 }
 
 /// Only what needs no style sheet.
 pub fn fragment(view: &dyn View, style: Style) -> io::Result<String> {
-    Ok(Fragment { blocks: view.blocks(Format::Table), notes: view.notes(), style }.render()?)
+    Ok(Fragment { blocks: view.blocks(Format::Table, style), notes: super::notes(view, style), style }
+        .render()?)
 }

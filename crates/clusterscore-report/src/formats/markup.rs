@@ -1,6 +1,6 @@
 //! Markdown and LaTeX.
 
-use clusterscore::words::printable;
+use clusterscore::building::words::printable;
 
 use crate::Style;
 use crate::document::{Block, Cell, Table};

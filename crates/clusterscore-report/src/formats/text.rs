@@ -1,6 +1,6 @@
 //! Aligned text for a terminal.
 
-use clusterscore::words::printable;
+use clusterscore::building::words::printable;
 use unicode_width::UnicodeWidthStr;
 
 use crate::Style;

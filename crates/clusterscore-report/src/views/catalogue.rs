@@ -1,11 +1,13 @@
 //! The result of `metrics`.
 
-use clusterscore::building::NOTATION;
-use clusterscore::{Better, Metric};
-use serde_json::{Value, json};
+use std::io::{self, Write};
 
-use super::number;
-use crate::document::{Block, Format, Table, View};
+use clusterscore::NOTATION;
+use clusterscore::Note;
+use clusterscore::{Better, Metric};
+
+use crate::document::{Block, Format, Style, Table, View};
+use crate::formats::json;
 
 /// Entries of the metric catalogue.
 pub struct Catalogue {
@@ -49,7 +51,7 @@ impl View for Catalogue {
         "Metrics".into()
     }
 
-    fn blocks(&self, _: Format) -> Vec<Block> {
+    fn blocks(&self, _: Format, _: Style) -> Vec<Block> {
         if self.in_full {
             return self
                 .metrics
@@ -73,19 +75,17 @@ impl View for Catalogue {
         ]
     }
 
-    fn notes(&self) -> Vec<String> {
+    fn notes(&self) -> Vec<Note> {
         Vec::new()
     }
 
-    fn json(&self) -> Value {
-        let entry = |m: &&Metric| {
-            json!({
-                "id": m.id, "name": m.name, "family": m.family.to_string(), "meaning": m.meaning, "formula": m.formula,
-                "range": [number(m.range.0), number(m.range.1)], "better": better(m), "symmetric": m.symmetric,
-                "default": m.default, "misleads": m.misleads, "source": m.source,
-            })
-        };
-        json!({ "metrics": self.metrics.iter().map(entry).collect::<Value>(), "notation": NOTATION })
+    fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(serde::Serialize)]
+        struct Shape<'a> {
+            metrics: &'a [&'static Metric],
+            notation: &'static str,
+        }
+        json::write(Shape { metrics: &self.metrics, notation: NOTATION }, style.wording, out)
     }
 
     fn records(&self) -> Table {

@@ -1,7 +1,7 @@
 //! A sweep's curve, drawn for a terminal and for a page.
 
+use clusterscore::building::words::counted;
 use clusterscore::sweep::{Best, Sweep};
-use clusterscore::words::counted;
 
 use crate::document::shortened;
 use crate::figure::{Axis, Figure, Shape, WIDE, colour};
@@ -29,7 +29,7 @@ fn envelope(sweep: &Sweep, values: &[f64], [from, to]: [f64; 2], columns: usize)
 }
 
 fn values_of<'a>(sweep: &'a Sweep, best: &Best) -> &'a [f64] {
-    sweep.curves.iter().find(|curve| curve.0 == best.metric).map_or(&[], |curve| &curve.1)
+    sweep.curves.iter().find(|curve| curve.metric == best.metric).map_or(&[], |curve| &curve.values)
 }
 
 fn value_range<'a>(values: impl Iterator<Item = &'a f64>) -> [f64; 2] {
@@ -80,18 +80,20 @@ pub fn figure(sweep: &Sweep, best: &Best) -> Figure {
     if from > to {
         x.range.reverse();
     }
-    let related =
-        |metric: &&clusterscore::Metric| metric.headline || best.metric.family.trade_off().contains(metric);
-    let others = sweep.curves.iter().filter(|curve| curve.0 != best.metric && related(&curve.0)).take(4);
+    let related = |metric: &&clusterscore::Metric| {
+        metric.headline || (metric.family == best.metric.family && metric.role.is_some())
+    };
+    let others =
+        sweep.curves.iter().filter(|curve| curve.metric != best.metric && related(&curve.metric)).take(4);
     let shown: Vec<(&str, &[f64])> = [(best.metric.name, values_of(sweep, best))]
         .into_iter()
-        .chain(others.map(|curve| (curve.0.name, &curve.1[..])))
+        .chain(others.map(|curve| (curve.metric.name, &curve.values[..])))
         .collect();
     let [low, high] = value_range(shown.iter().flat_map(|curve| curve.1));
     let mut figure = Figure::new("The curve, with the best point and the bridges", WIDE, 400.0);
     let place = figure.axes(&x, &Axis::linear("Score", low, high), 44.0);
     for bridge in sweep.bridges.iter().take(20) {
-        let [source, target] = bridge.ends.each_ref().map(|end| shortened(&end.item, 60));
+        let [source, target] = [&bridge.source, &bridge.target].map(|end| shortened(&end.item, 60));
         let tip = format!("Bridge from {source} to {target}: {}", counted(bridge.false_pairs, "false pair"));
         figure.path([place(bridge.score, low), place(bridge.score, high)], "rest dashed", tip);
     }

@@ -1,13 +1,15 @@
 //! The result of `explain`.
 
-use clusterscore::analysis::{Explanation, Fault, Faults, Slice};
-use clusterscore::words::{counted, grouped, listed};
-use serde_json::{Map, Value, json};
+use std::io::{self, Write};
 
-use super::scored::run_json;
-use super::{asides, count, number, values};
+use clusterscore::Note;
+use clusterscore::analysis::{Explanation, Fault, Faults, Slice};
+use clusterscore::building::words::{counted, grouped, listed};
+
+use super::asides;
 use crate::charts;
-use crate::document::{Block, Cell, Format, Table, Unit, View, shortened};
+use crate::document::{Block, Cell, Format, Style, Table, Unit, View, shortened};
+use crate::formats::json::{self, WithInputs};
 
 /// What a merge and a split are, and what their parts are.
 pub(crate) const FAULT_NOUNS: [[&str; 2]; 2] = [["cluster", "class"], ["class", "cluster"]];
@@ -43,8 +45,6 @@ const KINDS: [Kind; 2] = [
 
 /// Where one run loses its score.
 pub struct Explained {
-    /// The run's name.
-    pub name: String,
     /// The explanation.
     pub explanation: Explanation,
     /// How each file was read.
@@ -91,7 +91,9 @@ impl Explained {
             [score.metric.name.into(), score.into()].into_iter().chain(others).collect()
         };
         Table::new(
-            ["Metric", &self.name].into_iter().chain(baselines.iter().map(|baseline| baseline.name)),
+            ["Metric", &self.explanation.evaluation.name]
+                .into_iter()
+                .chain(baselines.iter().map(|baseline| baseline.name)),
             evaluation.iter().map(row),
         )
     }
@@ -166,33 +168,14 @@ impl Explained {
         };
         sets.into_iter().filter(|set| !set.1.is_empty()).flat_map(blocks).collect()
     }
-
-    fn fault_json(kind: usize, fault: &Fault) -> Value {
-        let (words, nouns) = (&KINDS[kind], FAULT_NOUNS[kind]);
-        let parts = fault
-            .parts
-            .iter()
-            .map(|part| json!({ nouns[1]: part.label, "items": part.items, "examples": part.examples }));
-        json!({
-            nouns[0]: fault.label,
-            "size": fault.size,
-            words.pieces[0]: fault.pieces,
-            format!("{}_pairs", words.pairs): count(fault.pairs),
-            "pair_share": fault.pair_share,
-            format!("bcubed_{}_loss", words.loss): fault.loss,
-            "loss_share": fault.loss_share,
-            "if_fixed": values(&fault.if_fixed),
-            "parts": parts.collect::<Value>(),
-        })
-    }
 }
 
 impl View for Explained {
     fn title(&self) -> String {
-        format!("What {} gets wrong", shortened(&self.name, 80))
+        format!("What {} gets wrong", shortened(&self.explanation.evaluation.name, 80))
     }
 
-    fn blocks(&self, format: Format) -> Vec<Block> {
+    fn blocks(&self, format: Format, _: Style) -> Vec<Block> {
         let evaluation = &self.explanation.evaluation;
         let [items, classes, clusters] = [
             (evaluation.items, "item"),
@@ -208,30 +191,12 @@ impl View for Explained {
             .collect()
     }
 
-    fn notes(&self) -> Vec<String> {
-        super::worded(&self.explanation.evaluation.notes)
+    fn notes(&self) -> Vec<Note> {
+        self.explanation.evaluation.notes.clone()
     }
 
-    fn json(&self) -> Value {
-        let explanation = &self.explanation;
-        let (mut all, mut totals) = (run_json(&self.name, &explanation.evaluation), Map::new());
-        for (kind, words) in KINDS.iter().enumerate() {
-            let faults = self.of_kind(kind);
-            all[words.key] = faults.worst.iter().map(|fault| Self::fault_json(kind, fault)).collect();
-            totals.insert(words.key.into(), faults.count.into());
-            totals.insert(format!("{}_pairs", words.pairs), count(faults.pairs));
-            totals.insert(format!("bcubed_{}_loss", words.loss), number(faults.loss));
-        }
-        let slices = |key: &str, slices: &[Slice]| {
-            slices.iter().map(|slice| json!({ key: slice.name, "items": slice.items, "metrics": values(&slice.scores) })).collect()
-        };
-        all["totals"] = totals.into();
-        all["baselines"] =
-            explanation.baselines.iter().map(|baseline| (baseline.id, values(&baseline.scores))).collect();
-        all["by_size"] = slices("sizes", &explanation.by_size);
-        all["by"] = slices("value", &explanation.by_value);
-        all["inputs"] = json!(self.inputs);
-        all
+    fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        json::write(WithInputs { result: &self.explanation, inputs: &self.inputs }, style.wording, out)
     }
 
     fn records(&self) -> Table {
@@ -248,7 +213,7 @@ impl View for Explained {
         let row = |(key, fault): (&str, &Fault)| {
             let cells = [
                 key.into(),
-                fault.label.as_str().into(),
+                fault.label.to_string().into(),
                 fault.size.into(),
                 fault.pieces.into(),
                 Cell::Count(fault.pairs),

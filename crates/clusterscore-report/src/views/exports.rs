@@ -36,13 +36,10 @@ pub fn write_item_scores(scores: &ItemScores<'_>, out: &mut dyn Write) -> io::Re
 }
 
 /// Writes each point's silhouette and nearest other cluster, under each labeling.
-pub fn write_point_ratings(
-    runs: &[(String, Rating)],
-    clusterings: &[Clustering],
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub fn write_point_ratings(runs: &[Rating], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}item,cluster,silhouette,nearest", if runs.len() > 1 { "name," } else { "" })?;
-    runs.iter().zip(clusterings).try_for_each(|((name, rating), clustering)| {
+    runs.iter().try_for_each(|rating| {
+        let (name, clustering) = (rating.name(), &rating.labeling);
         csv::stream(rating.points.len(), out, |index, bytes| {
             let (point, label) = (rating.points[index], |row: u32| clustering.labels.label(row as usize));
             let lead = (runs.len() > 1).then_some(Label::Text(name.as_bytes()));
@@ -57,12 +54,16 @@ pub fn write_point_ratings(
 }
 
 /// Writes a cluster for each row of `truth`: one a line, or as `id,label` if the truth has ids.
-pub fn write_labels(truth: &Clustering, clusters: &[u32], out: &mut dyn Write) -> io::Result<()> {
-    if truth.ids().is_some() {
+pub fn write_labels(
+    truth: &clusterscore::building::Items,
+    clusters: &[u32],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    if truth.ids.is_some() {
         writeln!(out, "id,label")?;
     }
     csv::stream(clusters.len(), out, |row, bytes| {
-        truth.ids().iter().for_each(|ids| push_label(ids.label(row), b',', bytes));
+        truth.ids.iter().for_each(|ids| push_label(ids.label(row), b',', bytes));
         push_label(Label::Int(clusters[row].into()), b'\n', bytes);
     })
 }

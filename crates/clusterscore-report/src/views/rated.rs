@@ -1,39 +1,38 @@
 //! The result of `internal`.
 
-use clusterscore::internal::{ClusterRating, Rating};
-use clusterscore::words::{counted, grouped};
-use serde_json::{Value, json};
+use std::io::{self, Write};
 
-use super::{asides, merged_notes, number, oriented, standard_errors, values};
+use clusterscore::Note;
+use clusterscore::building::words::{counted, grouped};
+use clusterscore::internal::{ClusterRating, Rating};
+
+use super::{asides, oriented};
 use crate::charts;
-use crate::document::{Block, Cell, Format, Table, Unit, View, shortened};
+use crate::document::{Block, Cell, Format, Style, Table, Unit, View, shortened};
+use crate::formats::json::{self, WithInputs};
 
 /// One or more labelings of the same points.
 pub struct Rated {
     /// Each labeling's name and indices.
-    pub runs: Vec<(String, Rating)>,
+    pub runs: Vec<Rating>,
     /// How many of the worst clusters to list. By default, people see ten and programs get all.
     pub top: Option<usize>,
     /// How each file was read.
     pub inputs: Vec<String>,
 }
 
-fn singleton_share(rating: &Rating) -> f64 {
-    rating.singletons as f64 / rating.clusters as f64
-}
-
 impl Rated {
-    pub(crate) fn table(runs: &[(String, Rating)], format: Format) -> Table {
+    pub(crate) fn table(runs: &[Rating], format: Format) -> Table {
         let metrics: Vec<_> =
-            runs.iter().take(1).flat_map(|run| run.1.scores.iter()).map(|score| score.metric).collect();
-        let row = |(name, rating): &(String, Rating)| {
+            runs.iter().take(1).flat_map(|run| run.scores.iter()).map(|score| score.metric).collect();
+        let row = |rating: &Rating| {
             let counts = [
                 rating.items.into(),
                 rating.clusters.into(),
                 rating.singletons.into(),
-                Cell::in_unit(singleton_share(rating), Unit::Portion),
+                Cell::in_unit(rating.singleton_share(), Unit::Portion),
             ];
-            [name.as_str().into()]
+            [rating.name().into()]
                 .into_iter()
                 .chain(rating.scores.iter().map(Cell::from))
                 .chain(counts)
@@ -47,21 +46,6 @@ impl Rated {
         metrics.iter().enumerate().for_each(|(column, metric)| table.mark_best(column + 1, metric));
         oriented(table, format)
     }
-
-    fn run_json(&self, (name, rating): &(String, Rating)) -> Value {
-        let cluster = |cluster: &ClusterRating| json!({ "cluster": cluster.label, "size": cluster.size, "silhouette": cluster.silhouette, "radius": number(cluster.radius), "nearest": cluster.nearest });
-        json!({
-            "name": name,
-            "items": rating.items,
-            "clusters": rating.clusters,
-            "singletons": rating.singletons,
-            "singleton_share": singleton_share(rating),
-            "metrics": values(&rating.scores),
-            "standard_errors": standard_errors(&rating.scores),
-            "per_cluster": rating.worst.iter().take(self.top.unwrap_or(usize::MAX)).map(cluster).collect::<Value>(),
-            "notes": rating.notes,
-        })
-    }
 }
 
 impl View for Rated {
@@ -69,14 +53,15 @@ impl View for Rated {
         "Scores without truth".into()
     }
 
-    fn blocks(&self, format: Format) -> Vec<Block> {
+    fn blocks(&self, format: Format, _: Style) -> Vec<Block> {
         let mut blocks: Vec<Block> =
             asides(&self.inputs, format).chain([Block::Table(Self::table(&self.runs, format))]).collect();
         blocks.extend(
             (format == Format::Table && self.runs.len() > 1).then(|| Block::Text("* marks the best.".into())),
         );
         let top = self.top.unwrap_or(if self.runs.len() == 1 { 10 } else { 0 });
-        for (name, rating) in self.runs.iter().filter(|run| !run.1.worst.is_empty()) {
+        for rating in self.runs.iter().filter(|run| !run.worst.is_empty()) {
+            let name = rating.name();
             blocks.extend(
                 (format == Format::Html).then(|| Block::Figures(vec![charts::silhouettes(name, rating)])),
             );
@@ -103,20 +88,32 @@ impl View for Rated {
         blocks
     }
 
-    fn notes(&self) -> Vec<String> {
-        merged_notes(self.runs.iter().map(|(name, rating)| (name, &rating.notes)))
+    fn notes(&self) -> Vec<Note> {
+        clusterscore::building::merge_notes(
+            &self.runs.iter().map(|run| (run.name(), &run.notes[..])).collect::<Vec<_>>(),
+        )
     }
 
-    fn json(&self) -> Value {
+    fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        let top = self.top.unwrap_or(usize::MAX);
+        #[derive(serde::Serialize)]
+        struct Several<T> {
+            runs: Vec<T>,
+        }
         match &self.runs[..] {
-            [only] => {
-                let mut all = self.run_json(only);
-                all["inputs"] = json!(self.inputs);
-                all
-            }
-            runs => {
-                json!({ "runs": runs.iter().map(|run| self.run_json(run)).collect::<Value>(), "inputs": self.inputs })
-            }
+            [only] => json::write(
+                WithInputs { result: only.with_top(top), inputs: &self.inputs },
+                style.wording,
+                out,
+            ),
+            runs => json::write(
+                WithInputs {
+                    result: Several { runs: runs.iter().map(|run| run.with_top(top)).collect() },
+                    inputs: &self.inputs,
+                },
+                style.wording,
+                out,
+            ),
         }
     }
 
@@ -129,12 +126,12 @@ impl View for Rated {
                 .collect::<Vec<_>>()
         };
         let sampled =
-            self.runs.iter().map(|run| errors(&run.1)).find(|errors| !errors.is_empty()).unwrap_or_default();
+            self.runs.iter().map(|run| errors(run)).find(|errors| !errors.is_empty()).unwrap_or_default();
         let ids =
-            self.runs.iter().take(1).flat_map(|run| run.1.scores.iter()).map(|score| score.metric.id.into());
-        let row = |(name, rating): &(String, Rating)| {
+            self.runs.iter().take(1).flat_map(|run| run.scores.iter()).map(|score| score.metric.id.into());
+        let row = |rating: &Rating| {
             let counts =
-                [name.as_str().into(), rating.items.into(), rating.clusters.into(), rating.singletons.into()];
+                [rating.name().into(), rating.items.into(), rating.clusters.into(), rating.singletons.into()];
             let errors = sampled.iter().map(|(metric, _)| {
                 Cell::metric(metric, rating.scores.score(metric.id).and_then(|score| score.standard_error))
             });

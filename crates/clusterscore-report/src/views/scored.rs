@@ -1,55 +1,47 @@
 //! The result of `eval`.
 
-use clusterscore::words::{counted, grouped};
-use clusterscore::{Evaluation, Metric};
-use serde_json::{Value, json};
+use std::io::{self, Write};
 
-use super::{asides, by_id, level, merged_notes, number, oriented, standard_errors, values};
-use crate::document::{Block, Cell, Format, Number, Table, View};
+use clusterscore::Note;
+use clusterscore::building::words::{counted, grouped, percent};
+use clusterscore::{Metric, Run};
+
+use super::{asides, oriented};
+use crate::document::{Block, Cell, Format, Number, Style, Table, View};
+use crate::formats::json::{self, WithInputs};
 
 /// One or more runs against the truth.
 pub struct Scored {
     /// Each run's name and scores.
-    pub runs: Vec<(String, Evaluation)>,
+    pub runs: Vec<Run>,
     /// How each file was read.
     pub inputs: Vec<String>,
-}
-
-pub(super) fn run_json(name: &str, evaluation: &Evaluation) -> Value {
-    json!({
-        "name": name,
-        "items": evaluation.items,
-        "truth_clusters": evaluation.truth_clusters,
-        "pred_clusters": evaluation.pred_clusters,
-        "truth_singletons": evaluation.truth_singletons,
-        "pred_singletons": evaluation.pred_singletons,
-        "metrics": values(evaluation),
-        "intervals": by_id(evaluation, |score| score.interval.map(|(low, high)| json!([number(low), number(high)]))),
-        "standard_errors": standard_errors(evaluation),
-        "notes": evaluation.notes,
-    })
 }
 
 impl Scored {
     /// Those of any run: an overlapping one has fewer than the others.
     fn metrics(&self) -> Vec<&'static Metric> {
-        let fullest = self.runs.iter().map(|run| &run.1).max_by_key(|evaluation| evaluation.iter().len());
+        let fullest = self.runs.iter().max_by_key(|evaluation| evaluation.iter().len());
         fullest.into_iter().flat_map(|evaluation| evaluation.iter()).map(|score| score.metric).collect()
     }
 
     fn shares_truth(&self) -> bool {
-        self.runs.windows(2).all(|pair| {
-            (pair[0].1.items, pair[0].1.truth_clusters) == (pair[1].1.items, pair[1].1.truth_clusters)
-        })
+        self.runs
+            .windows(2)
+            .all(|pair| (pair[0].items, pair[0].truth_clusters) == (pair[1].items, pair[1].truth_clusters))
     }
 
     pub(crate) fn table(&self, format: Format) -> Table {
         let (metrics, counts) = (self.metrics(), if self.shares_truth() { 2 } else { 4 });
-        let row = |(name, run): &(String, Evaluation)| {
+        let row = |run: &Run| {
             let scores = metrics.iter().map(|metric| run.score(metric.id).map_or(Cell::Blank, Cell::from));
             let sizes =
                 [run.pred_clusters, run.pred_singletons, run.items, run.truth_clusters].map(Cell::from);
-            [name.as_str().into()].into_iter().chain(scores).chain(sizes.into_iter().take(counts)).collect()
+            [run.name.as_str().into()]
+                .into_iter()
+                .chain(scores)
+                .chain(sizes.into_iter().take(counts))
+                .collect()
         };
         let sizes = ["Clusters", "Singletons", "Items", "Classes"].into_iter().take(counts);
         let mut table = Table::new(
@@ -66,10 +58,10 @@ impl View for Scored {
         "Scores against the truth".into()
     }
 
-    fn blocks(&self, format: Format) -> Vec<Block> {
+    fn blocks(&self, format: Format, _: Style) -> Vec<Block> {
         let (mut blocks, table): (Vec<Block>, _) =
             (asides(&self.inputs, format).collect(), self.table(format));
-        let Some((_, first)) = self.runs.first() else { return blocks };
+        let Some(first) = self.runs.first() else { return blocks };
         let mut key = Vec::new();
         if self.shares_truth() {
             let (items, classes) = (counted(first.items, "item"), counted(first.truth_clusters, "class"));
@@ -78,7 +70,7 @@ impl View for Scored {
                 grouped(first.truth_singletons)
             ));
         }
-        key.extend(first.confidence.map(|share| format!("Brackets hold {}% intervals.", level(share))));
+        key.extend(first.confidence.map(|share| format!("Brackets hold {}% intervals.", percent(share))));
         key.extend(
             first
                 .iter()
@@ -94,12 +86,22 @@ impl View for Scored {
         blocks
     }
 
-    fn notes(&self) -> Vec<String> {
-        merged_notes(self.runs.iter().map(|(name, evaluation)| (name, &evaluation.notes)))
+    fn notes(&self) -> Vec<Note> {
+        clusterscore::building::merge_notes(
+            &self.runs.iter().map(|run| (run.name.as_str(), &run.notes[..])).collect::<Vec<_>>(),
+        )
     }
 
-    fn json(&self) -> Value {
-        json!({ "runs": self.runs.iter().map(|(name, evaluation)| run_json(name, evaluation)).collect::<Value>(), "inputs": self.inputs })
+    fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(serde::Serialize)]
+        struct Several<'a> {
+            runs: &'a [Run],
+        }
+        json::write(
+            WithInputs { result: Several { runs: &self.runs }, inputs: &self.inputs },
+            style.wording,
+            out,
+        )
     }
 
     fn records(&self) -> Table {
@@ -114,18 +116,17 @@ impl View for Scored {
             self.metrics().into_iter().flat_map(|metric| parts.map(|(suffix, part)| (metric, suffix, part)));
         let columns: Vec<_> = all
             .filter(|(metric, suffix, part)| {
-                suffix.is_empty()
-                    || self.runs.iter().any(|run| run.1.score(metric.id).and_then(part).is_some())
+                suffix.is_empty() || self.runs.iter().any(|run| run.score(metric.id).and_then(part).is_some())
             })
             .collect();
-        let row = |(name, run): &(String, Evaluation)| {
+        let row = |run: &Run| {
             let counts =
                 [run.items, run.truth_clusters, run.pred_clusters, run.truth_singletons, run.pred_singletons]
                     .map(Cell::from);
             let scores = columns.iter().map(|(metric, _, part)| {
                 Cell::Number(Number::of(metric, run.score(metric.id).and_then(part)))
             });
-            [name.as_str().into()].into_iter().chain(counts).chain(scores).collect()
+            [run.name.as_str().into()].into_iter().chain(counts).chain(scores).collect()
         };
         let counts =
             ["name", "items", "truth_clusters", "pred_clusters", "truth_singletons", "pred_singletons"]

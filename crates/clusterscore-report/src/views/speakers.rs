@@ -1,11 +1,13 @@
 //! The result of `diarization`, in dscore's columns.
 
-use clusterscore::diarization::{Diarization, FRAME_COLUMNS, Row};
-use clusterscore::words::printable;
-use serde_json::{Value, json};
+use std::io::{self, Write};
 
-use super::{number, values};
+use clusterscore::Note;
+use clusterscore::building::words::printable;
+use clusterscore::diarization::{Diarization, FRAME_COLUMNS, Row};
+
 use crate::document::{Block, Cell, Format, Style, Table, View};
+use crate::formats::json;
 
 const OVERALL: &str = "*** OVERALL ***";
 
@@ -44,7 +46,7 @@ impl Speakers {
 
     fn dscore_table(&self) -> Table {
         let others = ["File", "DER", "JER", "Scored", "Miss", "FalseAlarm", "Confusion"];
-        self.table(FRAME_COLUMNS.map(|column| column.0), others, if self.breakdown { 4 } else { 0 })
+        self.table(FRAME_COLUMNS.map(|column| column.heading), others, if self.breakdown { 4 } else { 0 })
     }
 
     fn tables(&self) -> impl Iterator<Item = Table> {
@@ -74,40 +76,26 @@ impl Speakers {
     }
 }
 
-fn row_json(row: &Row) -> Value {
-    let mut all = json!({
-        "der": number(row.der), "jer": row.jer,
-        "scored": row.scored, "miss": row.miss, "false_alarm": row.false_alarm, "confusion": row.confusion,
-    });
-    values(&row.frame_scores).into_iter().for_each(|(id, value)| all[id] = value);
-    if !row.name.is_empty() {
-        all["mapping"] = row.mapping.iter().cloned().collect();
-    }
-    all
-}
-
 impl View for Speakers {
     fn title(&self) -> String {
         "Diarization scores".into()
     }
 
-    fn blocks(&self, _: Format) -> Vec<Block> {
+    fn blocks(&self, _: Format, _: Style) -> Vec<Block> {
         self.tables().map(Block::Table).collect()
     }
 
-    fn notes(&self) -> Vec<String> {
-        super::worded(&self.result.notes)
+    fn notes(&self) -> Vec<Note> {
+        self.result.notes.clone()
     }
 
-    fn json(&self) -> Value {
-        let recordings: Value =
-            self.result.recordings.iter().map(|row| (row.name.as_str(), row_json(row))).collect();
-        json!({ "recordings": recordings, "overall": row_json(&self.result.overall), "notes": self.result.notes })
+    fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        json::write(&self.result, style.wording, out)
     }
 
     fn records(&self) -> Table {
         self.table(
-            FRAME_COLUMNS.map(|column| column.1),
+            FRAME_COLUMNS.map(|column| column.metric),
             ["recording", "der", "jer", "scored", "miss", "false_alarm", "confusion"],
             4,
         )

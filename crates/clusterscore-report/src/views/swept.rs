@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use clusterscore::sweep::{Best, Bridge, BridgeEnd, OperatingPoint, Scoring, Sweep};
-use clusterscore::words::{counted, grouped};
-use serde_json::{Value, json};
+use clusterscore::Note;
+use clusterscore::building::words::{counted, grouped};
+use clusterscore::sweep::{Best, Bridge, BridgeEnd, Curve, OperatingPoint, Reached, Scoring, Sweep};
 
-use super::{asides, curve, number, values};
+use super::{asides, curve};
 use crate::document::{Block, Cell, Format, Style, Table, Unit, View, shortened};
-use crate::formats::{csv, json_text, push_exact};
+use crate::formats::json::{self, WithInputs};
+use crate::formats::{csv, push_exact};
 
 /// The scores of a graph at every threshold.
 pub struct Swept {
@@ -100,9 +101,9 @@ impl Swept {
     }
 
     fn operating_text(&self, point: &OperatingPoint) -> String {
-        let (precision, required) = (point.metrics[0].name, point.required);
+        let (precision, required) = (point.metrics.precision.name, point.required);
         match point.found {
-            Some((threshold, _, recall)) => format!(
+            Some(Reached { threshold, recall, .. }) => format!(
                 "With {precision} of at least {required}, the best recall is {recall:.4}, at {}.",
                 self.threshold_text(threshold)
             ),
@@ -115,11 +116,11 @@ impl Swept {
         let cluster = |end: &BridgeEnd| {
             format!("{}, mostly {}", grouped(end.cluster_size), shortened(&end.cluster_class, 24))
         };
-        let row = |Bridge { score, false_pairs, ends }: &Bridge| {
-            let joined = format!("{} + {}", cluster(&ends[0]), cluster(&ends[1]));
+        let row = |Bridge { score, false_pairs, source, target, .. }: &Bridge| {
+            let joined = format!("{} + {}", cluster(source), cluster(target));
             vec![
-                item(&ends[0]).into(),
-                item(&ends[1]).into(),
+                item(source).into(),
+                item(target).into(),
                 self.threshold(*score),
                 (*false_pairs).into(),
                 joined.into(),
@@ -130,24 +131,6 @@ impl Swept {
             self.sweep.bridges.iter().map(row),
         )
     }
-
-    fn push_point(&self, point: usize, keys: &[String], out: &mut Vec<u8>) {
-        let values = [self.sweep.thresholds[point]]
-            .into_iter()
-            .chain(self.sweep.curves.iter().map(|curve| curve.1[point]));
-        for (index, (key, value)) in keys.iter().zip(values).enumerate() {
-            out.extend_from_slice(key.as_bytes());
-            if value.is_finite() {
-                push_exact(value, out);
-            } else {
-                out.extend(number(value).to_string().bytes());
-            }
-            if index == 0 {
-                drop(write!(out, ", \"clusters\": {}", self.sweep.clusters[point]));
-            }
-        }
-        out.push(b'}');
-    }
 }
 
 impl View for Swept {
@@ -155,7 +138,7 @@ impl View for Swept {
         "Scores at every threshold".into()
     }
 
-    fn blocks(&self, format: Format) -> Vec<Block> {
+    fn blocks(&self, format: Format, _: Style) -> Vec<Block> {
         let sweep = &self.sweep;
         let mut blocks: Vec<Block> = asides(&self.inputs, format).collect();
         if let Some(best) = sweep.leading() {
@@ -188,64 +171,22 @@ impl View for Swept {
         blocks
     }
 
-    fn notes(&self) -> Vec<String> {
-        super::worded(&self.sweep.notes)
+    fn notes(&self) -> Vec<Note> {
+        self.sweep.notes.clone()
     }
 
-    /// Without the curve, which [`write_json`](Self::write_json) adds.
-    fn json(&self) -> Value {
-        let sweep = &self.sweep;
-        let best = |best: &Best| {
-            let cliff = best.cliff.map(|cliff| json!({ "threshold": number(cliff.threshold), "distance": number(cliff.distance), "value": number(cliff.value) }));
-            let near = [best.near.0, best.near.1].map(number);
-            (
-                best.metric.id,
-                json!({ "threshold": number(best.threshold), "value": number(best.value), "clusters": best.clusters, "within_1_percent": near, "cliff": cliff }),
-            )
-        };
-        let operating = |point: &OperatingPoint| {
-            let found = point.found.map(|(threshold, precision, recall)| json!({ "required": point.required, "threshold": number(threshold), "precision": precision, "value": recall }));
-            (point.metrics[1].id, json!(found))
-        };
-        let bridge = |Bridge { score, false_pairs, ends: [source, target] }: &Bridge| {
-            let clusters = [source, target]
-                .map(|end| json!({ "size": end.cluster_size, "largest_class": end.cluster_class }));
-            json!({
-                "source": source.item, "target": target.item, "score": number(*score), "false_pairs": false_pairs,
-                "source_class": source.class, "target_class": target.class, "clusters": clusters,
-            })
-        };
-        json!({
-            "items": sweep.items,
-            "scores": sweep.scoring.to_string(),
-            "best": sweep.bests.iter().map(best).collect::<Value>(),
-            "at_precision": sweep.operating_points.iter().map(operating).collect::<Value>(),
-            "ceiling": values(&sweep.ceiling),
-            "bridges": sweep.bridges.iter().map(bridge).collect::<Value>(),
-            "notes": sweep.notes,
-            "inputs": self.inputs,
-        })
+    fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        json::write(WithInputs { result: &self.sweep, inputs: &self.inputs }, style.wording, out)
     }
 
     /// The columns alone: [`write_csv`](Self::write_csv) streams the rows.
     fn records(&self) -> Table {
         Table::new(
-            ["threshold", "clusters"].into_iter().chain(self.sweep.curves.iter().map(|curve| curve.0.id)),
+            ["threshold", "clusters"]
+                .into_iter()
+                .chain(self.sweep.curves.iter().map(|curve| curve.metric.id)),
             [],
         )
-    }
-
-    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        write!(out, "{},\n  \"curve\": [", json_text(&self.json()).trim_end_matches('}').trim_end())?;
-        let keys: Vec<String> = ["\n    {\"threshold\": ".into()]
-            .into_iter()
-            .chain(self.sweep.curves.iter().map(|curve| format!(", \"{}\": ", curve.0.id)))
-            .collect();
-        csv::stream(self.sweep.thresholds.len(), out, |point, bytes| {
-            bytes.extend((point > 0).then_some(b','));
-            self.push_point(point, &keys, bytes);
-        })?;
-        writeln!(out, "\n  ]\n}}")
     }
 
     fn write_csv(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
@@ -254,7 +195,7 @@ impl View for Swept {
         csv::stream(sweep.thresholds.len(), out, |point, bytes| {
             push_exact(sweep.thresholds[point], bytes);
             drop(write!(bytes, ",{}", sweep.clusters[point]));
-            for (metric, values) in &sweep.curves {
+            for Curve { metric, values, .. } in &sweep.curves {
                 bytes.push(b',');
                 csv::push_cell(&Cell::metric(metric, values[point]), style, bytes);
             }

@@ -1,4 +1,4 @@
-//! Sums that do not depend on the order of their terms.
+//! Arithmetic without surprises: sums that do not depend on the order of their terms, and 0/0.
 
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
@@ -24,6 +24,18 @@ impl Fixed {
         let value = (magnitude >> 63) as u64 as f64 + (magnitude as i64 & i64::MAX) as f64 / ONE;
         if self.0 < 0 { -value } else { value }
     }
+
+    /// The mean of `values`, whatever their order.
+    pub fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+        let count = values.len() as f64;
+        values.map(Self::new).sum::<Self>().value() / count
+    }
+}
+
+/// `top / bottom`, or `otherwise` where a convention settles 0/0.
+#[inline]
+pub(crate) fn ratio_or(top: f64, bottom: f64, otherwise: f64) -> f64 {
+    if bottom == 0.0 { otherwise } else { top / bottom }
 }
 
 impl Add for Fixed {

@@ -10,6 +10,7 @@ pub mod job;
 pub(crate) mod note;
 pub(crate) mod origin;
 pub mod parallel;
+pub(crate) mod serial;
 pub(crate) mod side;
 pub(crate) mod union_find;
 pub mod words;

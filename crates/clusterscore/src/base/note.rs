@@ -71,6 +71,8 @@ pub enum Note {
     NoWholeFrame { recordings: Vec<String> },
     /// Some `lines` of RTTM `files` are not speech.
     NotSpeech { lines: usize, files: Vec<String> },
+    /// A `note` about only one of several runs.
+    OfRun { name: String, note: Box<Note> },
     /// A note that a front end has put in words itself.
     Text(String),
 }
@@ -94,6 +96,7 @@ impl Note {
         let setting = match self {
             Self::Noise { side: Side::Truth, .. } => Setting::TruthNoise,
             Self::Noise { side: Side::Pred, .. } => Setting::Noise,
+            Self::OfRun { note, .. } => return note.advice(),
             _ => return Vec::new(),
         };
         vec![Advice::new("{} makes -1 an ordinary label.", setting.to("cluster"))]
@@ -224,9 +227,29 @@ impl Note {
                 counted(lines, "line"),
                 listed(files, 3)
             ),
+            Self::OfRun { name, note } => format!("{name}: {}", note.statement(wording)),
             Self::Text(text) => text.clone(),
         }
     }
+}
+
+/// The notes of several named runs. One that all runs share stands once, and the others name their run.
+pub fn merge_notes(runs: &[(&str, &[Note])]) -> Vec<Note> {
+    let mut merged = Vec::new();
+    for &(name, notes) in runs {
+        for note in notes {
+            let is_shared = runs.iter().all(|(_, others)| others.contains(note));
+            let note = if is_shared {
+                note.clone()
+            } else {
+                Note::OfRun { name: name.into(), note: Box::new(note.clone()) }
+            };
+            if !merged.contains(&note) {
+                merged.push(note);
+            }
+        }
+    }
+    merged
 }
 
 impl From<String> for Note {

@@ -28,6 +28,11 @@ pub fn counted(number: impl Display, noun: &str) -> String {
     }
 }
 
+/// 95 for 0.95, without the rounding error of the product.
+pub fn percent(share: f64) -> f64 {
+    (share * 1e8).round() / 1e6
+}
+
 /// A user's text in quotes, shortened, with control characters made visible.
 pub fn quoted(text: impl Display) -> String {
     const LONGEST: usize = 60;

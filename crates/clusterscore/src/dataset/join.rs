@@ -224,8 +224,7 @@ fn refuse_missing(
 impl Clustering {
     /// Takes the order of other rows, such as those of the points: by id if they have ids, and otherwise by row
     /// number or position.
-    #[doc(hidden)]
-    pub fn follow(&mut self, leader: &Items, rules: Rules, notes: &mut Vec<Note>) -> Result<()> {
+    pub(crate) fn follow(&mut self, leader: &Items, rules: Rules, notes: &mut Vec<Note>) -> Result<()> {
         if self.ids().is_none() && leader.ids.is_none() && leader.len == self.len() {
             return Ok(());
         }
@@ -243,8 +242,7 @@ impl Clustering {
     }
 
     /// The same clustering with one row for each item. Lists of members that are row numbers are put in that order.
-    #[doc(hidden)]
-    pub fn one_row_an_item(self, rules: Rules) -> Result<Self> {
+    pub(crate) fn one_row_an_item(self, rules: Rules) -> Result<Self> {
         let Some(given_ids) = self.items.ids.clone() else { return Ok(self) };
         let ordered = self.ordered;
         let aligned = align(self, Vec::new(), rules)?;

@@ -2,135 +2,137 @@
 
 use std::ops::AddAssign;
 
-use crate::base::side::Side;
-use crate::evidence::table_stats::CellKind;
-use crate::evidence::totals::{Impurity, Pairs, Statistics};
-use crate::labels::{Column, MISSING};
-use crate::table::{Cell, Contingency};
-use crate::{Result, ensure};
+use super::impurity::Impurity;
+use super::sizes::CellKind;
 
-/// The most unlabelled or noise items of the truth that can each be treated as a class.
-const MOST_LOOSE_CLASSES: u64 = 1 << 26;
+/// BCubed precision and recall.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BCubed {
+    pub precision: f64,
+    pub recall: f64,
+}
 
-/// Sums over some items, each judged against the whole clustering. Credits add up to the whole table's.
+impl BCubed {
+    /// From the mean over the items of one minus each. Sums of those are exactly 0 for a perfect clustering.
+    #[inline]
+    pub fn of_losses(precision_loss: f64, recall_loss: f64) -> Self {
+        Self { precision: 1.0 - precision_loss, recall: 1.0 - recall_loss }
+    }
+}
+
+/// The pairs of items that at least one side puts together.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Credit {
+pub(crate) struct JoinedPairs {
+    /// Together on both sides.
+    pub true_positives: f64,
+    /// Together only in the prediction.
+    pub false_positives: f64,
+    /// Together only in the truth.
+    pub false_negatives: f64,
+}
+
+/// Exact sums over some items, such as those of one class. Each item is judged against the whole clustering, so
+/// the sums of all classes add up to those of the whole table.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ClassSums {
     pub items: u64,
     /// Ordered pairs that are together on both sides.
     pub right_pairs: u128,
-    /// From other classes in the items' clusters; from other clusters in their classes.
-    pub wrong: [Impurity; 2],
+    /// The cost of other classes in the items' clusters.
+    pub merged: Impurity,
+    /// The cost of other clusters in the items' classes.
+    pub split: Impurity,
 }
 
-/// A [`Credit`] in a form that can be weighted.
-pub(crate) type Vector = [f64; 6];
-
-impl Credit {
-    /// The credit of `items` items that lie in cells of this kind.
+impl ClassSums {
+    /// The sums of `items` items that lie in cells of this kind.
     #[inline]
     pub fn of(items: u64, kind: CellKind) -> Self {
-        let wrong = [kind.cluster_size, kind.class_size]
-            .map(|whole| Impurity::without_entropy(items, kind.count, whole));
-        Self { items, right_pairs: u128::from(items) * u128::from(kind.count - 1), wrong }
+        Self {
+            items,
+            right_pairs: u128::from(items) * u128::from(kind.count - 1),
+            merged: Impurity::without_entropy(items, kind.count, kind.cluster_size),
+            split: Impurity::without_entropy(items, kind.count, kind.class_size),
+        }
     }
 
-    pub fn vector(&self) -> Vector {
-        // Through 64 bits where possible, since that conversion is one instruction.
-        let half =
-            |pairs: u128| i64::try_from(pairs).map_or_else(|_| wide(pairs), |pairs| pairs as f64) / 2.0;
-        let [merged, split] = self.wrong;
-        let [tp, fp, fn_] = [self.right_pairs, merged.ordered_pairs, split.ordered_pairs].map(half);
-        [self.items as f64, tp, fp, fn_, merged.gini.value(), split.gini.value()]
+    /// The same sums, each with weight 1.
+    pub fn weighted(&self) -> WeightedSums {
+        WeightedSums {
+            items: self.items as f64,
+            pairs: JoinedPairs {
+                true_positives: unordered(self.right_pairs),
+                false_positives: unordered(self.merged.ordered_pairs),
+                false_negatives: unordered(self.split.ordered_pairs),
+            },
+            precision_loss: self.merged.gini.value(),
+            recall_loss: self.split.gini.value(),
+        }
     }
 
     pub fn is_perfect(&self) -> bool {
-        self.wrong.iter().all(|side| side.ordered_pairs == 0)
+        self.merged.ordered_pairs == 0 && self.split.ordered_pairs == 0
     }
 }
 
-#[cold]
-#[inline(never)]
-fn wide(pairs: u128) -> f64 {
-    pairs as f64
+fn unordered(ordered_pairs: u128) -> f64 {
+    // Converting 64 bits is one instruction, and converting 128 is a call.
+    #[cold]
+    #[inline(never)]
+    fn wide(pairs: u128) -> f64 {
+        pairs as f64
+    }
+    i64::try_from(ordered_pairs).map_or_else(|_| wide(ordered_pairs), |pairs| pairs as f64) / 2.0
 }
 
-impl AddAssign for Credit {
+impl AddAssign for ClassSums {
     #[inline]
     fn add_assign(&mut self, other: Self) {
         self.items += other.items;
         self.right_pairs += other.right_pairs;
-        self.wrong[0] += other.wrong[0];
-        self.wrong[1] += other.wrong[1];
+        self.merged += other.merged;
+        self.split += other.split;
     }
 }
 
-/// Enough for the metrics that [have an interval](crate::Metric::has_interval).
-pub(crate) fn statistics(&[items, tp, fp, fn_, precision_loss, recall_loss]: &Vector) -> Statistics {
-    let gini_given_other = [precision_loss / items, recall_loss / items];
-    Statistics { items, pairs: Pairs { tp, fp, fn_, tn: 0.0 }, gini_given_other, ..Statistics::default() }
+/// [`ClassSums`] as floats, so that a class can be given any weight.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct WeightedSums {
+    pub items: f64,
+    pub pairs: JoinedPairs,
+    /// The sum over the items of one minus their BCubed precision.
+    pub precision_loss: f64,
+    /// The same for recall.
+    pub recall_loss: f64,
 }
 
-/// Only some false pairs, and the BCubed precision that they cost.
-pub(crate) fn false_pairs(pairs: f64, precision_loss: f64) -> Vector {
-    [0.0, 0.0, pairs, 0.0, precision_loss, 0.0]
-}
-
-pub(crate) fn add_scaled(sum: &mut Vector, term: &Vector, scale: f64) {
-    sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += scale * term);
-}
-
-/// The classes of one or more tables that share the truth's codes, in order of label, so that nothing
-/// depends on how the codes were handed out.
-pub(crate) struct Classes {
-    pub codes: Vec<u32>,
-    pub index_of_code: Vec<u32>,
-}
-
-impl Classes {
-    pub fn new(tables: &[&Contingency]) -> Self {
-        let truth = tables[0].margins.each_ref()[Side::Truth];
-        let in_use = |&code: &u32| {
-            tables.iter().any(|table| table.margins.each_ref()[Side::Truth].totals[code as usize] > 0)
-        };
-        let mut codes: Vec<u32> =
-            (truth.first_group_code..truth.totals.len() as u32).filter(in_use).collect();
-        if !truth.dictionary.unusual_labels().is_empty() {
-            codes.sort_unstable_by(|&a, &b| truth.dictionary.label(a).order(&truth.dictionary.label(b)));
+impl WeightedSums {
+    /// Combines each sum with the same sum of `other`.
+    #[inline(always)]
+    fn combined(&self, other: &Self, combine: impl Fn(f64, f64) -> f64) -> Self {
+        Self {
+            items: combine(self.items, other.items),
+            pairs: JoinedPairs {
+                true_positives: combine(self.pairs.true_positives, other.pairs.true_positives),
+                false_positives: combine(self.pairs.false_positives, other.pairs.false_positives),
+                false_negatives: combine(self.pairs.false_negatives, other.pairs.false_negatives),
+            },
+            precision_loss: combine(self.precision_loss, other.precision_loss),
+            recall_loss: combine(self.recall_loss, other.recall_loss),
         }
-        let mut index_of_code = vec![u32::MAX; truth.totals.len()];
-        (0..).zip(&codes).for_each(|(index, &code)| index_of_code[code as usize] = index);
-        Self { codes, index_of_code }
     }
 
-    pub fn credits(&self, table: &Contingency) -> Vec<Credit> {
-        let mut credits = vec![Credit::default(); self.codes.len()];
-        let share = crate::parallel::shares(table.cells.len(), 1 << 15).len().clamp(1, 4);
-        crate::parallel::fill(&mut credits, self.codes.len().div_ceil(share).max(1), |first, credits| {
-            for cell in &table.cells {
-                let index = (self.index_of_code[cell.class as usize] as usize).wrapping_sub(first);
-                if let Some(credit) = credits.get_mut(index) {
-                    *credit += Credit::of(cell.count, table.kind(cell));
-                }
-            }
-        });
-        credits
+    #[inline]
+    pub fn map(&self, change: impl Fn(f64) -> f64) -> Self {
+        self.combined(self, |sum, _| change(sum))
     }
-}
 
-/// The cells whose items are each a class of their own, in order of cluster label. A sampled truth's
-/// unlabelled items are not classes.
-pub(crate) fn loose_class_cells(table: &Contingency, sampled: bool) -> Result<Vec<Cell>> {
-    let crate::Sides { truth, pred } = &table.margins;
-    let wanted =
-        |cell: &&Cell| truth.is_implicit_singleton(cell.class) && !(sampled && cell.class == MISSING);
-    let mut cells: Vec<_> = table.cells.iter().filter(wanted).copied().collect();
-    cells.sort_by(|a, b| {
-        pred.dictionary.label(a.cluster).order(&pred.dictionary.label(b.cluster)).then(a.class.cmp(&b.class))
-    });
-    ensure!(
-        cells.iter().map(|cell| cell.count).sum::<u64>() <= MOST_LOOSE_CLASSES,
-        "more than 2^26 items are noise or unlabelled in the truth, which is the limit for intervals. Pass \
-         `--truth-noise drop` or `--missing drop`."
-    );
-    Ok(cells)
+    #[inline]
+    pub fn add(&mut self, term: &Self, weight: f64) {
+        *self = self.combined(term, |sum, term| sum + weight * term);
+    }
+
+    pub fn bcubed(&self) -> BCubed {
+        BCubed::of_losses(self.precision_loss / self.items, self.recall_loss / self.items)
+    }
 }

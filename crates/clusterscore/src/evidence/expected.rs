@@ -6,27 +6,29 @@
 
 use std::sync::LazyLock;
 
+use super::sizes::SizeCount;
 use crate::base::fixed::Fixed;
-use crate::{job, parallel};
+use crate::base::{job, parallel};
 
 /// Terms of the series. With a mean of at most 1, the last is below 1e-19.
 const TERMS: usize = 20;
 
-/// The mean of H(inner | outer) over all shuffles. Each list holds (size, number of groups) by rising size.
-pub(crate) fn expected_conditional_entropy(inner: &[(u64, u64)], outer: &[(u64, u64)], items: u64) -> f64 {
+/// The mean of H(inner | outer) over all shuffles. Each list is in order of rising size.
+pub(super) fn expected_conditional_entropy(inner: &[SizeCount], outer: &[SizeCount], items: u64) -> f64 {
     // Against one group, or within singletons, no shuffle leaves any uncertainty.
-    let outer = &outer[outer.partition_point(|group| group.0 == 1)..];
-    if outer.is_empty() || inner[0].0 == items {
+    let outer = &outer[outer.partition_point(|entry| entry.size == 1)..];
+    if outer.is_empty() || inner[0].size == items {
         return 0.0;
     }
     let moments = running_moments(outer);
-    let work = if inner.len() * outer.len() < 1 << 13 { inner.len() } else { 8 };
-    let total: Fixed = parallel::map(inner.chunks(work), |inner| {
+    let sizes_a_task = if inner.len() * outer.len() < 1 << 13 { inner.len() } else { 8 };
+    let total: Fixed = parallel::map(inner.chunks(sizes_a_task), |inner| {
         let mut sum = Fixed::default();
-        for &(a, groups) in inner {
+        for &SizeCount { size: a, groups } in inner {
             job::checkpoint();
-            let small = outer.partition_point(|&(b, _)| u128::from(a) * u128::from(b) <= u128::from(items));
-            let large = outer[small..].iter().map(|&(b, others)| others as f64 * walk(a, b, items));
+            // These are the outer groups with which a cell holds at most one item on average.
+            let small = outer.partition_point(|b| u128::from(a) * u128::from(b.size) <= u128::from(items));
+            let large = outer[small..].iter().map(|b| b.groups as f64 * walk(a, b.size, items));
             sum += Fixed::new(groups as f64 * (series(a, &moments[small], items) + large.sum::<f64>()));
         }
         sum
@@ -38,11 +40,11 @@ pub(crate) fn expected_conditional_entropy(inner: &[(u64, u64)], outer: &[(u64, 
 
 /// For each prefix of the outer groups: at 0 the sum of b·ln(b), and at k the sum of the falling factorial
 /// (b)_k, for k from 2. Sizes are at most 2^53, so (b)_19 stays in range.
-fn running_moments(outer: &[(u64, u64)]) -> Vec<[f64; TERMS]> {
+fn running_moments(outer: &[SizeCount]) -> Vec<[f64; TERMS]> {
     let mut sums = [0.0; TERMS];
     let mut moments = Vec::with_capacity(outer.len() + 1);
     moments.push(sums);
-    for &(b, groups) in outer {
+    for &SizeCount { size: b, groups } in outer {
         let mut falling = groups as f64 * b as f64;
         sums[0] += falling * (b as f64).ln();
         for (k, sum) in sums.iter_mut().enumerate().take((b as usize).saturating_add(1)).skip(2) {
@@ -78,12 +80,15 @@ fn series(a: u64, moments: &[f64; TERMS], items: u64) -> f64 {
 /// E[x·ln(b/x)] from the ratios of successive probabilities; differences of log-gamma would lose digits.
 fn walk(a: u64, b: u64, items: u64) -> f64 {
     const NEGLIGIBLE: f64 = 1e-18;
-    let (least, most) = ((a + b).saturating_sub(items), a.min(b));
+    let least = (a + b).saturating_sub(items);
+    let most = a.min(b);
     let mode = ((u128::from(a + 1) * u128::from(b + 1) / u128::from(items + 2)) as u64).clamp(least, most);
     let neither = items as f64 - a as f64 - b as f64;
     let (a, b, n) = (a as f64, b as f64, items as f64);
-    let (mean, spread) = (a * b / n, (n - a) / n * (n - b) / (n - 1.0));
-    // So wide a bell needs no walk: the next term of the expansion is under 1e-12 of the result.
+    let mean = a * b / n;
+    // The variance is the mean times this.
+    let spread = (n - a) / n * (n - b) / (n - 1.0);
+    // A distribution this wide needs no walk: the next term of the expansion is under 1e-12 of the result.
     if mean * spread > 1e6 {
         return mean * ((n - a) / a).ln_1p() - spread / 2.0;
     }
@@ -92,15 +97,20 @@ fn walk(a: u64, b: u64, items: u64) -> f64 {
         Some(log_x) if 2.0 * x <= b => x * (log_b - log_x),
         _ => x * ((b - x) / x).ln_1p(),
     };
-    let (mut weights, mut sum) = (1.0, term(mode as f64));
-    let (mut x, mut weight) = (mode as f64, 1.0);
+    let mut weights = 1.0;
+    let mut sum = term(mode as f64);
+
+    let mut x = mode as f64;
+    let mut weight = 1.0;
     while x < most as f64 && weight > NEGLIGIBLE {
         weight *= (a - x) * (b - x) / ((x + 1.0) * (neither + x + 1.0));
         x += 1.0;
         weights += weight;
         sum += weight * term(x);
     }
-    (x, weight) = (mode as f64, 1.0);
+
+    x = mode as f64;
+    weight = 1.0;
     while x > least as f64 && weight > NEGLIGIBLE {
         weight *= x * (neither + x) / ((a - x + 1.0) * (b - x + 1.0));
         x -= 1.0;

@@ -1,70 +1,12 @@
-//! The few sums that every formula reads.
-//!
-//! Scoring, the bootstrap, what-if scores, the sweep and diarization differ only in how they obtain these.
+//! The few sums over a whole table from which most metrics follow.
 
-use std::ops::{AddAssign, SubAssign};
-
+use super::class_sums::{BCubed, JoinedPairs};
+use super::impurity::Impurity;
 use crate::base::fixed::Fixed;
-
-/// How mixed the parts of some groups are, summed over the items, by three measures.
-///
-/// Summed over the cells within their clusters, these are the false pairs, the BCubed precision lost and
-/// H(T|P). Summed over the classes within the whole, they are the pairs apart, the Gini impurity and H(T).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Impurity {
-    /// Ordered pairs of items in different parts of one group.
-    pub ordered_pairs: u128,
-    pub gini: Fixed,
-    pub entropy: Fixed,
-}
-
-impl Impurity {
-    /// The share of `part` items in a group of `whole`. Every term is 0 or above 1/2, and none cancels.
-    #[inline]
-    pub fn of(part: u64, whole: u64) -> Self {
-        if part == whole || part == 0 {
-            return Self::default();
-        }
-        let entropy = Fixed::new(part as f64 * ((whole - part) as f64 / part as f64).ln_1p());
-        Self { entropy, ..Self::without_entropy(part, part, whole) }
-    }
-
-    /// The share of `items` of the `part`, without the costly logarithm.
-    #[inline]
-    pub fn without_entropy(items: u64, part: u64, whole: u64) -> Self {
-        let rest = whole - part;
-        let gini =
-            if rest == 0 { Fixed::default() } else { Fixed::new(items as f64 * rest as f64 / whole as f64) };
-        Self { ordered_pairs: u128::from(items) * u128::from(rest), gini, entropy: Fixed::default() }
-    }
-
-    #[inline]
-    pub fn times(self, times: u64) -> Self {
-        let ordered_pairs = self.ordered_pairs * u128::from(times);
-        Self { ordered_pairs, gini: self.gini * times, entropy: self.entropy * times }
-    }
-}
-
-impl AddAssign for Impurity {
-    #[inline]
-    fn add_assign(&mut self, other: Self) {
-        self.ordered_pairs = self.ordered_pairs.wrapping_add(other.ordered_pairs);
-        self.gini += other.gini;
-        self.entropy += other.entropy;
-    }
-}
-
-impl SubAssign for Impurity {
-    #[inline]
-    fn sub_assign(&mut self, other: Self) {
-        self.ordered_pairs = self.ordered_pairs.wrapping_sub(other.ordered_pairs);
-        self.gini -= other.gini;
-        self.entropy -= other.entropy;
-    }
-}
+use crate::base::side::Sides;
 
 /// Unordered pairs of items, by which sides put them together.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct PairCounts {
     /// Together on both sides.
     pub true_positives: u128,
@@ -76,21 +18,22 @@ pub struct PairCounts {
     pub true_negatives: u128,
 }
 
-/// The exact sums of a table. Arrays hold the truth's value, then the prediction's.
+/// The exact sums of a table.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sums {
+pub(crate) struct TableSums {
     pub items: u64,
     /// Each side's groups within the whole.
-    pub alone: [Impurity; 2],
-    /// Each side's groups within the other side's groups.
-    pub given_other: [Impurity; 2],
+    pub alone: Sides<Impurity>,
+    /// The classes within each cluster, and the clusters within each class.
+    pub given_other: Sides<Impurity>,
 }
 
-impl Sums {
+impl TableSums {
     pub fn pair_counts(&self) -> PairCounts {
         let all = u128::from(self.items) * u128::from(self.items.saturating_sub(1)) / 2;
-        let [false_positives, false_negatives] = self.given_other.map(|side| side.ordered_pairs / 2);
-        let apart_in_truth = self.alone[0].ordered_pairs / 2;
+        let false_positives = self.given_other.truth.ordered_pairs / 2;
+        let false_negatives = self.given_other.pred.ordered_pairs / 2;
+        let apart_in_truth = self.alone.truth.ordered_pairs / 2;
         PairCounts {
             true_positives: all - apart_in_truth - false_negatives,
             false_positives,
@@ -99,74 +42,74 @@ impl Sums {
         }
     }
 
-    pub fn statistics(&self) -> Statistics {
-        let items = self.items as f64;
-        let pairs = self.pair_counts();
-        let mean = |sides: &[Impurity; 2], pick: fn(&Impurity) -> Fixed| {
-            sides.each_ref().map(|s| pick(s).value() / items)
+    pub fn totals(&self) -> Totals {
+        let counts = self.pair_counts();
+        let joined = JoinedPairs {
+            true_positives: counts.true_positives as f64,
+            false_positives: counts.false_positives as f64,
+            false_negatives: counts.false_negatives as f64,
         };
-        Statistics {
-            items,
-            pairs: Pairs {
-                tp: pairs.true_positives as f64,
-                fp: pairs.false_positives as f64,
-                fn_: pairs.false_negatives as f64,
-                tn: pairs.true_negatives as f64,
+        let mean = |sum: Fixed| sum.value() / self.items as f64;
+        Totals {
+            pairs: AllPairs { joined, true_negatives: counts.true_negatives as f64 },
+            ginis: Ginis {
+                alone: self.alone.map(|sums| mean(sums.gini)),
+                given_other: self.given_other.map(|sums| mean(sums.gini)),
             },
-            gini: mean(&self.alone, |side| side.gini),
-            gini_given_other: mean(&self.given_other, |side| side.gini),
-            entropy: mean(&self.alone, |side| side.entropy),
-            entropy_given_other: mean(&self.given_other, |side| side.entropy),
-            ..Statistics::default()
+            entropies: Entropies {
+                alone: self.alone.map(|sums| mean(sums.entropy)),
+                given_other: self.given_other.map(|sums| mean(sums.entropy)),
+            },
         }
     }
 }
 
-/// Pair counts as formulas read them.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pairs {
-    pub tp: f64,
-    pub fp: f64,
-    pub fn_: f64,
-    pub tn: f64,
+/// [`TableSums`] as formulas read them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Totals {
+    pub pairs: AllPairs,
+    pub ginis: Ginis,
+    pub entropies: Entropies,
 }
 
-/// What formulas read. A producer fills in the parts that the chosen metrics' bases name. Arrays hold the
-/// truth's value, then the prediction's.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Statistics {
-    pub items: f64,
-    pub pairs: Pairs,
-    pub gini: [f64; 2],
-    /// One minus BCubed precision, and one minus BCubed recall.
-    pub gini_given_other: [f64; 2],
-    pub entropy: [f64; 2],
-    pub entropy_given_other: [f64; 2],
-    /// The mean of `entropy_given_other` over all shuffles of the items.
-    pub expected_entropy_given_other: [f64; 2],
-    /// The numbers of classes and clusters.
-    pub groups: [f64; 2],
-    pub cells: f64,
-    /// Cells that hold more than theta of both their class and their cluster.
-    pub identities: f64,
-    /// Items in the largest cell of their class; of their cluster.
-    pub in_majority: [f64; 2],
-    pub matched_items: f64,
-    /// The largest sum of cell count / class size over a matching.
-    pub matched_shares: f64,
-    pub shape: crate::metrics::internal::Shape,
-}
-
-/// `top / bottom`, or `otherwise` where a convention settles 0/0.
-#[inline]
-pub(crate) fn ratio_or(top: f64, bottom: f64, otherwise: f64) -> f64 {
-    if bottom == 0.0 { otherwise } else { top / bottom }
-}
-
-/// The harmonic mean in which `second` has `weight` times the weight of `first`.
-pub(crate) fn harmonic_mean(first: f64, second: f64, weight: f64) -> f64 {
-    if first == second {
-        return first;
+impl Totals {
+    /// The chance that two items of one cluster differ in class is the BCubed precision lost, and likewise for recall.
+    #[inline]
+    pub fn bcubed(&self) -> BCubed {
+        BCubed::of_losses(self.ginis.given_other.truth, self.ginis.given_other.pred)
     }
-    ratio_or((1.0 + weight) * first * second, weight * first + second, 0.0)
+}
+
+/// Every pair of items.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AllPairs {
+    pub joined: JoinedPairs,
+    /// Apart on both sides.
+    pub true_negatives: f64,
+}
+
+/// Gini impurities: the chance that two items, drawn with replacement, have different labels on one side.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ginis {
+    /// For any two items.
+    pub alone: Sides<f64>,
+    /// For two that have the same label on the other side.
+    pub given_other: Sides<f64>,
+}
+
+/// Entropies, in nats.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entropies {
+    /// H(T) and H(P).
+    pub alone: Sides<f64>,
+    /// H(T|P) and H(P|T).
+    pub given_other: Sides<f64>,
+}
+
+/// Entropies, beside those that shuffled labels would have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ChanceEntropies {
+    pub observed: Entropies,
+    /// The means of H(T|P) and H(P|T) over all shuffles of the items.
+    pub expected_given_other: Sides<f64>,
 }

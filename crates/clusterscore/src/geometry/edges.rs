@@ -3,10 +3,7 @@
 use std::ops::Range;
 
 use crate::base::words::counted;
-use crate::{Result, choice, ensure, parallel};
-
-/// Edges read at a time.
-pub(crate) const BLOCK: usize = 1 << 13;
+use crate::{Result, choice, ensure};
 
 choice! {
     /// What an edge's score measures.
@@ -78,50 +75,4 @@ impl Edges for Vec<Edge> {
         }
         Ok(&self[range])
     }
-}
-
-/// Visits every edge, with one state for each thread. An error is that of the first bad edge.
-pub(crate) fn fold<S: Send>(
-    edges: &dyn Edges,
-    items: usize,
-    new_state: impl Fn() -> S + Sync,
-    visit: impl Fn(&mut S, &[Edge]) + Sync,
-) -> Result<Vec<S>> {
-    let states = parallel::map(parallel::shares(edges.entries(), items.max(1 << 15)), |share| {
-        let (mut state, mut buffer) = (new_state(), Vec::new());
-        for block in parallel::pieces(share, BLOCK) {
-            crate::job::advance(block.len() as u64);
-            visit(&mut state, edges.read(block, items, &mut buffer)?);
-        }
-        Ok(state)
-    });
-    states.into_iter().collect()
-}
-
-/// The pairs that are listed in both directions.
-pub(crate) fn mutual(edges: &dyn Edges, items: usize, scoring: Scoring) -> Result<Vec<Edge>> {
-    // The lower item, the higher one, and in the last bit the direction.
-    let key = |edge: &Edge| {
-        let (low, high) = (edge.source.min(edge.target), edge.source.max(edge.target));
-        u64::from(low) << 33 | u64::from(high) << 1 | u64::from(edge.source < edge.target)
-    };
-    let collect = |all: &mut Vec<_>, block: &[Edge]| {
-        all.extend(block.iter().map(|e| (key(e), scoring.strength(e.score).to_bits())))
-    };
-    let mut parts = fold(edges, items, Vec::new, collect)?.into_iter();
-    let mut all = parts.next().unwrap_or_default();
-    parts.for_each(|part| all.extend(part));
-    parallel::sort(&mut all);
-    let pair = |listings: &[(u64, u64)]| {
-        let strongest = |way| {
-            listings
-                .iter()
-                .filter(|entry| entry.0 & 1 == way)
-                .map(|entry| f64::from_bits(entry.1))
-                .reduce(f64::max)
-        };
-        let score = scoring.strength(strongest(0)?.min(strongest(1)?));
-        Some(Edge { source: (listings[0].0 >> 33) as u32, target: (listings[0].0 >> 1) as u32, score })
-    };
-    Ok(all.chunk_by(|a, b| a.0 >> 1 == b.0 >> 1).filter_map(pair).collect())
 }

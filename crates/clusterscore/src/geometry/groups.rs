@@ -107,6 +107,6 @@ impl Surroundings {
     }
 
     pub fn silhouette(&self) -> f64 {
-        crate::evidence::totals::ratio_or(self.nearest - self.own, self.nearest.max(self.own), 0.0)
+        crate::base::fixed::ratio_or(self.nearest - self.own, self.nearest.max(self.own), 0.0)
     }
 }

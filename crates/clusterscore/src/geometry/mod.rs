@@ -1,7 +1,7 @@
 //! Points and the distances between them.
 
 mod dense;
-pub(crate) mod edges;
+mod edges;
 pub(crate) mod groups;
 mod points;
 mod precomputed;
@@ -11,6 +11,7 @@ mod sparse;
 mod tests;
 
 pub use dense::Neighbours;
+pub use edges::{Edge, Edges, Scoring};
 pub use points::{Distance, Points};
 pub use precomputed::silhouettes_of_block;
 pub use space::Space;

@@ -1,9 +1,13 @@
 //! The points as they were given.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
+use crate::base::origin::Origin;
 use crate::base::words::{counted, grouped};
-use crate::{Column, Error, Label, Origin, Result, choice, ensure, invalid};
+use crate::dataset::Items;
+use crate::labels::LabelList;
+use crate::{Column, Error, Label, Result, choice, ensure, invalid};
 
 choice! {
     /// How far apart two points are.
@@ -41,10 +45,10 @@ pub(crate) enum Values<'a> {
 #[derive(Clone, Debug)]
 pub struct Points<'a> {
     pub(crate) values: Values<'a>,
-    pub(crate) rows: usize,
     pub(crate) dim: usize,
-    /// Where the rows came from, for messages.
-    pub origin: Origin,
+    /// The item of each row.
+    #[doc(hidden)]
+    pub items: Items,
 }
 
 impl<'a> Points<'a> {
@@ -88,17 +92,28 @@ impl<'a> Points<'a> {
     fn new(rows: usize, dim: usize, values: Values<'a>) -> Result<Self> {
         crate::dataset::note_coverage(rows as u64, rows as u64, &mut Vec::new())?;
         ensure!(rows < 1 << 31, "there are more than 2^31 points, which is the limit.");
-        Ok(Self {
-            values,
-            rows,
-            dim,
-            origin: Origin::in_memory("the points").with_unit(crate::base::origin::RowUnit::Row),
-        })
+        let origin = Origin::in_memory("the points").with_unit(crate::base::origin::RowUnit::Row);
+        Ok(Self { values, dim, items: Items::numbered(rows, origin) })
+    }
+
+    /// The same points, for the items with these ids. Labelings that have ids too are joined by them.
+    pub fn with_ids(mut self, ids: impl Into<Arc<LabelList>>) -> Result<Self> {
+        let ids = ids.into();
+        if ids.len() != self.rows() {
+            let origin = &self.items.origin;
+            return Err(origin.lengths_differ(
+                self.rows() as u64,
+                &Origin::in_memory("its list of ids"),
+                ids.len() as u64,
+            ));
+        }
+        self.items.ids = Some(ids);
+        Ok(self)
     }
 
     /// The number of points.
     pub fn rows(&self) -> usize {
-        self.rows
+        self.items.len
     }
 
     /// The number of coordinates of each.
@@ -144,15 +159,18 @@ impl<'a> Points<'a> {
             Values::Double(values) => Label::from(values[at]),
             Values::Sparse { .. } => Label::Missing,
         };
-        let is_equal =
-            |&column: &usize| (0..self.rows).all(|row| value(row * self.dim + column) == labels.label(row));
-        (self.rows >= 20 && (2..1 << 16).contains(&self.dim)).then(|| (0..self.dim).find(is_equal)).flatten()
+        let is_equal = |&column: &usize| {
+            (0..self.items.len).all(|row| value(row * self.dim + column) == labels.label(row))
+        };
+        (self.items.len >= 20 && (2..1 << 16).contains(&self.dim))
+            .then(|| (0..self.dim).find(is_equal))
+            .flatten()
     }
 
     pub(crate) fn refuse_non_finite(&self, row: usize) -> Error {
         invalid!(
             "{}: non-finite coordinate (NaN, infinite or missing). Remove the row or fill it in.",
-            self.origin.place(row)
+            self.items.origin.place(row)
         )
     }
 }

@@ -5,10 +5,12 @@ use super::groups::{Groups, Surroundings};
 use super::points::Values;
 use super::space::{Centres, Geometry};
 use super::{Distance, Points};
+use crate::base::job;
+use crate::base::parallel;
 use crate::base::words::{counted, grouped};
 use crate::geometry::edges::Edge;
 use crate::labels::Column;
-use crate::{Clustering, Result, Rules, ensure, job, parallel};
+use crate::{Clustering, Result, Rules, ensure};
 
 /// Maps each position's row of `width` values, which `fill` writes, through `read`.
 pub(super) fn map_rows<R: Send>(
@@ -72,7 +74,7 @@ pub(super) struct Given<'a> {
 
 impl Given<'_> {
     pub fn check(points: &Points<'_>) -> Result<()> {
-        let (name, rows) = (&points.origin.name, points.rows);
+        let (name, rows) = (&points.items.origin.name, points.rows());
         ensure!(
             !matches!(points.values, Values::Sparse { .. }),
             "precomputed distances must be dense: a sparse matrix does not say how far its absent pairs are."
@@ -110,7 +112,7 @@ fn check_rows(points: &Points<'_>, diagonal: Option<usize>) -> Result<()> {
         }
         let rounding = 100.0 * f64::from(f32::EPSILON) * largest;
         points.read(row, values, |x| x);
-        let (place, least) = (|| points.origin.place(row), values.iter().copied().fold(0.0, f64::min));
+        let (place, least) = (|| points.items.origin.place(row), values.iter().copied().fold(0.0, f64::min));
         let own = diagonal.map_or(0.0, |first| values[first + row]);
         ensure!(
             own.abs() <= rounding,
@@ -129,7 +131,7 @@ fn check_rows(points: &Points<'_>, diagonal: Option<usize>) -> Result<()> {
         );
         Ok(())
     };
-    let tasks = parallel::pieces(0..points.rows, (1 << 17) / points.dim.max(1));
+    let tasks = parallel::pieces(0..points.rows(), (1 << 17) / points.dim.max(1));
     let checked = parallel::map_with(
         tasks,
         || vec![0.0; points.dim],
@@ -163,7 +165,7 @@ pub fn silhouettes_of_block(
     let items = clustering.labels.len();
     ensure!(
         block.dim == items
-            && first_row + block.rows <= items
+            && first_row + block.rows() <= items
             && !matches!(block.values, Values::Sparse { .. }),
         "the block must hold dense rows of distances to all {} items.",
         grouped(items)
@@ -172,8 +174,8 @@ pub fn silhouettes_of_block(
     let groups = Groups::new(clustering, rules, &mut Vec::new())?;
     let index = |position: u32| (groups.members.values[position as usize] as usize).wrapping_sub(first_row);
     let positions: Vec<u32> =
-        (0..groups.plural_points() as u32).filter(|&position| index(position) < block.rows).collect();
-    let mut values = vec![0.0; block.rows];
+        (0..groups.plural_points() as u32).filter(|&position| index(position) < block.rows()).collect();
+    let mut values = vec![0.0; block.rows()];
     for (&position, seen) in
         positions.iter().zip(Given { points: block, first_row, groups: &groups }.surroundings(&positions))
     {
@@ -183,7 +185,7 @@ pub fn silhouettes_of_block(
 }
 
 pub(super) fn neighbours(points: &Points<'_>, k: usize) -> Neighbours {
-    let rows: Vec<u32> = (0..points.rows as u32).collect();
+    let rows: Vec<u32> = (0..points.rows() as u32).collect();
     let lists = map_rows(
         &rows,
         points.dim,

@@ -8,7 +8,8 @@ use super::points::Values;
 use super::precomputed::Given;
 use super::sparse::Sparse;
 use super::{Distance, Points};
-use crate::{Result, ensure, invalid, parallel};
+use crate::base::parallel;
+use crate::{Result, ensure, invalid};
 
 /// How the points lie around their centroids.
 #[derive(Clone, Copy, Debug, Default)]
@@ -85,7 +86,7 @@ impl<'a> Space<'a> {
             return Ok(space);
         }
         let piece = ((1 << 18) / points.dim.max(1)).max(16);
-        let mut magnitudes = vec![0.0; points.rows];
+        let mut magnitudes = vec![0.0; points.rows()];
         parallel::fill(&mut magnitudes, piece, |start, magnitudes| {
             vectorized(
                 level,
@@ -104,19 +105,20 @@ impl<'a> Space<'a> {
         let spans_too_far =
             magnitudes.iter().any(|&magnitude| magnitude > 0.0 && magnitude < largest * 1e-18);
         // Double precision costs a small input nothing.
-        let is_small = points.rows.saturating_pow(2).saturating_mul(points.dim) < 1 << 16;
+        let is_small = points.rows().saturating_pow(2).saturating_mul(points.dim) < 1 << 16;
         space.single = matches!(points.values, Values::Single(_)) && !spans_too_far && !is_small;
         space.scale = libm::scalbn(1.0, (48 - libm::ilogb(largest)).min(1000));
         if distance == Distance::Cosine {
             if let Some(row) = magnitudes.iter().position(|&magnitude| magnitude == 0.0) {
                 return Err(invalid!(
                     "{}: zero vector under cosine, which has no direction. Remove the row or pass `--distance euclidean`.",
-                    points.origin.place(row)
+                    points.items.origin.place(row)
                 ));
             }
             space.scale = libm::scalbn(1.0, 48);
             space.units = magnitudes.into_iter().map(|magnitude| [magnitude, 1.0]).collect();
-            let lengths = parallel::map(parallel::pieces(0..points.rows, piece), |rows| space.lengths(rows));
+            let lengths =
+                parallel::map(parallel::pieces(0..points.rows(), piece), |rows| space.lengths(rows));
             space
                 .units
                 .iter_mut()
@@ -158,7 +160,7 @@ impl<'a> Space<'a> {
     /// The exact `k` nearest neighbours of every point, itself excluded.
     pub fn neighbours(&self, k: usize) -> Result<Neighbours> {
         const MOST_EDGES: usize = 1 << 32;
-        let rows = self.points.rows;
+        let rows = self.points.rows();
         ensure!(k > 0 && rows > 1, "a neighbour graph needs at least two points and one neighbour each.");
         let k = k.min(rows - 1);
         ensure!(

@@ -7,7 +7,7 @@ use super::precomputed::{self, map_rows};
 use super::space::{Centres, Geometry, Spread, overlap_ratio, worse_ratio};
 use super::{Distance, Space};
 use crate::base::buckets::Buckets;
-use crate::parallel;
+use crate::base::parallel;
 
 /// A column and its value.
 type Entry = (u32, f64);

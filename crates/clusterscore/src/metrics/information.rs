@@ -3,8 +3,11 @@
 //! Each is written over conditional entropies, which are sums of positive terms, so that no score is a
 //! ratio of two rounding residues.
 
-use crate::evidence::totals::{Statistics, harmonic_mean, ratio_or};
-use crate::metrics::catalogue::{Basis, Better, Family, Metric, SIMILARITY};
+use super::formula::{Formula, harmonic_mean};
+use super::metric::{Better, Family, Metric, SIMILARITY};
+use crate::base::fixed::ratio_or;
+use crate::base::side::{Side, Sides};
+use crate::evidence::{ChanceEntropies, Entropies};
 
 /// A mean of the two entropies.
 #[derive(Clone, Copy)]
@@ -16,60 +19,70 @@ enum Mean {
 }
 
 impl Mean {
-    fn of(self, [first, second]: [f64; 2]) -> f64 {
+    fn of(self, Sides { truth, pred }: Sides<f64>) -> f64 {
         match self {
-            Self::Arithmetic => (first + second) / 2.0,
-            Self::Geometric => (first * second).sqrt(),
-            Self::Min => first.min(second),
-            Self::Max => first.max(second),
+            Self::Arithmetic => (truth + pred) / 2.0,
+            Self::Geometric => (truth * pred).sqrt(),
+            Self::Min => truth.min(pred),
+            Self::Max => truth.max(pred),
         }
     }
 }
 
 /// The side with less entropy, whose sums carry less rounding error.
-fn coarser_side(s: &Statistics) -> usize {
-    usize::from(s.entropy_given_other[1] < s.entropy_given_other[0])
+fn coarser_side(entropies: &Entropies) -> Side {
+    if entropies.given_other.pred < entropies.given_other.truth { Side::Pred } else { Side::Truth }
 }
 
-fn identical(s: &Statistics) -> bool {
-    s.entropy_given_other == [0.0; 2]
+fn are_identical(entropies: &Entropies) -> bool {
+    entropies.given_other.truth == 0.0 && entropies.given_other.pred == 0.0
 }
 
-fn mutual_information(s: &Statistics) -> f64 {
-    let side = coarser_side(s);
-    s.entropy[side] - s.entropy_given_other[side]
+fn mutual_information(entropies: &Entropies) -> f64 {
+    let side = coarser_side(entropies);
+    entropies.alone[side] - entropies.given_other[side]
 }
 
-fn normalized(s: &Statistics, mean: Mean) -> f64 {
-    if identical(s) { 1.0 } else { ratio_or(mutual_information(s), mean.of(s.entropy), 0.0) }
+fn normalized(entropies: &Entropies, mean: Mean) -> f64 {
+    if are_identical(entropies) {
+        return 1.0;
+    }
+    ratio_or(mutual_information(entropies), mean.of(entropies.alone), 0.0)
 }
 
 /// With u and v the expected conditional entropies, H(T) - E[MI] = u, H(P) - E[MI] = v, and
 /// MI - E[MI] = u - H(T|P).
-fn adjusted(s: &Statistics, mean: Mean) -> f64 {
-    let side = coarser_side(s);
-    let expected @ [u, v] = s.expected_entropy_given_other;
-    if identical(s) {
+fn adjusted(entropies: &ChanceEntropies, mean: Mean) -> f64 {
+    let ChanceEntropies { observed, expected_given_other: expected } = entropies;
+    let Sides { truth: u, pred: v } = *expected;
+    if are_identical(observed) {
         return 1.0;
     }
     // A side is one cluster or all singletons, so every shuffle has the same MI.
     if u == 0.0 || v == 0.0 {
         return 0.0;
     }
-    let room = if let Mean::Geometric = mean {
-        let chance = s.entropy[side] - expected[side];
-        (chance * (u + v) + u * v) / (mean.of(s.entropy) + chance)
+    let side = coarser_side(observed);
+    let mean_above_chance = if let Mean::Geometric = mean {
+        // sqrt(H(T) H(P)) - E[MI], multiplied out so that nothing cancels.
+        let expected_mi = observed.alone[side] - expected[side];
+        (expected_mi * (u + v) + u * v) / (mean.of(observed.alone) + expected_mi)
     } else {
-        mean.of(expected)
+        mean.of(*expected)
     };
-    (expected[side] - s.entropy_given_other[side]) / room
+    (expected[side] - observed.given_other[side]) / mean_above_chance
 }
 
-fn explained(s: &Statistics, side: usize) -> f64 {
-    (1.0 - ratio_or(s.entropy_given_other[side], s.entropy[side], 0.0)).max(0.0)
+/// The share of one side's entropy that knowing the other side removes.
+fn explained(entropies: &Entropies, side: Side) -> f64 {
+    (1.0 - ratio_or(entropies.given_other[side], entropies.alone[side], 0.0)).max(0.0)
 }
 
-const INFORMATION: Metric = Metric { family: Family::Information, basis: Basis::Entropy, ..SIMILARITY };
+fn v_measure(entropies: &Entropies, beta: f64) -> f64 {
+    harmonic_mean(explained(entropies, Side::Truth), explained(entropies, Side::Pred), beta)
+}
+
+const INFORMATION: Metric = Metric { family: Family::Information, ..SIMILARITY };
 
 const NMI: Metric = Metric {
     symmetric: true,
@@ -80,7 +93,6 @@ const NMI: Metric = Metric {
 
 const AMI: Metric = Metric {
     range: (f64::NEG_INFINITY, 1.0),
-    basis: Basis::ExpectedEntropy,
     misleads: "It is 0 whenever one side is one cluster or all singletons, however close the other is.",
     ..NMI
 };
@@ -105,7 +117,7 @@ pub(super) const METRICS: &[Metric] = &[
         formula: "MI / ((H(T) + H(P)) / 2)",
         default: true,
         headline: true,
-        compute: |s, _| normalized(s, Mean::Arithmetic),
+        compute: Formula::Entropies(|entropies, _| normalized(entropies, Mean::Arithmetic)),
         ..NMI
     },
     Metric {
@@ -115,7 +127,7 @@ pub(super) const METRICS: &[Metric] = &[
         formula: "MI / sqrt(H(T) H(P))",
         source: "Strehl and Ghosh 2002, Journal of Machine Learning Research 3",
         default: true,
-        compute: |s, _| normalized(s, Mean::Geometric),
+        compute: Formula::Entropies(|entropies, _| normalized(entropies, Mean::Geometric)),
         ..NMI
     },
     Metric {
@@ -124,7 +136,7 @@ pub(super) const METRICS: &[Metric] = &[
         meaning: "NMI adjusted for chance: 0 on average for shuffled labels, 1 for a perfect match.",
         formula: "(MI - E[MI]) / ((H(T) + H(P)) / 2 - E[MI]), with E over all shuffles of the items",
         default: true,
-        compute: |s, _| adjusted(s, Mean::Arithmetic),
+        compute: Formula::ChanceEntropies(|entropies, _| adjusted(entropies, Mean::Arithmetic)),
         ..AMI
     },
     Metric {
@@ -133,7 +145,7 @@ pub(super) const METRICS: &[Metric] = &[
         meaning: "The share of the uncertainty about an item's class that knowing its cluster removes.",
         formula: "1 - H(T|P) / H(T), or 1 for one class",
         misleads: "All singletons score 1.",
-        compute: |s, _| explained(s, 0),
+        compute: Formula::Entropies(|entropies, _| explained(entropies, Side::Truth)),
         ..V_MEASURE
     },
     Metric {
@@ -142,7 +154,7 @@ pub(super) const METRICS: &[Metric] = &[
         meaning: "The share of the uncertainty about an item's cluster that knowing its class removes.",
         formula: "1 - H(P|T) / H(P), or 1 for one cluster",
         misleads: "One cluster scores 1, and with many small classes all singletons score high too.",
-        compute: |s, _| explained(s, 1),
+        compute: Formula::Entropies(|entropies, _| explained(entropies, Side::Pred)),
         ..V_MEASURE
     },
     Metric {
@@ -152,7 +164,7 @@ pub(super) const METRICS: &[Metric] = &[
         formula: "(1 + β) homogeneity · completeness / (β homogeneity + completeness)",
         misleads: "At β = 1 it is NMI under another name, with the same bias towards many clusters.",
         symmetric: true,
-        compute: |s, p| harmonic_mean(explained(s, 0), explained(s, 1), p.beta),
+        compute: Formula::Entropies(|entropies, parameters| v_measure(entropies, parameters.beta)),
         ..V_MEASURE
     },
     Metric {
@@ -163,7 +175,7 @@ pub(super) const METRICS: &[Metric] = &[
         misleads: "Splitting a cluster never lowers it, so all singletons reach the maximum.",
         better: Better::Higher,
         symmetric: true,
-        compute: |s, _| mutual_information(s),
+        compute: Formula::Entropies(|entropies, _| mutual_information(entropies)),
         ..AMOUNT
     },
     Metric {
@@ -174,7 +186,7 @@ pub(super) const METRICS: &[Metric] = &[
         source: "Meilă 2007, Journal of Multivariate Analysis 98",
         better: Better::Lower,
         symmetric: true,
-        compute: |s, _| s.entropy_given_other[0] + s.entropy_given_other[1],
+        compute: Formula::Entropies(|entropies, _| entropies.given_other.truth + entropies.given_other.pred),
         ..AMOUNT
     },
     Metric {
@@ -183,7 +195,7 @@ pub(super) const METRICS: &[Metric] = &[
         meaning: "Mutual information as a share of the smaller entropy.",
         formula: "MI / min(H(T), H(P))",
         misleads: "Any refinement of the truth scores 1, and so does any merging of whole classes into two or more.",
-        compute: |s, _| normalized(s, Mean::Min),
+        compute: Formula::Entropies(|entropies, _| normalized(entropies, Mean::Min)),
         ..NMI
     },
     Metric {
@@ -191,7 +203,7 @@ pub(super) const METRICS: &[Metric] = &[
         name: "NMI (max)",
         meaning: "Mutual information as a share of the larger entropy.",
         formula: "MI / max(H(T), H(P))",
-        compute: |s, _| normalized(s, Mean::Max),
+        compute: Formula::Entropies(|entropies, _| normalized(entropies, Mean::Max)),
         ..NMI
     },
     Metric {
@@ -199,7 +211,7 @@ pub(super) const METRICS: &[Metric] = &[
         name: "AMI (geometric)",
         meaning: "AMI with the geometric mean of the entropies.",
         formula: "(MI - E[MI]) / (sqrt(H(T) H(P)) - E[MI])",
-        compute: |s, _| adjusted(s, Mean::Geometric),
+        compute: Formula::ChanceEntropies(|entropies, _| adjusted(entropies, Mean::Geometric)),
         ..AMI
     },
     Metric {
@@ -208,7 +220,7 @@ pub(super) const METRICS: &[Metric] = &[
         meaning: "AMI with the smaller entropy.",
         formula: "(MI - E[MI]) / (min(H(T), H(P)) - E[MI])",
         misleads: "Nearly any refinement of the truth scores 1, and small inputs can score far below -1.",
-        compute: |s, _| adjusted(s, Mean::Min),
+        compute: Formula::ChanceEntropies(|entropies, _| adjusted(entropies, Mean::Min)),
         ..AMI
     },
     Metric {
@@ -216,7 +228,7 @@ pub(super) const METRICS: &[Metric] = &[
         name: "AMI (max)",
         meaning: "AMI with the larger entropy, as in scikit-learn before 0.22.",
         formula: "(MI - E[MI]) / (max(H(T), H(P)) - E[MI])",
-        compute: |s, _| adjusted(s, Mean::Max),
+        compute: Formula::ChanceEntropies(|entropies, _| adjusted(entropies, Mean::Max)),
         ..AMI
     },
     Metric {
@@ -224,7 +236,7 @@ pub(super) const METRICS: &[Metric] = &[
         name: "H(truth)",
         meaning: "The uncertainty about an item's class.",
         formula: "H(T) = Σ a_i / n · log(n / a_i)",
-        compute: |s, _| s.entropy[0],
+        compute: Formula::Entropies(|entropies, _| entropies.alone.truth),
         ..AMOUNT
     },
     Metric {
@@ -232,7 +244,7 @@ pub(super) const METRICS: &[Metric] = &[
         name: "H(prediction)",
         meaning: "The uncertainty about an item's cluster.",
         formula: "H(P) = Σ b_j / n · log(n / b_j)",
-        compute: |s, _| s.entropy[1],
+        compute: Formula::Entropies(|entropies, _| entropies.alone.pred),
         ..AMOUNT
     },
     Metric {
@@ -242,7 +254,7 @@ pub(super) const METRICS: &[Metric] = &[
         formula: "H(T|P) = Σ n_ij / n · log(b_j / n_ij)",
         misleads: "All singletons score a perfect 0.",
         better: Better::Lower,
-        compute: |s, _| s.entropy_given_other[0],
+        compute: Formula::Entropies(|entropies, _| entropies.given_other.truth),
         ..AMOUNT
     },
     Metric {
@@ -252,7 +264,7 @@ pub(super) const METRICS: &[Metric] = &[
         formula: "H(P|T) = Σ n_ij / n · log(a_i / n_ij)",
         misleads: "One cluster scores a perfect 0.",
         better: Better::Lower,
-        compute: |s, _| s.entropy_given_other[1],
+        compute: Formula::Entropies(|entropies, _| entropies.given_other.pred),
         ..AMOUNT
     },
 ];

@@ -1,25 +1,23 @@
 //! Indices that need points, and no truth.
 
-use crate::metrics::catalogue::{Basis, Better, Family, Metric, SIMILARITY};
-
-/// What the internal indices read. Lengths are in any one unit.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Shape {
-    pub clusters: f64,
-    pub mean_silhouette: f64,
-    /// Sums over the points of squared distances: to their centroid, and from that to the overall mean.
-    pub within: f64,
-    pub between: f64,
-    /// The mean over clusters of the worst (radius + other radius) / distance of centroids.
-    pub mean_worst_ratio: f64,
-    pub narrowest_gap: f64,
-    pub widest_cluster: f64,
-}
+use super::formula::Formula;
+use super::metric::{Better, Family, Metric, SIMILARITY};
+use crate::evidence::{Distances, Moments, Silhouettes};
 
 const INTERNAL: Metric =
     Metric { family: Family::Internal, range: (0.0, f64::INFINITY), default: true, ..SIMILARITY };
 
-pub(crate) const METRICS: &[Metric] = &[
+fn calinski_harabasz(moments: &Moments<'_>) -> f64 {
+    moments.between() / moments.within() * (moments.points() - moments.clusters())
+        / (moments.clusters() - 1.0)
+}
+
+fn dunn(distances: &Distances<'_>) -> f64 {
+    let extremes = distances.extremes();
+    extremes.narrowest_gap / extremes.widest_cluster
+}
+
+pub(super) const METRICS: &[Metric] = &[
     Metric {
         id: "silhouette",
         name: "Silhouette",
@@ -28,8 +26,7 @@ pub(crate) const METRICS: &[Metric] = &[
         misleads: "It favours round, well-parted clusters. Singletons score 0, and values differ between distances.",
         source: "Rousseeuw 1987, Journal of Computational and Applied Mathematics 20",
         range: (-1.0, 1.0),
-        basis: Basis::Silhouette,
-        compute: |s, _| s.shape.mean_silhouette,
+        compute: Formula::Silhouettes(Silhouettes::mean),
         ..INTERNAL
     },
     Metric {
@@ -40,10 +37,7 @@ pub(crate) const METRICS: &[Metric] = &[
         misleads: "It rewards shattering into near-duplicates and singletons, and suits face embeddings badly.",
         source: "Caliński and Harabasz 1974, Communications in Statistics 3",
         undefined: "all points coincide",
-        basis: Basis::Dispersion,
-        compute: |s, _| {
-            s.shape.between / s.shape.within * (s.items - s.shape.clusters) / (s.shape.clusters - 1.0)
-        },
+        compute: Formula::Moments(calinski_harabasz),
         ..INTERNAL
     },
     Metric {
@@ -55,8 +49,7 @@ pub(crate) const METRICS: &[Metric] = &[
         source: "Davies and Bouldin 1979, IEEE Transactions on Pattern Analysis and Machine Intelligence 1",
         undefined: "two clusters with no spread lie at the same point",
         better: Better::Lower,
-        basis: Basis::Separation,
-        compute: |s, _| s.shape.mean_worst_ratio,
+        compute: Formula::Moments(|moments| moments.mean_worst_overlap()),
         ..INTERNAL
     },
     Metric {
@@ -68,8 +61,7 @@ pub(crate) const METRICS: &[Metric] = &[
         source: "Dunn 1974, Journal of Cybernetics 4",
         undefined: "no cluster has any width, and two of them touch",
         default: false,
-        basis: Basis::Extremes,
-        compute: |s, _| s.shape.narrowest_gap / s.shape.widest_cluster,
+        compute: Formula::Distances(dunn),
         ..INTERNAL
     },
 ];

@@ -1,16 +1,30 @@
 //! Metrics that match clusters to classes.
 
-use crate::base::assignment::{Edge, best_matching};
-use crate::base::buckets::Buckets;
+use super::formula::Formula;
+use super::metric::{Better, Family, Metric, SIMILARITY};
 use crate::base::side::Side;
-use crate::evidence::totals::Statistics;
-use crate::metrics::catalogue::{Basis, Better, Family, Metric, Parameters, SIMILARITY};
-use crate::table::Contingency;
+use crate::evidence::{CellHistogram, CellKind, Matchings};
 
 const MATCHING: Metric = Metric { family: Family::Matching, ..SIMILARITY };
 
-const PURITY: Metric =
-    Metric { basis: Basis::Majorities, source: "Amigó et al. 2009, Information Retrieval 12", ..MATCHING };
+const PURITY: Metric = Metric { source: "Amigó et al. 2009, Information Retrieval 12", ..MATCHING };
+
+fn normalized_accuracy(matchings: &Matchings<'_>) -> f64 {
+    let groups = matchings.cells.groups();
+    if groups.truth == 1.0 {
+        return if groups.pred == 1.0 { 1.0 } else { f64::NAN };
+    }
+    let found = matchings.best_total_share(|cell| (cell.count, cell.class_size));
+    (found - 1.0) / (groups.truth - 1.0)
+}
+
+fn identity_f(cells: &CellHistogram<'_>, theta: f64) -> f64 {
+    let is_identity =
+        |cell: &CellKind| cell.count as f64 / cell.class_size.max(cell.cluster_size) as f64 > theta;
+    let identities = cells.sum(|cell| f64::from(is_identity(cell)));
+    let groups = cells.groups();
+    2.0 * identities / (groups.truth + groups.pred)
+}
 
 pub(super) const METRICS: &[Metric] = &[
     Metric {
@@ -20,7 +34,7 @@ pub(super) const METRICS: &[Metric] = &[
         formula: "Σ_j max_i n_ij / n",
         misleads: "All singletons score 1, and so do many-to-one accuracies, which are this number.",
         default: true,
-        compute: |s, _| s.in_majority[1] / s.items,
+        compute: Formula::CellHistogram(|cells, _| cells.in_majority(Side::Pred) / cells.items()),
         ..PURITY
     },
     Metric {
@@ -29,7 +43,7 @@ pub(super) const METRICS: &[Metric] = &[
         meaning: "The share of items that are in the largest fragment of their class.",
         formula: "Σ_i max_j n_ij / n",
         misleads: "One cluster scores 1.",
-        compute: |s, _| s.in_majority[0] / s.items,
+        compute: Formula::CellHistogram(|cells, _| cells.in_majority(Side::Truth) / cells.items()),
         ..PURITY
     },
     Metric {
@@ -40,8 +54,7 @@ pub(super) const METRICS: &[Metric] = &[
         misleads: "It ignores how the unmatched items are grouped, and one cluster scores the largest class's share.",
         source: "Meilă and Heckerman 2001, Machine Learning 42",
         symmetric: true,
-        basis: Basis::BestMatching,
-        compute: |s, _| s.matched_items / s.items,
+        compute: Formula::Matchings(|matchings, _| matchings.most_items() / matchings.cells.items()),
         ..MATCHING
     },
     Metric {
@@ -53,12 +66,7 @@ pub(super) const METRICS: &[Metric] = &[
         source: "Gagolewski 2025, Journal of Classification 42",
         range: (-1.0, 1.0),
         undefined: "the truth has one class",
-        basis: Basis::BestShareMatching,
-        compute: |s, _| match s.groups {
-            [1.0, 1.0] => 1.0,
-            [1.0, _] => f64::NAN,
-            [classes, _] => (s.matched_shares - 1.0) / (classes - 1.0),
-        },
+        compute: Formula::Matchings(|matchings, _| normalized_accuracy(matchings)),
         ..MATCHING
     },
     Metric {
@@ -69,8 +77,7 @@ pub(super) const METRICS: &[Metric] = &[
         misleads: "Every stray singleton counts as a false identity, and one item can tip a class over θ.",
         source: "Yu et al. 2022, FaceMap, arXiv:2203.10090",
         symmetric: true,
-        basis: Basis::Overlaps,
-        compute: |s, _| 2.0 * s.identities / (s.groups[0] + s.groups[1]),
+        compute: Formula::CellHistogram(|cells, parameters| identity_f(cells, parameters.theta)),
         ..MATCHING
     },
     Metric {
@@ -82,102 +89,7 @@ pub(super) const METRICS: &[Metric] = &[
         source: "A plain count of the table",
         range: (1.0, f64::INFINITY),
         better: Better::Lower,
-        basis: Basis::Overlaps,
-        compute: |s, _| s.cells / s.groups[0],
+        compute: Formula::CellHistogram(|cells, _| cells.sum(|_| 1.0) / cells.groups().truth),
         ..MATCHING
     },
 ];
-
-/// Fills in what the matching metrics among `metrics` read.
-pub(crate) fn add_matching_statistics(
-    table: &Contingency,
-    metrics: &[&Metric],
-    parameters: &Parameters,
-    statistics: &mut Statistics,
-) {
-    /// Shares are matched as integers, so that ties are exact.
-    const WHOLE_SHARE: u128 = 1 << 60;
-    let needs = |basis| metrics.iter().any(|metric| metric.basis == basis);
-    if needs(Basis::Majorities) {
-        statistics.in_majority = [in_class_majority(table) as f64, in_cluster_majority(table) as f64];
-    }
-    if needs(Basis::Overlaps) {
-        statistics.add_overlaps(table.kinds(&table.cells), parameters);
-    }
-    let wanted: Vec<Basis> =
-        [Basis::BestMatching, Basis::BestShareMatching].into_iter().filter(|&b| needs(b)).collect();
-    if wanted.is_empty() {
-        return;
-    }
-    let totals = crate::parallel::map(&wanted, |&basis| match basis {
-        Basis::BestMatching => best_total(table, |count, _| count) as f64,
-        _ => {
-            let share = |count, size| (u128::from(count) * WHOLE_SHARE / u128::from(size)) as u64;
-            best_total(table, share) as f64 / WHOLE_SHARE as f64
-        }
-    });
-    for (basis, total) in wanted.into_iter().zip(totals) {
-        *(if basis == Basis::BestMatching {
-            &mut statistics.matched_items
-        } else {
-            &mut statistics.matched_shares
-        }) = total;
-    }
-}
-
-impl Statistics {
-    pub(crate) fn add_overlaps(
-        &mut self,
-        kinds: impl Iterator<Item = crate::evidence::table_stats::CellKind>,
-        parameters: &Parameters,
-    ) {
-        for kind in kinds {
-            self.cells += kind.cells as f64;
-            self.identities += if kind.is_identity(parameters.theta) { kind.cells as f64 } else { 0.0 };
-        }
-    }
-}
-
-fn in_class_majority(table: &Contingency) -> u64 {
-    let margin = table.margins.each_ref()[Side::Truth];
-    let mut largest = vec![0; margin.totals.len()];
-    for cell in &table.cells {
-        let largest = &mut largest[cell.class as usize];
-        *largest = table.overlap(cell).max(*largest);
-    }
-    largest[margin.first_group_code as usize..].iter().sum::<u64>() + margin.implicit_singletons()
-}
-
-/// The cells are in order of cluster, so this side needs no array.
-fn in_cluster_majority(table: &Contingency) -> u64 {
-    let margin = table.margins.each_ref()[Side::Pred];
-    let (mut total, mut largest, mut cluster) = (margin.implicit_singletons(), 0, 0);
-    for cell in &table.cells[table.cells.partition_point(|cell| margin.is_implicit_singleton(cell.cluster))..]
-    {
-        let so_far = if cell.cluster == cluster { largest } else { 0 };
-        (largest, cluster) = (so_far.max(table.overlap(cell)), cell.cluster);
-        total += largest - so_far;
-    }
-    total
-}
-
-/// The greatest total of `weight(cell count, class size)` over a one-to-one matching.
-fn best_total(table: &Contingency, weight: impl Fn(u64, u64) -> u64) -> u128 {
-    let crate::Sides { truth, pred } = &table.margins;
-    let (classes, clusters) = (truth.totals.len() as u32, pred.totals.len() as u32);
-    let loose_both = |cell: &&crate::table::Cell| {
-        truth.is_implicit_singleton(cell.class) && pred.is_implicit_singleton(cell.cluster)
-    };
-    let lone_items: u64 = table.cells.iter().filter(loose_both).map(|cell| cell.count).sum();
-    // Of a group's loose items only one can be matched, so they stand as one partner of that group's own.
-    let edges = table.cells.iter().filter(|cell| !loose_both(cell)).map(|cell| {
-        let row = if truth.is_implicit_singleton(cell.class) { classes + cell.cluster } else { cell.class };
-        let column =
-            if pred.is_implicit_singleton(cell.cluster) { clusters + cell.class } else { cell.cluster };
-        (row, Edge { column, weight: weight(table.overlap(cell), truth.size(cell.class)) })
-    });
-    let rows = classes + if truth.implicit_singletons() > 0 { clusters } else { 0 };
-    let matched = best_matching(&Buckets::new(rows as usize, edges), (clusters + classes) as usize);
-    let total: u128 = matched.iter().flatten().map(|edge| u128::from(edge.weight)).sum();
-    total + u128::from(lone_items) * u128::from(weight(1, 1))
-}

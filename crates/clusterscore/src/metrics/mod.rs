@@ -1,16 +1,25 @@
-//! The catalogue of metrics: one file a family.
+//! The catalogue of metrics, with one file for each family. Nothing else in the project matches on a metric's id.
 
 mod association;
 mod bcubed;
-pub(crate) mod catalogue;
+mod catalogue;
+mod error;
+mod formula;
 mod information;
-pub(crate) mod internal;
+mod internal;
 mod matching;
+mod metric;
 mod pairs;
+mod scores;
+mod selection;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use matching::add_matching_statistics;
-
-use crate::Metric;
-
-pub(crate) const FAMILIES: [&[Metric]; 5] =
-    [pairs::METRICS, bcubed::METRICS, information::METRICS, association::METRICS, matching::METRICS];
+pub(crate) use bcubed::BCUBED_F;
+pub use catalogue::TradeOff;
+pub(crate) use formula::Needs;
+pub use formula::Parameters;
+pub use metric::{Better, Family, Metric, NOTATION, Role};
+pub use scores::{Score, Scores};
+pub(crate) use selection::Scope;
+pub use selection::Selection;

@@ -1,32 +1,45 @@
 //! Metrics over pairs of items.
 
-use crate::evidence::totals::{Pairs, ratio_or};
-use crate::metrics::catalogue::{Basis, Family, Metric, SIMILARITY};
+use super::formula::Formula;
+use super::metric::{Family, Metric, Role, SIMILARITY};
+use crate::base::fixed::ratio_or;
+use crate::evidence::{AllPairs, JoinedPairs};
 
 const PAIRS: Metric = Metric {
     family: Family::Pairs,
-    basis: Basis::JoinedPairs,
     default: true,
     source: "Wallace 1983, Journal of the American Statistical Association 78",
     ..SIMILARITY
 };
 
-fn precision(pairs: Pairs) -> f64 {
-    ratio_or(pairs.tp, pairs.tp + pairs.fp, 1.0)
+fn precision(pairs: &JoinedPairs) -> f64 {
+    ratio_or(pairs.true_positives, pairs.true_positives + pairs.false_positives, 1.0)
 }
 
-fn recall(pairs: Pairs) -> f64 {
-    ratio_or(pairs.tp, pairs.tp + pairs.fn_, 1.0)
+fn recall(pairs: &JoinedPairs) -> f64 {
+    ratio_or(pairs.true_positives, pairs.true_positives + pairs.false_negatives, 1.0)
 }
 
 /// From counts, not from precision and recall, so that it is 0 when there are errors and no true pair.
-fn f_score(Pairs { tp, fp, fn_, .. }: Pairs, beta: f64) -> f64 {
+fn f_score(pairs: &JoinedPairs, beta: f64) -> f64 {
     let weight = beta * beta;
-    ratio_or((1.0 + weight) * tp, (1.0 + weight) * tp + weight * fn_ + fp, 1.0)
+    let right = (1.0 + weight) * pairs.true_positives;
+    ratio_or(right, right + weight * pairs.false_negatives + pairs.false_positives, 1.0)
+}
+
+fn jaccard(pairs: &JoinedPairs) -> f64 {
+    ratio_or(pairs.true_positives, pairs.true_positives + pairs.false_positives + pairs.false_negatives, 1.0)
+}
+
+fn rand(pairs: &AllPairs) -> f64 {
+    let agreed = pairs.joined.true_positives + pairs.true_negatives;
+    ratio_or(agreed, agreed + pairs.joined.false_positives + pairs.joined.false_negatives, 1.0)
 }
 
 /// The products reach 2^210, so they are floats. Neither exceeds the divisor, so the error stays near 1e-16.
-fn adjusted_rand(Pairs { tp, fp, fn_, tn }: Pairs) -> f64 {
+fn adjusted_rand(pairs: &AllPairs) -> f64 {
+    let JoinedPairs { true_positives: tp, false_positives: fp, false_negatives: fn_ } = pairs.joined;
+    let tn = pairs.true_negatives;
     if fp == 0.0 && fn_ == 0.0 {
         return 1.0;
     }
@@ -40,7 +53,8 @@ pub(super) const METRICS: &[Metric] = &[
         meaning: "Of the pairs that the prediction puts together, the share that belong together.",
         formula: "TP / (TP + FP), or 1 if no pair is predicted",
         misleads: "All singletons score 1. One large wrong merge outweighs thousands of small ones.",
-        compute: |s, _| precision(s.pairs),
+        role: Some(Role::Precision),
+        compute: Formula::JoinedPairs(|pairs, _| precision(pairs)),
         ..PAIRS
     },
     Metric {
@@ -49,7 +63,8 @@ pub(super) const METRICS: &[Metric] = &[
         meaning: "Of the pairs that belong together, the share that the prediction puts together.",
         formula: "TP / (TP + FN), or 1 if there is no true pair",
         misleads: "One cluster scores 1. The largest classes hold most of the pairs.",
-        compute: |s, _| recall(s.pairs),
+        role: Some(Role::Recall),
+        compute: Formula::JoinedPairs(|pairs, _| recall(pairs)),
         ..PAIRS
     },
     Metric {
@@ -60,7 +75,10 @@ pub(super) const METRICS: &[Metric] = &[
         misleads: "A class weighs as the square of its size, so a high score can hide the loss of every small class.",
         symmetric: true,
         headline: true,
-        compute: |s, p| f_score(s.pairs, p.beta),
+        role: Some(Role::F),
+        decides_verdict: true,
+        shown_if_fixed: true,
+        compute: Formula::JoinedPairs(|pairs, parameters| f_score(pairs, parameters.beta)),
         ..PAIRS
     },
     Metric {
@@ -71,11 +89,7 @@ pub(super) const METRICS: &[Metric] = &[
         misleads: "With many classes nearly every pair is apart on both sides, so any clustering scores close to 1.",
         source: "Rand 1971, Journal of the American Statistical Association 66",
         symmetric: true,
-        basis: Basis::AllPairs,
-        compute: |s, _| {
-            let agreed = s.pairs.tp + s.pairs.tn;
-            ratio_or(agreed, agreed + s.pairs.fp + s.pairs.fn_, 1.0)
-        },
+        compute: Formula::AllPairs(|pairs, _| rand(pairs)),
         ..PAIRS
     },
     Metric {
@@ -87,8 +101,7 @@ pub(super) const METRICS: &[Metric] = &[
         source: "Hubert and Arabie 1985, Journal of Classification 2",
         range: (-0.5, 1.0),
         symmetric: true,
-        basis: Basis::AllPairs,
-        compute: |s, _| adjusted_rand(s.pairs),
+        compute: Formula::AllPairs(|pairs, _| adjusted_rand(pairs)),
         ..PAIRS
     },
     Metric {
@@ -99,7 +112,7 @@ pub(super) const METRICS: &[Metric] = &[
         misleads: "With few classes, even random labels score well above 0.",
         source: "Fowlkes and Mallows 1983, Journal of the American Statistical Association 78",
         symmetric: true,
-        compute: |s, _| (precision(s.pairs) * recall(s.pairs)).sqrt(),
+        compute: Formula::JoinedPairs(|pairs, _| (precision(pairs) * recall(pairs)).sqrt()),
         ..PAIRS
     },
     Metric {
@@ -111,7 +124,7 @@ pub(super) const METRICS: &[Metric] = &[
         source: "Jaccard 1912, New Phytologist 11",
         symmetric: true,
         default: false,
-        compute: |s, _| ratio_or(s.pairs.tp, s.pairs.tp + s.pairs.fp + s.pairs.fn_, 1.0),
+        compute: Formula::JoinedPairs(|pairs, _| jaccard(pairs)),
         ..PAIRS
     },
 ];

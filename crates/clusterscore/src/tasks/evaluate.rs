@@ -1,143 +1,19 @@
-//! Scoring: options in, named results out.
+//! Scoring against the truth.
 
 use std::hash::Hash;
-use std::ops::Index;
 
-use super::explain::baselines as context;
-use super::intervals::bootstrap::{self as interval, Confidence};
-use super::intervals::sampled;
+use super::error::TaskError;
+use super::evaluation::{Evaluation, Run};
+use super::intervals::{add_intervals, estimate_from_sample};
+use super::options::Options;
+use crate::base::error::Result;
+use crate::base::note::Note;
+use crate::base::side::Sides;
+use crate::base::{job, parallel};
 use crate::dataset::Aligned;
-use crate::dataset::Rules;
-use crate::evidence::covers::extended_bcubed;
-use crate::evidence::table_stats::Profile;
-use crate::evidence::totals::Statistics;
-use crate::metrics::add_matching_statistics;
-use crate::metrics::catalogue::{Basis, Family, Metric, Parameters, Selection};
+use crate::evidence::{Covers, Matchings, SizeCount, TableStats};
+use crate::metrics::{Metric, Needs, Parameters, Scope, Score, Scores};
 use crate::table::{Contingency, Tally};
-use crate::{Result, ensure};
-
-/// What to compute, and how.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// Which metrics.
-    pub metrics: Selection,
-    /// Beta, theta and the unit of information.
-    pub parameters: Parameters,
-    /// What becomes of noise and missing labels.
-    pub rules: Rules,
-    /// Asks for confidence intervals.
-    pub confidence: Option<Confidence>,
-}
-
-/// One metric's result.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Score {
-    /// The metric.
-    pub metric: &'static Metric,
-    /// Its value; `None` if it is undefined, with the reason in the notes.
-    pub value: Option<f64>,
-    /// The confidence interval, if one was asked for and the metric has one.
-    pub interval: Option<(f64, f64)>,
-    /// The standard error, if the value is estimated from a sample.
-    pub standard_error: Option<f64>,
-}
-
-/// Results by metric id. `scores["ari"]` is the value, and panics if there is none.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Scores(pub Vec<Score>);
-
-impl Scores {
-    pub(crate) fn new(metrics: &[&'static Metric], statistics: &Statistics, parameters: &Parameters) -> Self {
-        let score = |&metric: &&'static Metric| {
-            let value = Some(metric.value(statistics, parameters)).filter(|value| !value.is_nan());
-            Score { metric, value, interval: None, standard_error: None }
-        };
-        Self(metrics.iter().map(score).collect())
-    }
-
-    /// The whole result of a metric, if it was computed.
-    pub fn score(&self, id: &str) -> Option<&Score> {
-        self.0.iter().find(|score| score.metric.id == id)
-    }
-
-    /// The value of a metric, if it was computed and is defined.
-    pub fn get(&self, id: &str) -> Option<f64> {
-        self.score(id)?.value
-    }
-
-    /// The results, in the order asked for.
-    pub fn iter(&self) -> std::slice::Iter<'_, Score> {
-        self.0.iter()
-    }
-
-    pub(crate) fn note_undefined(&self, notes: &mut Vec<crate::Note>) {
-        let undefined = self.iter().filter(|score| score.value.is_none()).map(|score| score.metric);
-        notes.extend(
-            undefined.map(|metric| crate::Note::Undefined { metric: metric.id, reason: metric.undefined }),
-        );
-    }
-}
-
-impl Index<&str> for Scores {
-    type Output = f64;
-
-    fn index(&self, id: &str) -> &f64 {
-        let value = self.score(id).and_then(|score| score.value.as_ref());
-        value.unwrap_or_else(|| panic!("{id} was not computed, or is undefined"))
-    }
-}
-
-/// The scores of one clustering against the truth. It derefs to its [`Scores`].
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Evaluation {
-    /// The items scored.
-    pub items: u64,
-    /// The classes in the truth.
-    pub truth_clusters: u64,
-    /// The clusters in the prediction.
-    pub pred_clusters: u64,
-    /// The classes of one item.
-    pub truth_singletons: u64,
-    /// The clusters of one item.
-    pub pred_singletons: u64,
-    /// The metrics' values.
-    pub scores: Scores,
-    /// The level of the intervals, such as 0.95.
-    pub confidence: Option<f64>,
-    /// What a reader should know about the input and the values.
-    pub notes: Vec<crate::Note>,
-}
-
-impl std::ops::Deref for Evaluation {
-    type Target = Scores;
-
-    fn deref(&self) -> &Scores {
-        &self.scores
-    }
-}
-
-impl Evaluation {
-    pub(crate) fn new(
-        items: u64,
-        groups: [u64; 2],
-        singletons: [u64; 2],
-        scores: Scores,
-        mut notes: Vec<crate::Note>,
-    ) -> Self {
-        scores.note_undefined(&mut notes);
-        let ([truth_clusters, pred_clusters], [truth_singletons, pred_singletons]) = (groups, singletons);
-        Self {
-            items,
-            truth_clusters,
-            pred_clusters,
-            truth_singletons,
-            pred_singletons,
-            scores,
-            confidence: None,
-            notes,
-        }
-    }
-}
 
 /// The default metrics of `pred` against `truth`: two slices of any hashable labels, in the same order.
 /// Among integers, -1 means "in no cluster".
@@ -163,42 +39,6 @@ impl Options {
     pub fn evaluate<T: Hash + Eq, P: Hash + Eq>(&self, truth: &[T], pred: &[P]) -> Result<Evaluation> {
         Contingency::new(truth, pred, self.rules)?.evaluate(self)
     }
-
-    /// Refuses options that cannot be used, before any input is read.
-    pub fn check(&self) -> Result<()> {
-        self.label_metrics().map(drop)
-    }
-
-    pub(crate) fn label_metrics(&self) -> Result<Vec<&'static Metric>> {
-        self.parameters.check()?;
-        self.confidence.as_ref().map_or(Ok(()), Confidence::check)?;
-        if self.rules.sampled_truth.is_some() {
-            return self.metrics.resolve(Metric::has_interval, "cannot be estimated from a sampled truth");
-        }
-        self.metrics.resolve(|metric| metric.family != Family::Internal, "")
-    }
-}
-
-impl Contingency {
-    /// Scores the table. Its rules were fixed when it was made, so those in `options` are not read again.
-    pub fn evaluate(&self, options: &Options) -> Result<Evaluation> {
-        self.evaluate_profile(&self.profile(), options)
-    }
-
-    pub(crate) fn evaluate_profile(&self, profile: &Profile, options: &Options) -> Result<Evaluation> {
-        let metrics = options.label_metrics()?;
-        if let Some(sampling) = options.rules.sampled_truth {
-            return sampled::estimate(self, sampling, &metrics, options);
-        }
-        let mut statistics = profile.statistics(&metrics);
-        add_matching_statistics(self, &metrics, &options.parameters, &mut statistics);
-        let mut evaluation =
-            profile.evaluation(&metrics, &statistics, &options.parameters, self.notes.clone());
-        if let Some(confidence) = &options.confidence {
-            interval::add_intervals(self, confidence, &options.parameters, &mut evaluation)?;
-        }
-        Ok(evaluation)
-    }
 }
 
 impl Tally {
@@ -208,51 +48,127 @@ impl Tally {
     }
 }
 
-impl Profile {
-    pub(crate) fn evaluation(
-        &self,
-        metrics: &[&'static Metric],
-        statistics: &Statistics,
-        parameters: &Parameters,
-        mut notes: Vec<crate::Note>,
-    ) -> Evaluation {
-        context::add_notes(self, statistics, &mut notes);
-        Evaluation::new(
-            self.sums.items,
-            self.groups(),
-            self.singletons(),
-            Scores::new(metrics, statistics, parameters),
-            notes,
-        )
+impl Contingency {
+    /// Scores the table, under the rules that it was made with.
+    pub fn evaluate(&self, options: &Options) -> Result<Evaluation> {
+        self.evaluate_with(&TableStats::of_table(self), options)
     }
+
+    /// For a caller that needs the table's `stats` too.
+    pub(super) fn evaluate_with(&self, stats: &TableStats, options: &Options) -> Result<Evaluation> {
+        let metrics = options.metrics_under(self.rules)?;
+        if let Some(sampling) = self.rules.sampled_truth {
+            return estimate_from_sample(self, stats, sampling, &metrics, options);
+        }
+        let scores = score_table(&metrics, &Matchings::new(self, stats), &options.parameters);
+        let mut evaluation = Evaluation::of_table(stats, scores, self.notes.clone());
+        if let Some(confidence) = &options.confidence {
+            add_intervals(self, confidence, &options.parameters, &mut evaluation)?;
+        }
+        Ok(evaluation)
+    }
+}
+
+/// Finding a matching takes one thread a long time, so the metrics that need one are computed side by side.
+fn score_table(metrics: &[&'static Metric], table: &Matchings<'_>, parameters: &Parameters) -> Scores {
+    let is_slow = |metric: &Metric| metric.needs() == Needs::WholeTable;
+    let slow: Vec<_> = metrics.iter().filter(|metric| is_slow(metric)).collect();
+    if slow.len() < 2 {
+        return Scores::new(metrics, table, parameters);
+    }
+    let mut slow_values = parallel::map(slow, |metric| metric.value(table, parameters)).into_iter();
+    let score = |&metric: &&'static Metric| {
+        let known = if is_slow(metric) { slow_values.next() } else { None };
+        Score::new(metric, known.unwrap_or_else(|| metric.value(table, parameters)))
+    };
+    Scores(metrics.iter().map(score).collect())
 }
 
 impl Aligned {
     /// Scores prediction `index`, under the rules that the clusterings were aligned with. Overlapping
     /// clusterings get extended BCubed.
     pub fn evaluate(&self, index: usize, options: &Options) -> Result<Evaluation> {
-        let sides = [&self.truth, &self.preds[index]];
-        if sides.iter().all(|side| !side.overlaps()) {
-            return self.table(index)?.evaluate(options);
+        if self.truth.overlaps() || self.preds[index].overlaps() {
+            self.evaluate_overlapping(index, options)
+        } else {
+            self.table(index)?.evaluate(options)
         }
-        options.parameters.check()?;
-        let why = "needs a partition, and here some items are in several clusters";
-        ensure!(
-            options.confidence.is_none() && self.rules.sampled_truth.is_none(),
-            "an interval or a sampled truth {why}."
-        );
-        let metrics = options.metrics.resolve(|metric| metric.basis == Basis::BCubed, why)?;
-        let memberships = sides.map(|side| side.memberships());
-        let overlap = extended_bcubed([&memberships[0], &memberships[1]], self.items.len, self.rules)?;
-        let mut notes = [self.notes.clone(), overlap.notes].concat();
-        notes.push(crate::Note::Overlapping);
-        let scores = Scores::new(&metrics, &overlap.statistics, &options.parameters);
-        Ok(Evaluation::new(
-            overlap.statistics.items as u64,
-            overlap.groups,
-            overlap.singletons,
-            scores,
-            notes,
-        ))
     }
+
+    fn evaluate_overlapping(&self, index: usize, options: &Options) -> Result<Evaluation> {
+        options.check_settings(self.rules)?;
+        if options.confidence.is_some() || self.rules.sampled_truth.is_some() {
+            return Err(TaskError::IntervalOfOverlap.into());
+        }
+        let metrics = options.metrics.resolve(Scope::Overlapping)?;
+        let truth = self.truth.memberships();
+        let pred = self.preds[index].memberships();
+        let mut notes = self.notes.clone();
+        let covers = Covers::new(Sides { truth: &truth, pred: &pred }, self.items(), self.rules, &mut notes)?;
+        notes.push(Note::Overlapping);
+        let scores = Scores::new(&metrics, &covers.bcubed(), &options.parameters);
+        Ok(Evaluation::new(covers.items(), covers.groups(), covers.singletons(), scores, notes))
+    }
+}
+
+/// Predictions that a reader has prepared for scoring.
+pub enum Predictions {
+    /// Each one's name and its counts against the truth, where the rows were streamed.
+    Counted(Vec<(String, Tally)>),
+    /// The clusterings themselves, where they had to be joined.
+    Joined(Box<Aligned>),
+}
+
+impl Predictions {
+    /// Scores each one.
+    pub fn evaluate(self, options: &Options) -> Result<Vec<Run>> {
+        job::begin("Scoring", 0);
+        match self {
+            Self::Counted(tallies) => tallies
+                .into_iter()
+                .map(|(name, tally)| Ok(Run::new(name, tally.evaluate(options)?)))
+                .collect(),
+            Self::Joined(aligned) => (0..aligned.predictions())
+                .map(|index| Ok(Run::new(aligned.name(index), aligned.evaluate(index, options)?)))
+                .collect(),
+        }
+    }
+}
+
+impl Evaluation {
+    /// The scores of a whole table, with notes on how to read them.
+    pub(super) fn of_table(stats: &TableStats, scores: Scores, mut notes: Vec<Note>) -> Self {
+        /// Below this many items, chance explains almost any result.
+        const FEWEST_FOR_NOTES: u64 = 50;
+        if stats.items() >= FEWEST_FOR_NOTES {
+            notes.extend(dominant_class(stats));
+            if is_no_better_than_chance(stats) {
+                notes.push(Note::NoBetterThanChance);
+            }
+        }
+        Self::new(stats.items(), stats.groups(), stats.singletons(), scores, notes)
+    }
+}
+
+/// A class that holds many of the true pairs, and far more than its share of the items.
+fn dominant_class(stats: &TableStats) -> Option<Note> {
+    let &SizeCount { size, groups: 1 } = stats.sizes.truth.last()? else { return None };
+    let pairs = stats.totals.pairs.joined;
+    let own_pairs = size as f64 * (size - 1) as f64 / 2.0;
+    let share = own_pairs / (pairs.true_positives + pairs.false_negatives);
+    let share_of_items = size as f64 / stats.items() as f64;
+    (share > 0.3 && share > 2.5 * share_of_items).then_some(Note::DominantClass { size, share })
+}
+
+/// Rows that are paired wrongly look like this.
+fn is_no_better_than_chance(stats: &TableStats) -> bool {
+    let chance = stats.shuffled_pairs();
+    let expected = chance.joined.true_positives;
+    // The most right pairs that any clustering with these sizes could have above chance.
+    let room = chance.joined.false_positives.min(chance.joined.false_negatives);
+    if room < 20.0 || chance.true_negatives == 0.0 {
+        return false;
+    }
+    let tolerance = (3.0 * expected.sqrt()).clamp(0.005 * room, 0.1 * room);
+    stats.totals.pairs.joined.true_positives - expected < tolerance
 }

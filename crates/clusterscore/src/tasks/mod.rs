@@ -1,10 +1,14 @@
-//! What users ask for: options in, a result out.
+//! What users ask for: options in, a result out. The command and Python call these, and nothing below them.
 
 pub(crate) mod compare;
-pub mod diarization;
+pub(crate) mod diarization;
+mod error;
 pub(crate) mod evaluate;
+pub(crate) mod evaluation;
 pub(crate) mod explain;
 pub(crate) mod internal;
 pub(crate) mod intervals;
+pub(crate) mod options;
+pub(crate) mod report;
 pub(crate) mod summary;
-pub mod sweep;
+pub(crate) mod sweep;

@@ -1,59 +1,77 @@
 //! Scoring a table that is too large to collect.
 
-use crate::dataset::{Census, SideRule, Unlabelled, note_coverage};
-use crate::evidence::table_stats::{CellKind, Profile};
+use super::error::TaskError;
+use super::evaluation::Evaluation;
+use super::options::Options;
+use crate::base::error::Result;
+use crate::base::origin::Origin;
+use crate::base::side::{Side, Sides};
+use crate::dataset::{Census, Noise, Rules, SideRule, Unlabelled, note_coverage};
+use crate::evidence::{CellHistogram, CellKind, TableStats};
 use crate::labels::{MISSING, NOISE};
-use crate::metrics::catalogue::Basis;
-use crate::{Evaluation, Metric, Noise, Options, Origin, Result, Rules, Side, ensure};
+use crate::metrics::{Needs, Scores};
 
 /// A table that another engine, such as Spark, has reduced to what the metrics need.
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     /// The cells, after the rules were applied.
     pub kinds: Vec<CellKind>,
-    /// Items in the largest cell of their class; of their cluster.
-    pub in_majority: [u64; 2],
+    /// Items in the largest cell of their class, and of their cluster.
+    pub in_majority: Sides<u64>,
     /// What each side held before the rules were applied.
-    pub census: [Census; 2],
+    pub census: Sides<Census>,
 }
 
-impl Census {
-    /// What the engine must do with missing labels and with -1 on this side, or the refusal.
-    pub fn fates(&self, rules: Rules, side: Side, examples: &str) -> Result<[Noise; 2]> {
-        let rule = SideRule::new(rules, side, *self);
+/// What an engine must do with one side's items that are in no group.
+#[derive(Clone, Copy, Debug)]
+pub struct Fates {
+    /// With those that have no label.
+    pub missing: Noise,
+    /// With those labelled -1.
+    pub noise: Noise,
+}
+
+impl Fates {
+    /// The fates under `rules`, or the refusal of missing labels. `examples` says where some of those are.
+    pub fn new(rules: Rules, side: Side, census: Census, examples: impl FnOnce() -> String) -> Result<Self> {
+        let rule = SideRule::new(rules, side, census);
         if let Some(refusal) = rule.refusal(&Origin::in_memory(side.name()), Vec::new) {
-            return Err(Unlabelled { examples: examples.into(), ..refusal }.into());
+            return Err(Unlabelled { examples: examples(), ..refusal }.into());
         }
-        Ok([MISSING, NOISE].map(|code| match code {
-            _ if rule.drops(code) => Noise::Drop,
-            _ if code < rule.first_group_code() => Noise::Singletons,
-            _ => Noise::Cluster,
-        }))
+        let fate = |code| {
+            if rule.drops(code) {
+                Noise::Drop
+            } else if code < rule.first_group_code() {
+                Noise::Singletons
+            } else {
+                Noise::Cluster
+            }
+        };
+        Ok(Self { missing: fate(MISSING), noise: fate(NOISE) })
     }
 }
 
 impl Summary {
     /// Whether `options` ask for something that needs every cell, and so a [`Tally`](crate::Tally).
     pub fn needs_cells(options: &Options) -> Result<bool> {
-        let matches =
-            |metric: &&Metric| matches!(metric.basis, Basis::BestMatching | Basis::BestShareMatching);
-        Ok(options.label_metrics()?.iter().any(matches)
-            || options.confidence.is_some()
-            || options.rules.sampled_truth.is_some())
+        let metrics = options.metrics_under(options.rules)?;
+        let needs_classes = options.confidence.is_some() || options.rules.sampled_truth.is_some();
+        Ok(needs_classes || metrics.iter().any(|metric| metric.needs() > Needs::CellHistogram))
     }
 
     /// Scores the table.
     pub fn evaluate(&self, options: &Options) -> Result<Evaluation> {
-        ensure!(!Self::needs_cells(options)?, "these options need every cell of the table, not its summary.");
-        let (metrics, profile, mut notes) =
-            (options.label_metrics()?, Profile::new(&self.kinds)?, Vec::new());
-        for (census, side) in self.census.iter().zip(Side::BOTH) {
-            SideRule::new(options.rules, side, *census).note_fates(&mut notes);
+        if Self::needs_cells(options)? {
+            return Err(TaskError::SummaryIsNotEnough.into());
         }
-        note_coverage(profile.sums.items, self.census[0].items, &mut notes)?;
-        let mut statistics = profile.statistics(&metrics);
-        statistics.in_majority = self.in_majority.map(|items| items as f64);
-        statistics.add_overlaps(self.kinds.iter().copied(), &options.parameters);
-        Ok(profile.evaluation(&metrics, &statistics, &options.parameters, notes))
+        let metrics = options.metrics_under(options.rules)?;
+        let stats = TableStats::of_kinds(&self.kinds)?;
+        let mut notes = Vec::new();
+        for side in Side::BOTH {
+            SideRule::new(options.rules, side, self.census[side]).note_fates(&mut notes);
+        }
+        note_coverage(stats.items(), self.census.truth.items, &mut notes)?;
+        let cells = CellHistogram::of_kinds(&self.kinds, self.in_majority, &stats);
+        Ok(Evaluation::of_table(&stats, Scores::new(&metrics, &cells, &options.parameters), notes))
     }
 }

@@ -9,7 +9,9 @@ use super::Dense;
 use super::kernel::{Kernel, Packed, ROWS, Term, Tile};
 use super::simd::{lane_sum, vectorized};
 use super::vectors::Ruler;
-use crate::{job, parallel};
+
+use crate::base::job;
+use crate::base::parallel;
 
 /// Covers the rounding of single-precision products.
 const SAFETY: f64 = 1.01;

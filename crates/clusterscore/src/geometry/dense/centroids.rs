@@ -8,7 +8,9 @@ use super::tiles::{Measure, Panel, Tiles, indices};
 use super::vectors::{Ruler, Vectors, add_times};
 use crate::geometry::groups::Groups;
 use crate::geometry::space::{Centres, Spread, overlap_ratio, worse_ratio};
-use crate::{job, parallel};
+
+use crate::base::job;
+use crate::base::parallel;
 
 /// Queries that are loaded once and then meet every panel of centroids.
 pub(super) const QUERIES: usize = 192;

@@ -6,7 +6,9 @@ use super::tiles::{Measure, Tiles, indices};
 use super::vectors::Ruler;
 use crate::geometry::Distance;
 use crate::geometry::precomputed::wider_extremes;
-use crate::{job, parallel};
+
+use crate::base::job;
+use crate::base::parallel;
 
 /// Visits each pair once, and measures exactly those that come near a record.
 pub(super) fn find<T: Real>(dense: &Dense<'_>) -> [f64; 2] {

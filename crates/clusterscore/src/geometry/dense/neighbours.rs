@@ -8,7 +8,9 @@ use super::tiles::{Measure, Tiles, indices};
 use super::vectors::{Ruler, Vectors};
 use crate::geometry::edges::{Edge, Scoring};
 use crate::geometry::{Distance, Space};
-use crate::{job, parallel};
+
+use crate::base::job;
+use crate::base::parallel;
 
 /// Neighbours kept beyond those asked for, since the final order is settled in double precision.
 const SPARE: usize = 4;
@@ -133,7 +135,7 @@ fn shortlist<T: Real>(points: Vectors<'_>, keep: usize) -> Vec<(Range<usize>, Sh
 }
 
 pub(in crate::geometry) fn neighbours(space: &Space<'_>, k: usize) -> Neighbours {
-    let rows: Vec<u32> = indices(0..space.points.rows).collect();
+    let rows: Vec<u32> = indices(0..space.points.rows()).collect();
     let points = Vectors { space, rows: &rows, offsets: &[] };
     let lists =
         if space.single { shortlist::<f32>(points, k + SPARE) } else { shortlist::<f64>(points, k + SPARE) };

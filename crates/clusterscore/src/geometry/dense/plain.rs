@@ -9,7 +9,9 @@ use super::Dense;
 use super::simd::{Real, lane_sum, vectorized};
 use super::tiles::{Block, Measure, Panel, Tiles, indices};
 use crate::geometry::groups::{Groups, Surroundings};
-use crate::{job, parallel};
+
+use crate::base::job;
+use crate::base::parallel;
 
 #[derive(Clone, Copy)]
 struct Running {

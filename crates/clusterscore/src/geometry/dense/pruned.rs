@@ -8,7 +8,9 @@ use super::tiles::{Block, Measure, Panel, Tiles};
 use super::vectors::Ruler;
 use crate::base::buckets::Buckets;
 use crate::geometry::groups::Surroundings;
-use crate::{job, parallel};
+
+use crate::base::job;
+use crate::base::parallel;
 
 /// A cluster, and the place of a query in its batch.
 type Candidate = (u32, u32);

@@ -2,11 +2,17 @@
 
 use hashbrown::HashMap;
 
-use super::DiarizationOptions;
-use super::timeline::{Shared, Timeline};
-use super::turns::Prepared;
-use crate::evidence::table_stats::CellKind;
-use crate::{Result, Rules, Tally, ensure};
+use super::error::DiarizationError;
+use super::options::DiarizationOptions;
+use super::recording::Recording;
+use super::timeline::{SharedTime, Timeline};
+use super::turns::Span;
+use crate::base::error::Result;
+use crate::base::side::{Side, Sides};
+use crate::dataset::Rules;
+use crate::evidence::CellKind;
+use crate::labels::Label;
+use crate::table::{Contingency, Tally};
 
 /// The most frames in a recording; thousands of such recordings still fit one table.
 const MOST_FRAMES: f64 = 1e12;
@@ -17,7 +23,8 @@ const WHOLE: u128 = 1 << 60;
 #[derive(Default)]
 pub(super) struct Frames {
     pub kinds: Vec<CellKind>,
-    speakers: [usize; 2],
+    /// The speakers that JER counts.
+    speakers: Sides<usize>,
     /// The sum of the matched speakers' Jaccard indices.
     matched: u128,
 }
@@ -25,17 +32,38 @@ pub(super) struct Frames {
 impl Frames {
     pub fn add(&mut self, other: Self) {
         self.kinds.extend(other.kinds);
-        self.speakers = [0, 1].map(|side| self.speakers[side] + other.speakers[side]);
+        self.speakers.truth += other.speakers.truth;
+        self.speakers.pred += other.speakers.pred;
         self.matched += other.matched;
     }
 
     pub fn jer(&self) -> f64 {
-        let most = self.speakers[0] as u128 * WHOLE;
-        match self.speakers {
-            [0, 0] => 0.0,
-            [0, _] => 100.0,
-            _ => 100.0 * ((most - self.matched) as f64 / most as f64),
+        if self.speakers.truth == 0 {
+            return if self.speakers.pred == 0 { 0.0 } else { 100.0 };
         }
+        let most = self.speakers.truth as u128 * WHOLE;
+        100.0 * ((most - self.matched) as f64 / most as f64)
+    }
+}
+
+/// A frame's label is the set of those who speak in it. Sets are numbered in order of appearance.
+#[derive(Default)]
+struct SpeakerSets {
+    numbers: HashMap<Vec<u32>, u32>,
+    sets: Vec<Vec<u32>>,
+}
+
+impl SpeakerSets {
+    fn number(&mut self, speakers: &[u32]) -> u32 {
+        *self.numbers.entry_ref(speakers).or_insert_with(|| {
+            self.sets.push(speakers.to_vec());
+            self.sets.len() as u32 - 1
+        })
+    }
+
+    fn speakers(&self, label: Label<'_>) -> &[u32] {
+        let Label::Int(number) = label else { unreachable!("the labels of frames are numbers") };
+        &self.sets[number as usize]
     }
 }
 
@@ -45,52 +73,58 @@ fn first_frame_from(time: f64, step: f64, frames: i64) -> i64 {
     (guess..frames).find(|&frame| step * frame as f64 >= time).unwrap_or(frames)
 }
 
-pub(super) fn score(prepared: &Prepared<'_>, options: &DiarizationOptions) -> Result<Frames> {
-    let (step, end) = (options.step, prepared.regions.last().map_or(0.0, |region| region[1]));
-    ensure!(
-        end / step <= MOST_FRAMES,
-        "{end} s in steps of {step:?} s is more than 1e12 frames, which is the limit. Use a longer step."
-    );
-    let frames = |span: [f64; 2]| span.map(|time| first_frame_from(time, step, (end / step) as i64));
+pub(super) fn score(recording: &Recording<'_>, options: &DiarizationOptions) -> Result<Frames> {
+    let step = options.step;
+    let end = recording.regions.last().map_or(0.0, |region| region.offset);
+    if end / step > MOST_FRAMES {
+        return Err(DiarizationError::TooManyFrames { end, step }.into());
+    }
+    let frame_at = |time| first_frame_from(time, step, (end / step) as i64);
+    let frames_of = |span: Span| frame_at(span.onset)..frame_at(span.offset);
 
-    // A frame's label is its set of speakers.
-    let mut labels: [HashMap<Vec<u32>, u32>; 2] = Default::default();
-    let (mut codes, mut counts) = ([Vec::new(), Vec::new()], Vec::new());
-    Timeline::new(prepared, frames, frames, 0).walk(|stretch| {
-        for ((labels, codes), active) in labels.iter_mut().zip(&mut codes).zip(stretch.active) {
-            let next = labels.len() as u32;
-            codes.push(*labels.entry_ref(active.as_slice()).or_insert(next));
+    let mut sets = Sides::<SpeakerSets>::default();
+    let mut labels = Sides::<Vec<u32>>::default();
+    let mut counts = Vec::new();
+    Timeline::new(recording, frames_of, frames_of, 0).walk(|stretch| {
+        for side in Side::BOTH {
+            labels[side].push(sets[side].number(&stretch.active[side]));
         }
         counts.push(stretch.ticks);
     });
-    let mut speakers = prepared.speakers.each_ref().map(Vec::len);
     if counts.is_empty() {
-        return Ok(Frames { speakers, ..Frames::default() });
+        return Ok(Frames { speakers: recording.speaker_counts(), ..Frames::default() });
     }
-    let table = Tally::with_counts(&codes[0], &codes[1], Some(&counts))?.into_table(Rules::default())?;
+    let table =
+        Tally::with_counts(&labels.truth, &labels.pred, Some(&counts))?.into_table(Rules::default())?;
+    let least_frames = (options.jer_min_ref_dur / step).trunc();
+    Ok(match_speakers(&table, &sets, recording.speaker_counts(), least_frames))
+}
 
-    let sets = labels.map(|labels| {
-        let mut sets = vec![Vec::new(); labels.len()];
-        labels.into_iter().for_each(|(set, code)| sets[code as usize] = set);
-        sets
-    });
-    let (mut shared, mut spoken) = (Shared::default(), speakers.map(|speakers| vec![0; speakers]));
-    for (class, cluster, count) in table.cells() {
-        let (crate::Label::Int(class), crate::Label::Int(cluster)) = (class, cluster) else { continue };
-        let active = [&sets[0][class as usize], &sets[1][cluster as usize]];
-        shared.add(active[0], active[1], count);
-        for (spoken, active) in spoken.iter_mut().zip(active) {
-            active.iter().for_each(|&speaker| spoken[speaker as usize] += count);
+/// Matches the speakers by Jaccard index. Reference speakers with fewer than `least_frames` do not count.
+fn match_speakers(
+    table: &Contingency,
+    sets: &Sides<SpeakerSets>,
+    speakers: Sides<usize>,
+    least_frames: f64,
+) -> Frames {
+    let mut shared = SharedTime::default();
+    let mut spoken = speakers.map(|speakers| vec![0; speakers]);
+    for (class, cluster, frames) in table.cells() {
+        let active = Sides { truth: sets.truth.speakers(class), pred: sets.pred.speakers(cluster) };
+        shared.add(active.truth, active.pred, frames);
+        for side in Side::BOTH {
+            for &speaker in active[side] {
+                spoken[side][speaker as usize] += frames;
+            }
         }
     }
-    let counts_for_jer =
-        |speaker: usize| spoken[0][speaker] as f64 >= (options.jer_min_ref_dur / step).trunc();
-    let jaccard = |ours: usize, theirs: usize, both: u64| match counts_for_jer(ours) {
-        true => (u128::from(both) * WHOLE / u128::from(spoken[0][ours] + spoken[1][theirs] - both)) as u64,
-        false => 0,
+    let counts = |speaker: usize| spoken.truth[speaker] as f64 >= least_frames;
+    let jaccard = |reference: usize, system: usize, both: u64| {
+        let either = spoken.truth[reference] + spoken.pred[system] - both;
+        if counts(reference) { (u128::from(both) * WHOLE / u128::from(either)) as u64 } else { 0 }
     };
     let matched =
         shared.matching(speakers, jaccard).into_iter().flatten().map(|edge| u128::from(edge.weight)).sum();
-    speakers[0] = (0..speakers[0]).filter(|&speaker| counts_for_jer(speaker)).count();
-    Ok(Frames { kinds: table.kinds(&table.cells).collect(), speakers, matched })
+    let counted = Sides { truth: (0..speakers.truth).filter(|&speaker| counts(speaker)).count(), ..speakers };
+    Frames { kinds: table.kinds(&table.cells).collect(), speakers: counted, matched }
 }

@@ -1,121 +1,151 @@
 //! A recording as stretches of whole ticks, within each of which nothing changes.
 
+use std::ops::Range;
+
 use hashbrown::HashMap;
 
-use super::turns::{Prepared, Span};
+use super::recording::Recording;
+use super::turns::Span;
 use crate::base::assignment::{Edge, best_matching};
 use crate::base::buckets::Buckets;
+use crate::base::job;
+use crate::base::side::{Side, Sides};
 
-const REGION: u8 = 2;
-const COLLAR: u8 = 3;
+/// What starts or ends.
+#[derive(Clone, Copy)]
+enum Subject {
+    Speech(Side),
+    Region,
+    Collar,
+}
 
 struct Event {
     tick: i64,
-    /// The speaker, on the layers of the reference (0) and the system (1).
+    /// Who, if the subject is speech.
     speaker: u32,
-    layer: u8,
+    subject: Subject,
     starts: bool,
 }
 
 pub(super) struct Timeline {
     events: Vec<Event>,
-    speakers: [usize; 2],
+    speakers: Sides<usize>,
 }
 
 pub(super) struct Stretch<'a> {
     pub ticks: u64,
-    /// The reference's and the system's speakers, in order.
-    pub active: &'a [Vec<u32>; 2],
+    /// Who is speaking, in order.
+    pub active: &'a Sides<Vec<u32>>,
     pub in_collar: bool,
 }
 
 impl Timeline {
-    /// `turn` and `region` give a span's ticks; `collar` ticks are marked on each side of a reference boundary.
+    /// `collar` ticks are marked on each side of every reference boundary.
     pub fn new(
-        prepared: &Prepared<'_>,
-        turn: impl Fn(Span) -> [i64; 2],
-        region: impl Fn(Span) -> [i64; 2],
+        recording: &Recording<'_>,
+        ticks_of_turn: impl Fn(Span) -> Range<i64>,
+        ticks_of_region: impl Fn(Span) -> Range<i64>,
         collar: i64,
     ) -> Self {
-        let turns: usize = prepared.speakers.iter().flatten().map(|speaker| speaker.1.len()).sum();
-        let mut events = Vec::with_capacity(2 * (turns + prepared.regions.len()));
-        let mut add = |layer, speaker, [start, end]: [i64; 2]| {
-            if start < end {
-                events.extend([(start, true), (end, false)].map(|(tick, starts)| Event {
-                    tick,
-                    speaker,
-                    layer,
-                    starts,
-                }));
+        let Sides { truth, pred } = &recording.speakers;
+        let turns: usize = truth.iter().chain(pred).map(|speaker| speaker.turns.len()).sum();
+        let mut events = Vec::with_capacity(2 * (turns + recording.regions.len()));
+        let mut add = |subject, speaker, ticks: Range<i64>| {
+            if !ticks.is_empty() {
+                events.push(Event { tick: ticks.start, speaker, subject, starts: true });
+                events.push(Event { tick: ticks.end, speaker, subject, starts: false });
             }
         };
-        prepared.regions.iter().for_each(|&span| add(REGION, 0, region(span)));
-        for (layer, speakers) in (0..).zip(&prepared.speakers) {
-            for (speaker, (_, spans)) in (0..).zip(speakers) {
-                spans.iter().for_each(|&span| add(layer, speaker, turn(span)));
-                if layer == 0 && collar > 0 {
-                    spans
-                        .iter()
-                        .flat_map(|&span| turn(span))
-                        .for_each(|tick| add(COLLAR, 0, [tick - collar, tick + collar]));
+        for &region in &recording.regions {
+            add(Subject::Region, 0, ticks_of_region(region));
+        }
+        for side in Side::BOTH {
+            for (number, speaker) in (0..).zip(&recording.speakers[side]) {
+                for &turn in &speaker.turns {
+                    add(Subject::Speech(side), number, ticks_of_turn(turn));
+                }
+                if side == Side::Truth && collar > 0 {
+                    for ticks in speaker.turns.iter().map(|&turn| ticks_of_turn(turn)) {
+                        add(Subject::Collar, 0, ticks.start - collar..ticks.start + collar);
+                        add(Subject::Collar, 0, ticks.end - collar..ticks.end + collar);
+                    }
                 }
             }
         }
         // Each speaker's events are a sorted run already, which a stable sort exploits.
         events.sort_by_key(|event| event.tick);
-        Self { events, speakers: prepared.speakers.each_ref().map(Vec::len) }
+        Self { events, speakers: recording.speaker_counts() }
     }
 
     /// Visits the stretches that lie in a region.
     pub fn walk(&self, mut visit: impl FnMut(Stretch<'_>)) {
-        let mut depths = [vec![0i32; self.speakers[0]], vec![0; self.speakers[1]], vec![0], vec![0]];
-        let (mut active, mut now) = ([Vec::new(), Vec::new()], i64::MIN);
-        crate::job::checkpoint();
+        job::checkpoint();
+        // Rounding can make one speaker's turns overlap, so each counts its open turns.
+        let mut open_turns = self.speakers.map(|speakers| vec![0i32; speakers]);
+        let mut open_regions = 0;
+        let mut open_collars = 0;
+        let mut active = Sides::<Vec<u32>>::default();
+        let mut now = i64::MIN;
         for event in &self.events {
-            if event.tick > now && depths[REGION as usize][0] > 0 {
+            if event.tick > now && open_regions > 0 {
                 visit(Stretch {
                     ticks: (event.tick - now) as u64,
                     active: &active,
-                    in_collar: depths[COLLAR as usize][0] > 0,
+                    in_collar: open_collars > 0,
                 });
             }
             now = event.tick;
-            let depth = &mut depths[event.layer as usize][event.speaker as usize];
-            *depth += if event.starts { 1 } else { -1 };
-            if let Some(active) =
-                active.get_mut(event.layer as usize).filter(|_| *depth == i32::from(event.starts))
-            {
-                match active.binary_search(&event.speaker) {
-                    Ok(place) => drop(active.remove(place)),
-                    Err(place) => active.insert(place, event.speaker),
+            let change = if event.starts { 1 } else { -1 };
+            match event.subject {
+                Subject::Region => open_regions += change,
+                Subject::Collar => open_collars += change,
+                Subject::Speech(side) => {
+                    let open = &mut open_turns[side][event.speaker as usize];
+                    let was_speaking = *open > 0;
+                    *open += change;
+                    if was_speaking != (*open > 0) {
+                        toggle(&mut active[side], event.speaker);
+                    }
                 }
             }
         }
     }
 }
 
+fn toggle(sorted: &mut Vec<u32>, speaker: u32) {
+    match sorted.binary_search(&speaker) {
+        Ok(place) => drop(sorted.remove(place)),
+        Err(place) => sorted.insert(place, speaker),
+    }
+}
+
 /// The ticks that each reference speaker shares with each system speaker.
 #[derive(Default)]
-pub(super) struct Shared(HashMap<(u32, u32), u64>);
+pub(super) struct SharedTime {
+    ticks: HashMap<(u32, u32), u64>,
+}
 
-impl Shared {
+impl SharedTime {
     pub fn add(&mut self, reference: &[u32], system: &[u32], ticks: u64) {
         for &ours in reference {
-            system.iter().for_each(|&theirs| *self.0.entry((ours, theirs)).or_default() += ticks);
+            for &theirs in system {
+                *self.ticks.entry((ours, theirs)).or_default() += ticks;
+            }
         }
     }
 
     /// Each reference speaker's partner in the matching with the most `weight(reference, system, shared ticks)`.
     pub fn matching(
         &self,
-        speakers: [usize; 2],
+        speakers: Sides<usize>,
         weight: impl Fn(usize, usize, u64) -> u64,
     ) -> Vec<Option<Edge>> {
-        let mut pairs: Vec<_> = self.0.iter().map(|(&pair, &ticks)| (pair, ticks)).collect();
+        // In order, so that ties are settled the same way every time.
+        let mut pairs: Vec<_> = self.ticks.iter().map(|(&pair, &ticks)| (pair, ticks)).collect();
         pairs.sort_unstable();
         let edges = pairs.iter().map(|&((row, column), ticks)| {
             (row, Edge { column, weight: weight(row as usize, column as usize, ticks) })
         });
-        best_matching(&Buckets::new(speakers[0], edges), speakers[1])
+        best_matching(&Buckets::new(speakers.truth, edges), speakers.pred)
     }
 }

@@ -1,14 +1,17 @@
 //! Scores of single items.
 
 use crate::base::buckets::Buckets;
+use crate::base::error::Result;
+use crate::base::parallel;
+use crate::base::side::Sides;
 use crate::dataset::Aligned;
-use crate::evidence::table_stats::CellKind;
+use crate::evidence::CellKind;
 use crate::labels::{Column, Label, Labels};
 use crate::table::{Cell, Contingency};
-use crate::{Result, parallel};
 
 /// How one item fares.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct ItemScore<'a> {
     /// Its id.
     pub id: Label<'a>,
@@ -26,27 +29,38 @@ pub struct ItemScore<'a> {
     pub recall: f64,
 }
 
+/// The items of one class in a cluster.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Share {
+    class: u32,
+    count: u64,
+}
+
 /// Finds the cell of an item.
 pub(super) struct CellFinder<'a> {
-    labels: [&'a Labels; 2],
-    /// Each cluster's (class, count), in order of class.
-    by_cluster: Buckets<(u32, u64)>,
+    labels: Sides<&'a Labels>,
+    /// Each cluster's classes, in order.
+    by_cluster: Buckets<Share>,
 }
 
 impl<'a> CellFinder<'a> {
-    pub fn new(table: &Contingency, labels: [&'a Labels; 2]) -> Self {
-        let mut cells: Vec<(u32, (u32, u64))> =
-            table.cells.iter().map(|cell| (cell.cluster, (cell.class, cell.count))).collect();
-        parallel::sort(&mut cells);
-        Self { labels, by_cluster: Buckets::new(table.margins.pred.totals.len(), cells.iter().copied()) }
+    pub fn new(table: &Contingency, labels: Sides<&'a Labels>) -> Self {
+        let mut shares: Vec<(u32, Share)> = table
+            .cells
+            .iter()
+            .map(|cell| (cell.cluster, Share { class: cell.class, count: cell.count }))
+            .collect();
+        parallel::sort(&mut shares);
+        Self { labels, by_cluster: Buckets::new(table.margins.pred.totals.len(), shares.iter().copied()) }
     }
 
     /// `None` for an item that the rules leave out.
     pub fn kind(&self, table: &Contingency, item: usize) -> Option<CellKind> {
-        let [class, cluster] = self.labels.map(|labels| labels.codes[item]);
-        let cells = &self.by_cluster[cluster as usize];
-        let count = cells[cells.binary_search_by_key(&class, |cell| cell.0).ok()?].1;
-        Some(table.kind(&Cell { class, cluster, count }))
+        let class = self.labels.truth.codes[item];
+        let cluster = self.labels.pred.codes[item];
+        let shares = &self.by_cluster[cluster as usize];
+        let place = shares.binary_search_by_key(&class, |share| share.class).ok()?;
+        Some(table.kind(&Cell { class, cluster, count: shares[place].count }))
     }
 }
 
@@ -60,7 +74,7 @@ pub struct ItemScores<'a> {
 impl<'a> ItemScores<'a> {
     /// The number of items.
     pub fn items(&self) -> usize {
-        self.aligned.items.len
+        self.aligned.items()
     }
 
     /// `None` for an item that the rules leave out.
@@ -68,8 +82,8 @@ impl<'a> ItemScores<'a> {
         let kind = self.finder.kind(&self.table, item)?;
         Some(ItemScore {
             id: self.aligned.id(item),
-            class: self.finder.labels[0].label(item),
-            cluster: self.finder.labels[1].label(item),
+            class: self.finder.labels.truth.label(item),
+            cluster: self.finder.labels.pred.label(item),
             false_pairs: kind.cluster_size - kind.count,
             missed_pairs: kind.class_size - kind.count,
             precision: kind.count as f64 / kind.cluster_size as f64,
@@ -82,7 +96,7 @@ impl Aligned {
     /// The scores of single items under prediction `index`.
     pub fn item_scores(&self, index: usize) -> Result<ItemScores<'_>> {
         let table = self.table(index)?;
-        let finder = CellFinder::new(&table, [self.truth.partition()?, self.preds[index].partition()?]);
+        let finder = CellFinder::new(&table, self.partitions(index)?);
         Ok(ItemScores { aligned: self, table, finder })
     }
 }

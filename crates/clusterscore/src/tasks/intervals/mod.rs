@@ -1,5 +1,9 @@
 //! How sure a score is.
 
-pub(crate) mod bootstrap;
+mod bootstrap;
 mod grouping;
-pub(crate) mod sampled;
+mod normal;
+mod sampled;
+
+pub(super) use bootstrap::{Bootstrap, add_intervals, including};
+pub(super) use sampled::estimate_from_sample;

@@ -1,70 +1,85 @@
 //! The points of a curve that a user acts on.
 
-use crate::evidence::totals::Statistics;
-use crate::metrics::catalogue::Better;
-use crate::{Family, Metric, Parameters};
+use serde::{Serialize, Serializer};
+
+use crate::base::serial::{self, Real};
+use crate::evidence::Totals;
+use crate::metrics::{Better, Metric, Parameters, TradeOff};
 
 /// "Near the best" and "a cliff" are both this share of the best value.
 const TOLERANCE: f64 = 0.01;
 
 /// A metric's best threshold; the strictest, if several tie.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Best {
     /// The metric.
+    #[serde(skip)]
     pub metric: &'static Metric,
     /// The threshold.
+    #[serde(serialize_with = "serial::real")]
     pub threshold: f64,
     /// The metric's value there.
     pub value: f64,
     /// The number of clusters there.
     pub clusters: u64,
     /// The strictest and loosest thresholds of the unbroken run around it that is within 1% of the value.
+    #[serde(rename = "within_1_percent", serialize_with = "serial::ends")]
     pub near: (f64, f64),
     /// The first looser step that alone loses more than 1% of the value.
     pub cliff: Option<Cliff>,
 }
 
 /// A step at which a metric falls.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Cliff {
     /// The threshold that lets the harmful edge in.
+    #[serde(serialize_with = "serial::real")]
     pub threshold: f64,
     /// Its distance from the best threshold.
+    #[serde(serialize_with = "serial::real")]
     pub distance: f64,
     /// The metric's value after the fall.
     pub value: f64,
 }
 
 impl Best {
+    /// `None` for a metric that does not rank.
     pub(super) fn find(
         metric: &'static Metric,
-        thresholds: &[f64],
         values: &[f64],
+        thresholds: &[f64],
         clusters: &[u64],
     ) -> Option<Self> {
         if metric.better == Better::Neither {
             return None;
         }
-        let at = (0..values.len())
-            .reduce(|best, next| if metric.prefers(values[next], values[best]) { next } else { best })?;
-        let (value, slack) = (values[at], TOLERANCE * values[at].abs());
+        let better_of =
+            |best: usize, next: usize| if metric.prefers(values[next], values[best]) { next } else { best };
+        let best = (0..values.len()).reduce(better_of)?;
+        let value = values[best];
+        let slack = TOLERANCE * value.abs();
+
         let is_near = |&index: &usize| (values[index] - value).abs() <= slack;
-        let near =
-            ((0..=at).rev().take_while(is_near).last()?, (at..values.len()).take_while(is_near).last()?);
+        let strictest = (0..=best).rev().take_while(is_near).last()?;
+        let loosest = (best..values.len()).take_while(is_near).last()?;
+
         let falls = |&next: &usize| {
-            metric.prefers(values[next - 1], values[next]) && (values[next - 1] - values[next]).abs() > slack
+            let before = values[next - 1];
+            metric.prefers(before, values[next]) && (before - values[next]).abs() > slack
         };
-        let cliff = (at + 1..values.len()).find(falls).map(|next| Cliff {
+        let cliff = (best + 1..values.len()).find(falls).map(|next| Cliff {
             threshold: thresholds[next],
-            distance: (thresholds[next] - thresholds[at]).abs(),
+            distance: (thresholds[next] - thresholds[best]).abs(),
             value: values[next],
         });
         Some(Self {
             metric,
-            threshold: thresholds[at],
+            threshold: thresholds[best],
             value,
-            clusters: clusters[at],
-            near: (thresholds[near.0], thresholds[near.1]),
+            clusters: clusters[best],
+            near: (thresholds[strictest], thresholds[loosest]),
             cliff,
         })
     }
@@ -72,36 +87,66 @@ impl Best {
 
 /// The best recall among the thresholds that reach a required precision.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct OperatingPoint {
-    /// The precision and recall metrics.
-    pub metrics: [&'static Metric; 2],
+    /// Which precision and recall.
+    pub metrics: TradeOff,
     /// The precision asked for.
     pub required: f64,
-    /// The threshold, precision and recall; `None` if no threshold is precise enough.
-    pub found: Option<(f64, f64, f64)>,
+    /// `None` if no threshold is precise enough.
+    pub found: Option<Reached>,
 }
 
-pub(super) struct OperatingSearch([OperatingPoint; 2]);
+/// The precision and the recall at a threshold.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Reached {
+    /// The threshold.
+    pub threshold: f64,
+    /// The precision there.
+    pub precision: f64,
+    /// The recall there.
+    pub recall: f64,
+}
+
+impl Serialize for OperatingPoint {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Some(Reached { threshold, precision, recall }) = self.found else { return out.serialize_none() };
+        let entries = [
+            ("required", self.required),
+            ("threshold", threshold),
+            ("precision", precision),
+            ("value", recall),
+        ];
+        out.collect_map(entries.map(|(key, value)| (key, Real(value))))
+    }
+}
+
+/// Finds the operating points as the thresholds go by.
+pub(super) struct OperatingSearch {
+    points: Vec<OperatingPoint>,
+}
 
 impl OperatingSearch {
     pub fn new(required: f64) -> Self {
-        Self(Family::WITH_TRADE_OFF.map(|family| OperatingPoint {
-            metrics: family.trade_off(),
-            required,
-            found: None,
-        }))
+        Self {
+            points: TradeOff::all()
+                .map(|metrics| OperatingPoint { metrics, required, found: None })
+                .collect(),
+        }
     }
 
-    pub fn offer(&mut self, threshold: f64, statistics: &Statistics, parameters: &Parameters) {
-        for point in &mut self.0 {
-            let [precision, recall] = point.metrics.map(|metric| metric.value(statistics, parameters));
-            if precision >= point.required && point.found.is_none_or(|found| recall > found.2) {
-                point.found = Some((threshold, precision, recall));
+    pub fn offer(&mut self, threshold: f64, totals: &Totals, parameters: &Parameters) {
+        for point in &mut self.points {
+            let precision = point.metrics.precision.value(totals, parameters);
+            let recall = point.metrics.recall.value(totals, parameters);
+            if precision >= point.required && point.found.is_none_or(|found| recall > found.recall) {
+                point.found = Some(Reached { threshold, precision, recall });
             }
         }
     }
 
     pub fn finish(self) -> Vec<OperatingPoint> {
-        self.0.into()
+        self.points
     }
 }

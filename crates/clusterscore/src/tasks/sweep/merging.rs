@@ -2,18 +2,27 @@
 
 use hashbrown::HashMap;
 
-use super::UNSCORED;
 use crate::base::fixed::Fixed;
 use crate::base::union_find::UnionFind;
-use crate::evidence::totals::{Impurity, Statistics, Sums};
+use crate::dataset::{Partition, UNSCORED};
+use crate::evidence::{Impurity, TableSums, Totals};
+use crate::geometry::Edge;
+
+#[derive(Clone, Copy, Default)]
+struct Class {
+    size: u64,
+    /// Any one of its items.
+    item: u32,
+}
 
 #[derive(Default)]
 struct Cluster {
     size: u64,
     ordered_false_pairs: u64,
-    /// Its largest class, and that class's count here.
-    majority: (u32, u32),
-    /// The count of every class, once there are two.
+    /// Of several equally large classes, the one with the lowest number.
+    largest_class: u32,
+    largest_count: u32,
+    /// The count of every class, once there are two. It is boxed to keep the many pure clusters small.
     counts: Option<Box<HashMap<u32, u32>>>,
 }
 
@@ -28,16 +37,19 @@ impl Cluster {
 
     /// Adds `count` items of `class`, and returns how many it had.
     fn add(&mut self, class: u32, count: u32) -> u32 {
-        let majority = self.majority;
-        let had = if self.counts.is_none() && majority.0 == class {
-            majority.1
+        let had = if self.counts.is_none() && self.largest_class == class {
+            self.largest_count
         } else {
-            let held =
-                self.counts.get_or_insert_with(|| Box::new([majority].into())).entry(class).or_default();
+            let counts = self
+                .counts
+                .get_or_insert_with(|| Box::new([(self.largest_class, self.largest_count)].into()));
+            let held = counts.entry(class).or_default();
             std::mem::replace(held, *held + count)
         };
-        if (had + count, majority.0) > (majority.1, class) {
-            self.majority = (class, had + count);
+        let has = had + count;
+        if has > self.largest_count || (has == self.largest_count && class < self.largest_class) {
+            self.largest_class = class;
+            self.largest_count = has;
         }
         had
     }
@@ -46,103 +58,135 @@ impl Cluster {
 /// What one merge did.
 #[derive(Clone, Copy)]
 pub(super) struct Merge {
+    pub edge: Edge,
     pub false_pairs: u64,
-    pub sizes: [u64; 2],
-    /// An item of each cluster's largest class.
-    pub typical_items: [u32; 2],
+    pub source: Joined,
+    pub target: Joined,
+}
+
+/// One of two clusters, just before they merged.
+#[derive(Clone, Copy)]
+pub(super) struct Joined {
+    pub size: u64,
+    /// An item of its largest class.
+    pub typical_item: u32,
 }
 
 /// Every term is added and later taken back as the same [`Fixed`], so nothing drifts.
 pub(super) struct Merging {
     sets: UnionFind,
+    /// Each cluster is kept at the root of its set. Items that are not scored make clusters of size 0.
     clusters: Vec<Cluster>,
-    /// Each class's size, and one of its items.
-    classes: Vec<(u64, u32)>,
-    sums: Sums,
-    count: u64,
+    classes: Vec<Class>,
+    sums: TableSums,
+    cluster_count: u64,
+}
+
+/// Makes `sum` that of one part of `first + second` items, where it was that of two parts.
+#[inline]
+fn regroup(sum: &mut Impurity, first: u64, second: u64, whole: u64) {
+    *sum += Impurity::of(first + second, whole);
+    *sum -= Impurity::of(first, whole);
+    *sum -= Impurity::of(second, whole);
 }
 
 impl Merging {
     /// Every item alone.
-    pub fn new(class_of: &[u32], class_count: usize) -> Self {
-        let mut classes = vec![(0, 0); class_count];
-        for (item, &class) in (0..).zip(class_of).filter(|entry| *entry.1 != UNSCORED) {
-            classes[class as usize] = (classes[class as usize].0 + 1, item);
+    pub fn new(truth: &Partition) -> Self {
+        let mut classes = vec![Class::default(); truth.groups];
+        for (item, &class) in truth.group_of.iter().enumerate().filter(|&(_, &class)| class != UNSCORED) {
+            classes[class as usize].size += 1;
+            classes[class as usize].item = item as u32;
         }
-        let items = classes.iter().map(|class| class.0).sum();
-        let mut sums = Sums { items, ..Sums::default() };
-        sums.alone[1] = Impurity::of(1, items).times(items);
-        for &(size, _) in classes.iter().filter(|class| class.0 > 0) {
-            sums.alone[0] += Impurity::of(size, items);
-            sums.given_other[1] += Impurity::of(1, size).times(size);
+        let items = truth.scored as u64;
+        let mut sums = TableSums { items, ..TableSums::default() };
+        sums.alone.pred = Impurity::of(1, items).times(items);
+        for class in classes.iter().filter(|class| class.size > 0) {
+            sums.alone.truth += Impurity::of(class.size, items);
+            sums.given_other.pred += Impurity::of(1, class.size).times(class.size);
         }
         let alone = |&class: &u32| match class {
             UNSCORED => Cluster::default(),
-            _ => Cluster { size: 1, majority: (class, 1), ..Cluster::default() },
+            _ => Cluster { size: 1, largest_class: class, largest_count: 1, ..Cluster::default() },
         };
         Self {
-            sets: UnionFind::new(class_of.len()),
-            clusters: class_of.iter().map(alone).collect(),
+            sets: UnionFind::new(truth.group_of.len()),
+            clusters: truth.group_of.iter().map(alone).collect(),
             classes,
             sums,
-            count: items,
+            cluster_count: items,
         }
     }
 
-    /// Merges the clusters of two items that are apart, the one with fewer classes into the other.
-    pub fn join(&mut self, source: u32, target: u32) -> Merge {
-        let ends =
-            [source, target].map(|item| std::mem::take(&mut self.clusters[self.sets.find(item) as usize]));
-        let sizes = ends.each_ref().map(|cluster| cluster.size);
-        let typical_items = ends.each_ref().map(|cluster| self.classes[cluster.majority.0 as usize].1);
-        let [first, second] = ends;
+    /// Merges the clusters at the two ends of an edge, which must be apart.
+    pub fn join(&mut self, edge: Edge) -> Merge {
+        let source = self.take_cluster(edge.source);
+        let target = self.take_cluster(edge.target);
+        let mut merge =
+            Merge { edge, false_pairs: 0, source: self.describe(&source), target: self.describe(&target) };
+        // Moving the counts of the cluster with fewer classes keeps the whole sweep near linear.
         let (mut kept, gone) =
-            if first.classes() >= second.classes() { (first, second) } else { (second, first) };
-        let mut false_pairs = kept.size * gone.size;
+            if source.classes() >= target.classes() { (source, target) } else { (target, source) };
         if gone.size > 0 {
-            let sums = &mut self.sums;
-            let regroup = |sum: &mut Impurity, first: u64, second: u64, whole: u64| {
-                *sum += Impurity::of(first + second, whole);
-                *sum -= Impurity::of(first, whole);
-                *sum -= Impurity::of(second, whole);
-            };
-            regroup(&mut sums.alone[1], kept.size, gone.size, sums.items);
-            sums.given_other[0].gini -= kept.gini() + gone.gini();
-            let mut absorb = |class: u32, count: u32| {
-                let had = u64::from(kept.add(class, count));
-                if had > 0 {
-                    false_pairs -= had * u64::from(count);
-                    regroup(&mut sums.given_other[1], had, count.into(), self.classes[class as usize].0);
-                }
-            };
-            match &gone.counts {
-                Some(counts) => counts.iter().for_each(|(&class, &count)| absorb(class, count)),
-                None => absorb(gone.majority.0, gone.majority.1),
-            }
-            kept.size += gone.size;
-            kept.ordered_false_pairs += gone.ordered_false_pairs + 2 * false_pairs;
-            sums.given_other[0].gini += kept.gini();
-            sums.given_other[0].ordered_pairs += u128::from(2 * false_pairs);
-            self.count -= 1;
+            merge.false_pairs = self.absorb(&mut kept, &gone);
         }
-        self.sets.join(source, target);
-        self.clusters[self.sets.find(source) as usize] = kept;
-        Merge { false_pairs, sizes, typical_items }
+        self.sets.join(edge.source, edge.target);
+        self.clusters[self.sets.find(edge.source) as usize] = kept;
+        merge
+    }
+
+    fn take_cluster(&mut self, item: u32) -> Cluster {
+        std::mem::take(&mut self.clusters[self.sets.find(item) as usize])
+    }
+
+    fn describe(&self, cluster: &Cluster) -> Joined {
+        Joined { size: cluster.size, typical_item: self.classes[cluster.largest_class as usize].item }
+    }
+
+    /// Moves the items of `gone` into `kept`, and returns the false pairs that this adds.
+    fn absorb(&mut self, kept: &mut Cluster, gone: &Cluster) -> u64 {
+        let sums = &mut self.sums;
+        regroup(&mut sums.alone.pred, kept.size, gone.size, sums.items);
+        sums.given_other.truth.gini -= kept.gini() + gone.gini();
+
+        let mut false_pairs = kept.size * gone.size;
+        let mut move_class = |class: u32, count: u32| {
+            let had = u64::from(kept.add(class, count));
+            if had > 0 {
+                false_pairs -= had * u64::from(count);
+                regroup(&mut sums.given_other.pred, had, count.into(), self.classes[class as usize].size);
+            }
+        };
+        match &gone.counts {
+            Some(counts) => {
+                for (&class, &count) in counts.iter() {
+                    move_class(class, count);
+                }
+            }
+            None => move_class(gone.largest_class, gone.largest_count),
+        }
+
+        kept.size += gone.size;
+        kept.ordered_false_pairs += gone.ordered_false_pairs + 2 * false_pairs;
+        sums.given_other.truth.gini += kept.gini();
+        sums.given_other.truth.ordered_pairs += u128::from(2 * false_pairs);
+        self.cluster_count -= 1;
+        false_pairs
     }
 
     pub fn clusters(&self) -> u64 {
-        self.count
+        self.cluster_count
     }
 
-    pub fn statistics(&self) -> Statistics {
+    pub fn totals(&self) -> Totals {
         let mut sums = self.sums;
         // H(T|P) = H(T) + H(P|T) - H(P), which spares a visit to every cell of a cluster that grew.
-        if self.count == 1 {
-            sums.given_other[0] = sums.alone[0];
-        } else if sums.given_other[0].ordered_pairs > 0 {
-            sums.given_other[0].entropy =
-                sums.alone[0].entropy + sums.given_other[1].entropy - sums.alone[1].entropy;
+        if self.cluster_count == 1 {
+            sums.given_other.truth = sums.alone.truth;
+        } else if sums.given_other.truth.ordered_pairs > 0 {
+            sums.given_other.truth.entropy =
+                sums.alone.truth.entropy + sums.given_other.pred.entropy - sums.alone.pred.entropy;
         }
-        sums.statistics()
+        sums.totals()
     }
 }

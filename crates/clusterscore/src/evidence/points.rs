@@ -1,0 +1,131 @@
+//! What the internal indices read of one labeling of some points.
+
+use std::cell::OnceCell;
+
+use crate::base::fixed::Fixed;
+use crate::geometry::groups::{Groups, Surroundings};
+use crate::geometry::space::{Centres, Geometry, worse_ratio};
+
+/// One labeling of the points. Nothing is measured until a formula asks for it.
+pub(crate) struct PointEvidence<'a> {
+    pub groups: &'a Groups,
+    pub geometry: &'a dyn Geometry,
+    /// The positions whose silhouettes count, in order: all, or a sample.
+    positions: Vec<u32>,
+    /// The geometry measures lengths in the points' own unit times this.
+    scale: f64,
+    silhouettes: OnceCell<Silhouettes>,
+}
+
+impl<'a> PointEvidence<'a> {
+    pub fn new(groups: &'a Groups, geometry: &'a dyn Geometry, positions: Vec<u32>, scale: f64) -> Self {
+        Self { groups, geometry, positions, scale, silhouettes: OnceCell::new() }
+    }
+
+    pub fn silhouettes(&self) -> &Silhouettes {
+        self.silhouettes.get_or_init(|| {
+            let measured =
+                self.positions.partition_point(|&position| (position as usize) < self.groups.plural_points());
+            let terms = self.geometry.surroundings(&self.positions[..measured]);
+            Silhouettes { positions: self.positions.clone(), terms }
+        })
+    }
+
+    /// The silhouettes, if a formula has asked for them.
+    pub fn measured_silhouettes(&self) -> Option<&Silhouettes> {
+        self.silhouettes.get()
+    }
+
+    pub fn distances(&self) -> Distances<'_> {
+        Distances { geometry: self.geometry }
+    }
+
+    /// `None` where the points have no coordinates.
+    pub fn moments(&self) -> Option<Moments<'_>> {
+        Some(Moments { groups: self.groups, centres: self.geometry.centres()?, scale: self.scale })
+    }
+}
+
+/// The silhouettes of all the points, or of a sample.
+pub(crate) struct Silhouettes {
+    /// In order, so the singletons come last.
+    pub positions: Vec<u32>,
+    /// For each position but those of singletons.
+    pub terms: Vec<Surroundings>,
+}
+
+impl Silhouettes {
+    /// The value at each position. A singleton's is 0.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = f64> {
+        (0..self.positions.len()).map(|index| self.terms.get(index).map_or(0.0, Surroundings::silhouette))
+    }
+
+    pub fn mean(&self) -> f64 {
+        Fixed::mean(self.values())
+    }
+}
+
+/// The distances between points, which need no coordinates.
+pub(crate) struct Distances<'a> {
+    geometry: &'a dyn Geometry,
+}
+
+/// Two distances, in one unit.
+pub(crate) struct Extremes {
+    /// The least between points of different clusters.
+    pub narrowest_gap: f64,
+    /// The greatest within a cluster.
+    pub widest_cluster: f64,
+}
+
+impl Distances<'_> {
+    pub fn extremes(&self) -> Extremes {
+        let [narrowest_gap, widest_cluster] = self.geometry.extremes();
+        Extremes { narrowest_gap, widest_cluster }
+    }
+}
+
+/// How the points lie around their centroids. Lengths are in a unit in which no square overflows.
+pub(crate) struct Moments<'a> {
+    groups: &'a Groups,
+    centres: &'a dyn Centres,
+    scale: f64,
+}
+
+impl Moments<'_> {
+    pub fn points(&self) -> f64 {
+        self.groups.points() as f64
+    }
+
+    pub fn clusters(&self) -> f64 {
+        self.groups.clusters() as f64
+    }
+
+    /// A length in the points' own unit. A squared length needs this twice.
+    pub fn unscaled(&self, length: f64) -> f64 {
+        length / self.scale
+    }
+
+    /// The mean distance from a cluster's points to its centroid.
+    pub fn radius(&self, cluster: usize) -> f64 {
+        self.centres.spreads()[cluster].radius
+    }
+
+    /// The sum over the points of the squared distance to their centroid.
+    pub fn within(&self) -> f64 {
+        let spreads = self.centres.spreads().iter().enumerate();
+        spreads.map(|(cluster, spread)| spread.variance * self.groups.size(cluster) as f64).sum()
+    }
+
+    /// The sum over the points of the squared distance from their centroid to the overall mean.
+    pub fn between(&self) -> f64 {
+        self.centres.between()
+    }
+
+    /// The mean over the clusters of the greatest (radius + other radius) / distance between the centroids.
+    pub fn mean_worst_overlap(&self) -> f64 {
+        let ratios = self.centres.worst_ratios();
+        let worst = ratios.iter().copied().fold(0.0, worse_ratio);
+        if worst.is_finite() { ratios.iter().sum::<f64>() / self.clusters() } else { worst }
+    }
+}

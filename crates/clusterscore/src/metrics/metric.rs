@@ -1,0 +1,184 @@
+//! One entry of the catalogue.
+
+use serde::Serialize;
+
+use super::formula::{Evidence, Formula, Needs, Parameters};
+use crate::base::serial;
+use crate::choice;
+
+choice! {
+    /// A group of related metrics. Its name selects them all.
+    #[non_exhaustive]
+    Family, "metric family" {
+        /// Counts pairs of items.
+        Pairs = "pairs",
+        /// Averages over items.
+        BCubed = "bcubed",
+        /// Entropies.
+        Information = "information",
+        /// How well one side predicts the other.
+        Association = "association",
+        /// Matches clusters to classes.
+        Matching = "matching",
+        /// Needs points, and no truth.
+        Internal = "internal",
+    }
+}
+
+choice! {
+    /// Which way a metric improves.
+    Better, "direction" {
+        /// Larger values are better.
+        Higher = "higher",
+        /// Smaller values are better.
+        Lower = "lower",
+        /// The value describes a clustering and does not rank it.
+        Neither = "neither",
+    }
+}
+
+/// A metric's part in its family's trade-off between wrong merges and wrong splits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Wrong merges lower it.
+    Precision,
+    /// Wrong splits lower it.
+    Recall,
+    /// It balances the two.
+    F,
+}
+
+/// One entry of the catalogue.
+#[derive(Debug, Serialize)]
+pub struct Metric {
+    /// The name that users type, such as `pairwise_f`.
+    pub id: &'static str,
+    /// The name in tables.
+    pub name: &'static str,
+    /// Its family.
+    pub family: Family,
+    /// What it says, in one sentence.
+    pub meaning: &'static str,
+    /// Its definition, in the notation of [`NOTATION`].
+    pub formula: &'static str,
+    /// Its least and greatest values.
+    #[serde(serialize_with = "serial::ends")]
+    pub range: (f64, f64),
+    /// Which way it improves.
+    pub better: Better,
+    /// Whether truth and prediction can be swapped, at beta 1.
+    pub symmetric: bool,
+    /// Whether it is computed when no metrics are named.
+    pub default: bool,
+    /// When it gives a wrong impression.
+    pub misleads: &'static str,
+    /// Where it was defined.
+    pub source: &'static str,
+    /// Whether it is one of the few that summaries lead with.
+    #[serde(skip)]
+    pub headline: bool,
+    /// Whether it is an amount of information, in nats or bits.
+    #[serde(skip)]
+    pub in_nats: bool,
+    /// Its part in a trade-off, if it has one.
+    #[serde(skip)]
+    pub role: Option<Role>,
+    /// Whether a comparison's verdict rests on it.
+    #[serde(skip)]
+    pub(crate) decides_verdict: bool,
+    /// Whether an explanation says what it would be if one fault were fixed.
+    #[serde(skip)]
+    pub(crate) shown_if_fixed: bool,
+    /// Why it can be undefined.
+    #[serde(skip)]
+    pub(crate) undefined: &'static str,
+    #[serde(skip)]
+    pub(crate) compute: Formula,
+}
+
+/// The symbols in [`Metric::formula`].
+pub const NOTATION: &str = "There are n items; n_ij of them are in class i, of size a_i, and in cluster j, of size b_j. \
+    TP counts the pairs of items that are together on both sides, FP those together only in the prediction, FN those \
+    together only in the truth, and TN the rest; some sources swap FP and FN. T is the truth and P the prediction. \
+    Logarithms are natural.";
+
+/// What most entries share. A test checks that every entry fills in the blanks.
+pub(super) const SIMILARITY: Metric = Metric {
+    id: "",
+    name: "",
+    family: Family::Pairs,
+    meaning: "",
+    formula: "",
+    range: (0.0, 1.0),
+    better: Better::Higher,
+    symmetric: false,
+    default: false,
+    misleads: "",
+    source: "",
+    headline: false,
+    in_nats: false,
+    role: None,
+    decides_verdict: false,
+    shown_if_fixed: false,
+    undefined: "it comes to 0/0",
+    compute: Formula::BCubed(|_, _| f64::NAN),
+};
+
+impl PartialEq for Metric {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Metric {
+    /// Whether this is a share, which can be shown in percent.
+    pub fn is_share(&self) -> bool {
+        let (_, greatest) = self.range;
+        greatest == 1.0
+    }
+
+    /// Whether it gets a confidence interval. Those that are sums over classes do.
+    pub fn has_interval(&self) -> bool {
+        self.needs() <= Needs::ClassSums
+    }
+
+    pub(crate) fn needs(&self) -> Needs {
+        self.compute.needs()
+    }
+
+    /// Whether it is estimated when only a sample of the points is measured.
+    pub(crate) fn follows_sample(&self) -> bool {
+        matches!(self.compute, Formula::Silhouettes(_))
+    }
+
+    /// Whether `value` beats `other`.
+    pub fn prefers(&self, value: f64, other: f64) -> bool {
+        match self.better {
+            Better::Higher => value > other,
+            Better::Lower => value < other,
+            Better::Neither => false,
+        }
+    }
+
+    /// The nearest value that lies in its range.
+    #[inline]
+    pub(crate) fn clamp(&self, value: f64) -> f64 {
+        let (least, greatest) = self.range;
+        value.clamp(least, greatest)
+    }
+
+    /// The value, or NaN where it is undefined. Rounding never takes it out of its range.
+    ///
+    /// # Panics
+    ///
+    /// If `evidence` is less than the metric [`needs`](Self::needs). Tasks choose their metrics by that.
+    #[inline]
+    pub(crate) fn value(&self, evidence: &impl Evidence, parameters: &Parameters) -> f64 {
+        let Some(value) = evidence.apply(self.compute, parameters) else {
+            panic!("{} was applied to too little evidence", self.id)
+        };
+        // Adding 0 turns -0 into 0.
+        let value = self.clamp(value) + 0.0;
+        if self.in_nats && parameters.bits { value / std::f64::consts::LN_2 } else { value }
+    }
+}

@@ -1,0 +1,117 @@
+//! Which metrics a user asks for, and which a task can give.
+
+use super::error::MetricError;
+use super::formula::Needs;
+use super::metric::{Family, Metric};
+use crate::base::advice::Task;
+use crate::base::error::{Error, Result};
+
+/// Which metrics to compute.
+///
+/// ```
+/// let chosen: clusterscore::Selection = "ari,bcubed".parse()?;
+/// assert!("bcubd".parse::<clusterscore::Selection>().is_err());
+/// # Ok::<(), clusterscore::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Selection {
+    /// The default set.
+    #[default]
+    Default,
+    /// Every metric that the input allows.
+    All,
+    /// These, in this order.
+    Only(Vec<&'static Metric>),
+}
+
+impl std::str::FromStr for Selection {
+    type Err = Error;
+
+    /// Ids and family names separated by commas, or `all`.
+    fn from_str(list: &str) -> Result<Self> {
+        let mut chosen: Vec<&'static Metric> = Vec::new();
+        for word in list.split(',').map(str::trim).filter(|word| !word.is_empty()) {
+            let word = word.to_ascii_lowercase();
+            if word == "all" {
+                return Ok(Self::All);
+            }
+            for metric in named_by(&word)? {
+                if !chosen.contains(&metric) {
+                    chosen.push(metric);
+                }
+            }
+        }
+        if chosen.is_empty() {
+            return Err(MetricError::NoneNamed.into());
+        }
+        Ok(Self::Only(chosen))
+    }
+}
+
+fn named_by(word: &str) -> Result<Vec<&'static Metric>> {
+    if let Ok(family) = word.parse::<Family>() {
+        return Ok(Metric::all_where(|metric| metric.family == family));
+    }
+    Ok(match word {
+        "default" => Metric::all_where(|metric| metric.default && Scope::Labels.offers(metric)),
+        // learn-to-cluster's word for precision, recall and F.
+        "pairwise" => Metric::all_where(|metric| metric.family == Family::Pairs && metric.role.is_some()),
+        id => vec![Metric::find(id)?],
+    })
+}
+
+/// What a task has to work with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Labels,
+    SampledTruth,
+    Overlapping,
+    Sweep,
+    Points,
+    PrecomputedDistances,
+}
+
+impl Scope {
+    pub fn offers(self, metric: &Metric) -> bool {
+        let needs = metric.needs();
+        match self {
+            Self::Labels => needs <= Needs::WholeTable,
+            Self::SampledTruth => needs <= Needs::ClassSums,
+            Self::Overlapping => needs == Needs::BCubed,
+            Self::Sweep => needs <= Needs::Totals,
+            Self::Points => needs >= Needs::Distances,
+            Self::PrecomputedDistances => needs == Needs::Distances,
+        }
+    }
+
+    fn refusal(self, metric: &Metric) -> MetricError {
+        let needs_points = Self::Points.offers(metric);
+        let (why, offered_by) = match self {
+            Self::PrecomputedDistances if needs_points => ("cannot be computed from distances alone", None),
+            Self::Points | Self::PrecomputedDistances => ("needs the truth", Some(Task::Evaluate)),
+            Self::SampledTruth if !needs_points => ("cannot be estimated from a sampled truth", None),
+            Self::Overlapping if !needs_points => {
+                ("needs a partition, and here some items are in several clusters", None)
+            }
+            Self::Sweep if !needs_points => ("cannot be followed through a sweep", None),
+            _ => ("needs points", Some(Task::Internal)),
+        };
+        let choices = Metric::all().iter().filter(|other| self.offers(other)).map(|other| other.id).collect();
+        MetricError::Unavailable { id: metric.id, why, choices, offered_by }
+    }
+}
+
+impl Selection {
+    /// The chosen metrics among those that `scope` offers. Naming any other is an error.
+    pub(crate) fn resolve(&self, scope: Scope) -> Result<Vec<&'static Metric>> {
+        match self {
+            Self::Default => Ok(Metric::all_where(|metric| metric.default && scope.offers(metric))),
+            Self::All => Ok(Metric::all_where(|metric| scope.offers(metric))),
+            Self::Only(named) => match named.iter().find(|metric| !scope.offers(metric)) {
+                Some(metric) => Err(scope.refusal(metric).into()),
+                None => Ok(named.clone()),
+            },
+        }
+    }
+}

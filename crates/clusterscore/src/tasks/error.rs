@@ -1,0 +1,44 @@
+//! Why a task cannot be done with these options or this input.
+
+use crate::base::advice::{Advice, Setting};
+use crate::base::error::Cause;
+use crate::base::words::counted;
+use crate::geometry::Scoring;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum TaskError {
+    #[error("the confidence level is {0}. Give a share between 0 and 1, such as 0.95.")]
+    ConfidenceLevel(f64),
+    #[error("the number of resamples is {0}. Give 20 to 1,000,000.")]
+    Resamples(usize),
+    #[error("an interval or a sampled truth needs a partition, and here some items are in several clusters.")]
+    IntervalOfOverlap,
+    #[error("the truth labels {}, and an estimate needs at least two.", counted(classes, "class"))]
+    TooFewSampledClasses { classes: usize },
+    #[error("an explanation needs the class of every item, not a sampled truth.")]
+    ExplainingSample,
+    #[error("these options need every cell of the table, not its summary.")]
+    SummaryIsNotEnough,
+    #[error("a sample needs at least two points.")]
+    SampleTooSmall,
+    #[error("the required precision is {0}. Give a share from 0 to 1.")]
+    RequiredPrecision(f64),
+    #[error("no {}edge joins two different items, so there is no threshold to choose.", if *mutual { "mutual " } else { "" })]
+    NoEdges { mutual: bool },
+    #[error("{graph}: nothing tells whether the scores are similarities or distances.")]
+    UnknownScoring { graph: String },
+    #[error("the threshold is NaN. Give a number.")]
+    ThresholdIsNan,
+}
+
+impl Cause for TaskError {
+    fn advice(&self) -> Vec<Advice> {
+        match self {
+            Self::UnknownScoring { .. } => vec![
+                Advice::new("Pass {} or {}.", Setting::Scores.to(Scoring::Similarity))
+                    .and(Setting::Scores.to(Scoring::Distance)),
+            ],
+            _ => Vec::new(),
+        }
+    }
+}

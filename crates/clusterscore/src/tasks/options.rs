@@ -1,0 +1,77 @@
+//! The options of scoring against the truth.
+
+use super::error::TaskError;
+use crate::base::choice::MoreOptions;
+use crate::base::error::Result;
+use crate::dataset::Rules;
+use crate::metrics::{Metric, Parameters, Scope, Selection};
+
+/// What to compute, and how. End a literal with `..Default::default()`.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Which metrics.
+    pub metrics: Selection,
+    /// Beta, theta and the unit of information.
+    pub parameters: Parameters,
+    /// What becomes of noise and missing labels in slices or a [`Tally`](crate::Tally).
+    ///
+    /// An [`Aligned`](crate::Aligned) dataset or a [`Contingency`](crate::Contingency) table holds the rules that it
+    /// was made with, and those apply. Asking for different ones here is an error.
+    pub rules: Rules,
+    /// Asks for confidence intervals.
+    pub confidence: Option<Confidence>,
+    #[doc(hidden)]
+    pub more: MoreOptions,
+}
+
+impl Options {
+    /// Refuses options that cannot be used, before any input is read.
+    pub fn check(&self) -> Result<()> {
+        self.metrics_under(self.rules).map(drop)
+    }
+
+    /// The metrics to compute of partitions that hold `rules`.
+    pub(super) fn metrics_under(&self, rules: Rules) -> Result<Vec<&'static Metric>> {
+        self.check_settings(rules)?;
+        self.metrics.resolve(if rules.sampled_truth.is_some() { Scope::SampledTruth } else { Scope::Labels })
+    }
+
+    /// Checks all but the choice of metrics, for data that holds `rules`.
+    pub(super) fn check_settings(&self, rules: Rules) -> Result<()> {
+        rules.check_not_contradicted_by(self.rules)?;
+        self.parameters.check()?;
+        self.confidence.as_ref().map_or(Ok(()), Confidence::check)
+    }
+}
+
+/// How to compute confidence intervals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Confidence {
+    /// The level, such as 0.95.
+    pub level: f64,
+    /// The number of resamples.
+    pub resamples: usize,
+    /// The same seed gives the same interval.
+    pub seed: u64,
+    #[doc(hidden)]
+    pub more: MoreOptions,
+}
+
+impl Default for Confidence {
+    fn default() -> Self {
+        Self { level: 0.95, resamples: 1000, seed: 0, more: MoreOptions::default() }
+    }
+}
+
+impl Confidence {
+    fn check(&self) -> Result<()> {
+        let is_share = self.level > 0.0 && self.level < 1.0;
+        if !is_share {
+            return Err(TaskError::ConfidenceLevel(self.level).into());
+        }
+        if !(20..=1_000_000).contains(&self.resamples) {
+            return Err(TaskError::Resamples(self.resamples).into());
+        }
+        Ok(())
+    }
+}
