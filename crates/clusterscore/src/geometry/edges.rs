@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::base::words::counted;
-use crate::{Result, choice, ensure};
+use super::error::GeometryError;
+use crate::base::error::Result;
+use crate::choice;
 
 choice! {
     /// What an edge's score measures.
@@ -38,14 +39,14 @@ impl Edge {
     /// An edge between two of `items` items, or the cause of its refusal.
     pub fn checked(source: f64, target: f64, score: f64, items: usize) -> Result<Self> {
         for id in [source, target] {
-            ensure!(
-                id >= 0.0 && id < items as f64 && id.fract() == 0.0,
-                "item {id} is out of range: the truth has {}, numbered from 0. Check that the edges count from 0 too, \
-                 and describe the same items.",
-                counted(items, "item")
-            );
+            let is_item = id >= 0.0 && id < items as f64 && id.fract() == 0.0;
+            if !is_item {
+                return Err(GeometryError::ItemOutOfRange { item: id, items }.into());
+            }
         }
-        ensure!(!score.is_nan(), "the score is NaN or missing. Remove the edge or give it a number.");
+        if score.is_nan() {
+            return Err(GeometryError::MissingScore.into());
+        }
         Ok(Self { source: source as u32, target: target as u32, score })
     }
 }

@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::error::GeometryError;
 use crate::base::buckets::Buckets;
-use crate::base::words::grouped;
-use crate::dataset::{Partition, UNSCORED};
-use crate::{Clustering, Result, Rules, Side, ensure};
+use crate::base::error::Result;
+use crate::base::note::Note;
+use crate::base::side::Side;
+use crate::dataset::{Clustering, Partition, Rules, UNSCORED};
 
 /// A point's place in `members.values` is its position.
 pub(crate) struct Groups {
@@ -19,7 +21,7 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    pub fn new(clustering: &Clustering, rules: Rules, notes: &mut Vec<crate::Note>) -> Result<Self> {
+    pub fn new(clustering: &Clustering, rules: Rules, notes: &mut Vec<Note>) -> Result<Self> {
         let Partition { group_of: codes, groups: count, .. } =
             Partition::new(clustering, rules, Side::Pred, notes)?;
         let scored = (0u32..).zip(&codes).filter(|entry| *entry.1 != UNSCORED);
@@ -27,15 +29,12 @@ impl Groups {
         let mut clusters: Vec<&[u32]> = by_code.iter().filter(|rows| !rows.is_empty()).collect();
         clusters.sort_unstable_by_key(|rows| (Reverse(rows.len()), rows[0]));
         let (points, name) = (by_code.values.len(), &clustering.items.origin.name);
-        ensure!(
-            clusters.len() > 1,
-            "{name} has fewer than two clusters, and internal indices compare clusters."
-        );
-        ensure!(
-            clusters.len() < points,
-            "{name} has as many clusters as points ({}), and internal indices need a cluster of two or more.",
-            grouped(points)
-        );
+        if clusters.len() < 2 {
+            return Err(GeometryError::TooFewClusters { name: name.to_string() }.into());
+        }
+        if clusters.len() == points {
+            return Err(GeometryError::OnlySingletons { name: name.to_string(), points }.into());
+        }
         let (mut members, mut cluster_at) = (Buckets::empty(), Vec::with_capacity(points));
         for (cluster, rows) in (0..).zip(&clusters) {
             members.push(rows.iter().copied());

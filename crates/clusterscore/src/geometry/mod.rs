@@ -1,7 +1,9 @@
 //! Points and the distances between them.
 
 mod dense;
+mod distance;
 mod edges;
+mod error;
 pub(crate) mod groups;
 mod points;
 mod precomputed;
@@ -11,7 +13,8 @@ mod sparse;
 mod tests;
 
 pub use dense::Neighbours;
+pub use distance::Distance;
 pub use edges::{Edge, Edges, Scoring};
-pub use points::{Distance, Points};
+pub use points::Points;
 pub use precomputed::silhouettes_of_block;
 pub use space::Space;

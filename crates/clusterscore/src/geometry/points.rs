@@ -3,36 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::error::GeometryError;
+use crate::base::error::{Error, Result};
 use crate::base::origin::Origin;
-use crate::base::words::{counted, grouped};
 use crate::dataset::Items;
-use crate::labels::LabelList;
-use crate::{Column, Error, Label, Result, choice, ensure, invalid};
-
-choice! {
-    /// How far apart two points are.
-    #[derive(Default)]
-    Distance, "distance" {
-        /// The straight line.
-        #[default]
-        Euclidean = "euclidean",
-        /// Its square.
-        SquaredEuclidean = "sqeuclidean",
-        /// One minus the cosine of the angle.
-        Cosine = "cosine",
-        /// The sum of absolute differences.
-        Manhattan = "manhattan",
-        /// Row i holds the distances from item i.
-        Precomputed = "precomputed",
-    }
-}
-
-impl Distance {
-    /// Whether it is a multiple of a squared Euclidean distance, so that its means follow from centroids.
-    pub(crate) fn is_squared(self) -> bool {
-        matches!(self, Self::SquaredEuclidean | Self::Cosine)
-    }
-}
+use crate::labels::{Column, Label, LabelList};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Values<'a> {
@@ -72,26 +47,24 @@ impl<'a> Points<'a> {
                 row.is_sorted_by(|a, b| a < b) && row.last().is_none_or(|&last| (last as usize) < dim)
             })
         };
-        ensure!(
-            !starts.is_empty() && columns.len() == values.len() && starts.windows(2).all(is_row),
-            "the sparse matrix is malformed. Each row needs rising column numbers below {dim}."
-        );
+        if starts.is_empty() || columns.len() != values.len() || !starts.windows(2).all(is_row) {
+            return Err(GeometryError::MalformedSparse { dim }.into());
+        }
         Self::new(starts.len() - 1, dim, Values::Sparse { starts, columns, values })
     }
 
     fn dense(len: usize, dim: usize, values: Values<'a>) -> Result<Self> {
-        ensure!(
-            len.is_multiple_of(dim),
-            "{} do not make whole rows of {}. Check the number of dimensions.",
-            counted(len, "value"),
-            grouped(dim)
-        );
+        if !len.is_multiple_of(dim) {
+            return Err(GeometryError::PartialRow { values: len, dim }.into());
+        }
         Self::new(len / dim.max(1), dim, values)
     }
 
     fn new(rows: usize, dim: usize, values: Values<'a>) -> Result<Self> {
         crate::dataset::note_coverage(rows as u64, rows as u64, &mut Vec::new())?;
-        ensure!(rows < 1 << 31, "there are more than 2^31 points, which is the limit.");
+        if rows >= 1 << 31 {
+            return Err(GeometryError::TooManyPoints.into());
+        }
         let origin = Origin::in_memory("the points").with_unit(crate::base::origin::RowUnit::Row);
         Ok(Self { values, dim, items: Items::numbered(rows, origin) })
     }
@@ -168,9 +141,6 @@ impl<'a> Points<'a> {
     }
 
     pub(crate) fn refuse_non_finite(&self, row: usize) -> Error {
-        invalid!(
-            "{}: non-finite coordinate (NaN, infinite or missing). Remove the row or fill it in.",
-            self.items.origin.place(row)
-        )
+        GeometryError::NonFinite { place: self.items.origin.place(row) }.into()
     }
 }

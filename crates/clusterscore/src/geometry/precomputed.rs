@@ -1,16 +1,17 @@
 //! Work on whole rows of distances: precomputed ones, and those that sparse points yield.
 
 use super::dense::Neighbours;
+use super::error::GeometryError;
 use super::groups::{Groups, Surroundings};
 use super::points::Values;
 use super::space::{Centres, Geometry};
 use super::{Distance, Points};
+use crate::base::error::Result;
 use crate::base::job;
 use crate::base::parallel;
-use crate::base::words::{counted, grouped};
+use crate::dataset::{Clustering, Rules};
 use crate::geometry::edges::Edge;
 use crate::labels::Column;
-use crate::{Clustering, Result, Rules, ensure};
 
 /// Maps each position's row of `width` values, which `fill` writes, through `read`.
 pub(super) fn map_rows<R: Send>(
@@ -75,16 +76,12 @@ pub(super) struct Given<'a> {
 impl Given<'_> {
     pub fn check(points: &Points<'_>) -> Result<()> {
         let (name, rows) = (&points.items.origin.name, points.rows());
-        ensure!(
-            !matches!(points.values, Values::Sparse { .. }),
-            "precomputed distances must be dense: a sparse matrix does not say how far its absent pairs are."
-        );
-        ensure!(
-            rows == points.dim,
-            "{name}: matrix not square: it has {} of {}. Precomputed distances need one row and one column for each item.",
-            counted(rows, "row"),
-            counted(points.dim, "value"),
-        );
+        if matches!(points.values, Values::Sparse { .. }) {
+            return Err(GeometryError::SparseDistances.into());
+        }
+        if rows != points.dim {
+            return Err(GeometryError::NotSquare { name: name.to_string(), rows, columns: points.dim }.into());
+        }
         check_rows(points, Some(0))
     }
 
@@ -114,21 +111,15 @@ fn check_rows(points: &Points<'_>, diagonal: Option<usize>) -> Result<()> {
         points.read(row, values, |x| x);
         let (place, least) = (|| points.items.origin.place(row), values.iter().copied().fold(0.0, f64::min));
         let own = diagonal.map_or(0.0, |first| values[first + row]);
-        ensure!(
-            own.abs() <= rounding,
-            "{}: non-zero diagonal ({own}). Give distances, not similarities; an item is at 0 from itself.",
-            place()
-        );
-        ensure!(
-            least >= -rounding,
-            "{}: negative distance ({least}). Give distances, not similarities.",
-            place()
-        );
-        ensure!(
-            largest < 1e290,
-            "{}: a distance is above 1e290, which is the limit. Scale them down.",
-            place()
-        );
+        if own.abs() > rounding {
+            return Err(GeometryError::NonZeroDiagonal { place: place(), value: own }.into());
+        }
+        if least < -rounding {
+            return Err(GeometryError::NegativeDistance { place: place(), value: least }.into());
+        }
+        if largest >= 1e290 {
+            return Err(GeometryError::HugeDistance { place: place() }.into());
+        }
         Ok(())
     };
     let tasks = parallel::pieces(0..points.rows(), (1 << 17) / points.dim.max(1));
@@ -163,13 +154,10 @@ pub fn silhouettes_of_block(
     rules: Rules,
 ) -> Result<Vec<f64>> {
     let items = clustering.labels.len();
-    ensure!(
-        block.dim == items
-            && first_row + block.rows() <= items
-            && !matches!(block.values, Values::Sparse { .. }),
-        "the block must hold dense rows of distances to all {} items.",
-        grouped(items)
-    );
+    if block.dim != items || first_row + block.rows() > items || matches!(block.values, Values::Sparse { .. })
+    {
+        return Err(GeometryError::MalformedBlock { items }.into());
+    }
     check_rows(block, None)?;
     let groups = Groups::new(clustering, rules, &mut Vec::new())?;
     let index = |position: u32| (groups.members.values[position as usize] as usize).wrapping_sub(first_row);

@@ -3,13 +3,14 @@
 use fearless_simd::Level;
 
 use super::dense::{Dense, Neighbours, vectorized};
+use super::error::GeometryError;
 use super::groups::{Groups, Surroundings};
 use super::points::Values;
 use super::precomputed::Given;
 use super::sparse::Sparse;
 use super::{Distance, Points};
+use crate::base::error::{Error, Result};
 use crate::base::parallel;
-use crate::{Result, ensure, invalid};
 
 /// How the points lie around their centroids.
 #[derive(Clone, Copy, Debug, Default)]
@@ -110,10 +111,7 @@ impl<'a> Space<'a> {
         space.scale = libm::scalbn(1.0, (48 - libm::ilogb(largest)).min(1000));
         if distance == Distance::Cosine {
             if let Some(row) = magnitudes.iter().position(|&magnitude| magnitude == 0.0) {
-                return Err(invalid!(
-                    "{}: zero vector under cosine, which has no direction. Remove the row or pass `--distance euclidean`.",
-                    points.items.origin.place(row)
-                ));
+                return Err(GeometryError::ZeroVector { place: points.items.origin.place(row) }.into());
             }
             space.scale = libm::scalbn(1.0, 48);
             space.units = magnitudes.into_iter().map(|magnitude| [magnitude, 1.0]).collect();
@@ -126,6 +124,12 @@ impl<'a> Space<'a> {
                 .for_each(|(unit, length)| unit[1] = space.scale / length);
         }
         Ok(space)
+    }
+
+    /// Whether `error` is the refusal of a zero vector under cosine.
+    #[doc(hidden)]
+    pub fn is_zero_vector_error(error: &Error) -> bool {
+        matches!(error.cause(), Some(GeometryError::ZeroVector { .. }))
     }
 
     fn lengths(&self, rows: std::ops::Range<usize>) -> Vec<f64> {
@@ -161,16 +165,15 @@ impl<'a> Space<'a> {
     pub fn neighbours(&self, k: usize) -> Result<Neighbours> {
         const MOST_EDGES: usize = 1 << 32;
         let rows = self.points.rows();
-        ensure!(k > 0 && rows > 1, "a neighbour graph needs at least two points and one neighbour each.");
+        if k == 0 || rows < 2 {
+            return Err(GeometryError::NoNeighbours.into());
+        }
         let k = k.min(rows - 1);
-        ensure!(
-            k * rows <= MOST_EDGES,
-            "that is more than 2^32 edges, which is the limit. Ask for fewer neighbours."
-        );
+        if k * rows > MOST_EDGES {
+            return Err(GeometryError::TooManyEdges.into());
+        }
         match (&self.points.values, self.distance) {
-            (Values::Sparse { .. }, _) => {
-                Err(invalid!("a neighbour graph needs dense features. Give the graph as edges."))
-            }
+            (Values::Sparse { .. }, _) => Err(GeometryError::SparseNeighbours.into()),
             (_, Distance::Precomputed) => Ok(super::precomputed::neighbours(self.points, k)),
             _ => Ok(super::dense::neighbours(self, k)),
         }
