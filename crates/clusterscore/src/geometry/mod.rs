@@ -7,6 +7,7 @@ mod error;
 pub(crate) mod groups;
 mod points;
 mod precomputed;
+mod simd;
 pub(crate) mod space;
 mod sparse;
 #[cfg(test)]

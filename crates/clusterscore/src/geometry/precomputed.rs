@@ -46,7 +46,7 @@ pub(super) fn surroundings(
     map_rows(positions, groups.points(), fill, |position, row| {
         let mut seen = Surroundings::UNSEEN;
         for cluster in 0..groups.clusters() {
-            seen.see(groups, position, cluster, super::dense::lane_sum(&row[groups.range(cluster)], |x| x));
+            seen.see(groups, position, cluster, super::simd::lane_sum(&row[groups.range(cluster)], |x| x));
         }
         seen
     })

@@ -2,11 +2,12 @@
 
 use fearless_simd::Level;
 
-use super::dense::{Dense, Neighbours, vectorized};
+use super::dense::{Dense, Neighbours};
 use super::error::GeometryError;
 use super::groups::{Groups, Surroundings};
 use super::points::Values;
 use super::precomputed::Given;
+use super::simd::vectorized;
 use super::sparse::Sparse;
 use super::{Distance, Points};
 use crate::base::error::{Error, Result};

@@ -7,8 +7,8 @@
 
 use super::Dense;
 use super::kernel::{Kernel, Packed, ROWS, Term, Tile};
-use super::simd::{lane_sum, vectorized};
 use super::vectors::Ruler;
+use crate::geometry::simd::{lane_sum, vectorized};
 
 use crate::base::job;
 use crate::base::parallel;

@@ -3,10 +3,10 @@
 use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
-use super::simd::{Bar, lane_sum, passing, vectorized};
 use super::tiles::{Measure, Panel, Tiles, indices};
 use super::vectors::{Ruler, Vectors, add_times};
 use crate::geometry::groups::Groups;
+use crate::geometry::simd::{Bar, lane_sum, passing, vectorized};
 use crate::geometry::space::{Centres, Spread, overlap_ratio, worse_ratio};
 
 use crate::base::job;

@@ -1,11 +1,11 @@
 //! The nearest pair across clusters and the farthest pair within one.
 
 use super::Dense;
-use super::simd::{Bar, Real, passing};
 use super::tiles::{Measure, Tiles, indices};
 use super::vectors::Ruler;
 use crate::geometry::Distance;
 use crate::geometry::precomputed::wider_extremes;
+use crate::geometry::simd::{Bar, Real, passing};
 
 use crate::base::job;
 use crate::base::parallel;

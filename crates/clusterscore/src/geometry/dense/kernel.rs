@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::simd::Real;
+use crate::geometry::simd::Real;
 
 /// Rows in a tile. With two vectors of columns, the sums fill twelve of sixteen registers.
 pub(super) const ROWS: usize = 6;

@@ -1,13 +1,12 @@
 //! Dense points. One tiled kernel gives every distance; the other files decide which are needed.
 
+mod all_pairs;
 mod bounds;
 mod centroids;
 mod extremes;
 mod kernel;
 mod neighbours;
-mod plain;
 mod pruned;
-mod simd;
 mod tiles;
 mod vectors;
 
@@ -15,7 +14,6 @@ use std::sync::OnceLock;
 
 pub use neighbours::Neighbours;
 pub(super) use neighbours::neighbours;
-pub(super) use simd::{lane_sum, vectorized};
 
 use super::groups::{Groups, Surroundings};
 use super::space::{Centres, Geometry};
@@ -45,9 +43,9 @@ impl<'a> Dense<'a> {
     /// Visits each pair once.
     pub fn by_all_pairs(&self, positions: &[u32]) -> Vec<Surroundings> {
         let all = if self.space.single {
-            plain::surroundings::<f32>(self)
+            all_pairs::surroundings::<f32>(self)
         } else {
-            plain::surroundings::<f64>(self)
+            all_pairs::surroundings::<f64>(self)
         };
         positions.iter().map(|&position| all[position as usize]).collect()
     }

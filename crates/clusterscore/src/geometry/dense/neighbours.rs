@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::simd::{Bar, Real, passing};
 use super::tiles::{Measure, Tiles, indices};
 use super::vectors::{Ruler, Vectors};
 use crate::geometry::edges::{Edge, Scoring};
+use crate::geometry::simd::{Bar, Real, passing};
 use crate::geometry::{Distance, Space};
 
 use crate::base::job;

@@ -3,11 +3,11 @@
 use super::Dense;
 use super::bounds::shortfalls;
 use super::centroids::QUERIES;
-use super::simd::{Bar, Real, lane_sum, passing, vectorized};
 use super::tiles::{Block, Measure, Panel, Tiles};
 use super::vectors::Ruler;
 use crate::base::buckets::Buckets;
 use crate::geometry::groups::Surroundings;
+use crate::geometry::simd::{Bar, Real, lane_sum, passing, vectorized};
 
 use crate::base::job;
 use crate::base::parallel;

@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::kernel::{Kernel, Packed, ROWS, RUN, Term, Tile};
-use super::simd::{Real, lane_sum, vectorized};
 use super::vectors::{Ruler, Vectors, add_times};
 use crate::geometry::Distance;
+use crate::geometry::simd::{Real, lane_sum, vectorized};
 
 /// Up to this dimension, differences are as quick as products.
 const FEW_DIMENSIONS: usize = 12;

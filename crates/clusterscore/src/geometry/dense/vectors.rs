@@ -1,9 +1,9 @@
 //! Points and centroids in double precision: the reference that the fast kernel falls back on.
 
-use super::simd::{lane_sum, vectorized};
 use crate::base::parallel::prefetch;
 use crate::geometry::Space;
 use crate::geometry::points::Values;
+use crate::geometry::simd::{lane_sum, vectorized};
 
 /// Vector i is row `rows[i]` of the points plus, for the first few, an offset. A centroid is kept as a
 /// member and an offset, so that it loses no digits however far it lies from the origin.

@@ -30,13 +30,13 @@ impl Real for f64 {
 
 /// Compiles `work` for each instruction set, and runs it with `level`. It must be `#[inline(always)]`.
 #[inline(always)]
-pub(in crate::geometry) fn vectorized<R>(level: Level, work: impl FnOnce() -> R) -> R {
+pub(super) fn vectorized<R>(level: Level, work: impl FnOnce() -> R) -> R {
     dispatch!(level, _simd => work())
 }
 
 /// The sum of `term` over `values`, in an order that vectorizes and is the same on every machine.
 #[inline(always)]
-pub(in crate::geometry) fn lane_sum<T: Copy>(values: &[T], term: impl Fn(T) -> f64) -> f64 {
+pub(super) fn lane_sum<T: Copy>(values: &[T], term: impl Fn(T) -> f64) -> f64 {
     let (chunks, rest) = values.as_chunks::<16>();
     let mut total = 0.0;
     if !chunks.is_empty() {

@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::Dense;
-use super::simd::{Real, lane_sum, vectorized};
 use super::tiles::{Block, Measure, Panel, Tiles, indices};
 use crate::geometry::groups::{Groups, Surroundings};
+use crate::geometry::simd::{Real, lane_sum, vectorized};
 
 use crate::base::job;
 use crate::base::parallel;
