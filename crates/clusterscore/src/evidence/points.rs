@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 
 use crate::base::fixed::Fixed;
-use crate::geometry::groups::{Groups, Surroundings};
-use crate::geometry::space::{Centres, Geometry, worse_ratio};
+use crate::geometry::groups::{Groups, SilhouetteTerms};
+use crate::geometry::space::{ClusterMoments, Geometry, worse_ratio};
 
 /// One labeling of the points. Nothing is measured until a formula asks for it.
 pub(crate) struct PointEvidence<'a> {
@@ -24,9 +24,10 @@ impl<'a> PointEvidence<'a> {
 
     pub fn silhouettes(&self) -> &Silhouettes {
         self.silhouettes.get_or_init(|| {
-            let measured =
-                self.positions.partition_point(|&position| (position as usize) < self.groups.plural_points());
-            let terms = self.geometry.surroundings(&self.positions[..measured]);
+            let measured = self
+                .positions
+                .partition_point(|&position| (position as usize) < self.groups.non_singleton_points());
+            let terms = self.geometry.silhouette_terms(&self.positions[..measured]);
             Silhouettes { positions: self.positions.clone(), terms }
         })
     }
@@ -42,7 +43,7 @@ impl<'a> PointEvidence<'a> {
 
     /// `None` where the points have no coordinates.
     pub fn moments(&self) -> Option<Moments<'_>> {
-        Some(Moments { groups: self.groups, centres: self.geometry.centres()?, scale: self.scale })
+        Some(Moments { groups: self.groups, centres: self.geometry.moments()?, scale: self.scale })
     }
 }
 
@@ -51,13 +52,13 @@ pub(crate) struct Silhouettes {
     /// In order, so the singletons come last.
     pub positions: Vec<u32>,
     /// For each position but those of singletons.
-    pub terms: Vec<Surroundings>,
+    pub terms: Vec<SilhouetteTerms>,
 }
 
 impl Silhouettes {
     /// The value at each position. A singleton's is 0.
     pub fn values(&self) -> impl ExactSizeIterator<Item = f64> {
-        (0..self.positions.len()).map(|index| self.terms.get(index).map_or(0.0, Surroundings::silhouette))
+        (0..self.positions.len()).map(|index| self.terms.get(index).map_or(0.0, SilhouetteTerms::silhouette))
     }
 
     pub fn mean(&self) -> f64 {
@@ -88,7 +89,7 @@ impl Distances<'_> {
 /// How the points lie around their centroids. Lengths are in a unit in which no square overflows.
 pub(crate) struct Moments<'a> {
     groups: &'a Groups,
-    centres: &'a dyn Centres,
+    centres: &'a dyn ClusterMoments,
     scale: f64,
 }
 
@@ -124,7 +125,7 @@ impl Moments<'_> {
 
     /// The mean over the clusters of the greatest (radius + other radius) / distance between the centroids.
     pub fn mean_worst_overlap(&self) -> f64 {
-        let ratios = self.centres.worst_ratios();
+        let ratios = self.centres.worst_overlaps();
         let worst = ratios.iter().copied().fold(0.0, worse_ratio);
         if worst.is_finite() { ratios.iter().sum::<f64>() / self.clusters() } else { worst }
     }

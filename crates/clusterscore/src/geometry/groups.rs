@@ -17,7 +17,7 @@ pub(crate) struct Groups {
     /// The cluster at each position.
     pub cluster_at: Vec<u32>,
     /// The clusters of two or more.
-    pub plural: usize,
+    pub non_singletons: usize,
 }
 
 impl Groups {
@@ -40,7 +40,7 @@ impl Groups {
             members.push(rows.iter().copied());
             cluster_at.resize(members.values.len(), cluster);
         }
-        Ok(Self { members, cluster_at, plural: clusters.partition_point(|rows| rows.len() > 1) })
+        Ok(Self { members, cluster_at, non_singletons: clusters.partition_point(|rows| rows.len() > 1) })
     }
 
     pub fn points(&self) -> usize {
@@ -62,8 +62,8 @@ impl Groups {
     }
 
     /// The positions below this are in clusters of two or more.
-    pub fn plural_points(&self) -> usize {
-        self.range(self.plural - 1).end
+    pub fn non_singleton_points(&self) -> usize {
+        self.range(self.non_singletons - 1).end
     }
 
     /// The positions of `within`, cut at the clusters' ends.
@@ -78,18 +78,18 @@ impl Groups {
 
 /// A point's mean distances to its own cluster and to the nearest other.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Surroundings {
+pub(crate) struct SilhouetteTerms {
     pub own: f64,
     pub nearest: f64,
     pub nearest_cluster: u32,
 }
 
-impl Surroundings {
-    pub const UNSEEN: Self = Self { own: 0.0, nearest: f64::INFINITY, nearest_cluster: u32::MAX };
+impl SilhouetteTerms {
+    pub const EMPTY: Self = Self { own: 0.0, nearest: f64::INFINITY, nearest_cluster: u32::MAX };
 
     /// Takes in the sum of the distances from the point at `position` to a whole cluster.
     #[inline(always)]
-    pub fn see(&mut self, groups: &Groups, position: usize, cluster: usize, sum: f64) {
+    pub fn add_cluster(&mut self, groups: &Groups, position: usize, cluster: usize, sum: f64) {
         let size = groups.size(cluster);
         if groups.cluster_at[position] as usize == cluster {
             self.own = sum / (size - 1).max(1) as f64;

@@ -2,9 +2,9 @@
 
 use super::dense::Neighbours;
 use super::error::GeometryError;
-use super::groups::{Groups, Surroundings};
+use super::groups::{Groups, SilhouetteTerms};
 use super::points::Values;
-use super::space::{Centres, Geometry};
+use super::space::{ClusterMoments, Geometry};
 use super::{Distance, Points};
 use crate::base::error::Result;
 use crate::base::job;
@@ -38,15 +38,20 @@ pub(super) fn map_rows<R: Send>(
 }
 
 /// `fill` writes the distances from a position to every position.
-pub(super) fn surroundings(
+pub(super) fn silhouette_terms(
     groups: &Groups,
     positions: &[u32],
     fill: impl Fn(usize, &mut [f64]) + Sync,
-) -> Vec<Surroundings> {
+) -> Vec<SilhouetteTerms> {
     map_rows(positions, groups.points(), fill, |position, row| {
-        let mut seen = Surroundings::UNSEEN;
+        let mut seen = SilhouetteTerms::EMPTY;
         for cluster in 0..groups.clusters() {
-            seen.see(groups, position, cluster, super::simd::lane_sum(&row[groups.range(cluster)], |x| x));
+            seen.add_cluster(
+                groups,
+                position,
+                cluster,
+                super::simd::lane_sum(&row[groups.range(cluster)], |x| x),
+            );
         }
         seen
     })
@@ -67,13 +72,13 @@ pub(super) fn wider_extremes(parts: Vec<[f64; 2]>) -> [f64; 2] {
 }
 
 /// Rows of a distance matrix, from `first_row` on.
-pub(super) struct Given<'a> {
+pub(super) struct Precomputed<'a> {
     pub points: &'a Points<'a>,
     pub first_row: usize,
     pub groups: &'a Groups,
 }
 
-impl Given<'_> {
+impl Precomputed<'_> {
     pub fn check(points: &Points<'_>) -> Result<()> {
         let (name, rows) = (&points.items.origin.name, points.rows());
         if matches!(points.values, Values::Sparse { .. }) {
@@ -131,16 +136,16 @@ fn check_rows(points: &Points<'_>, diagonal: Option<usize>) -> Result<()> {
     checked.into_iter().collect()
 }
 
-impl Geometry for Given<'_> {
-    fn surroundings(&self, positions: &[u32]) -> Vec<Surroundings> {
-        surroundings(self.groups, positions, |position, out| self.fill(position, out))
+impl Geometry for Precomputed<'_> {
+    fn silhouette_terms(&self, positions: &[u32]) -> Vec<SilhouetteTerms> {
+        silhouette_terms(self.groups, positions, |position, out| self.fill(position, out))
     }
 
     fn extremes(&self) -> [f64; 2] {
         extremes(self.groups, |position, out| self.fill(position, out))
     }
 
-    fn centres(&self) -> Option<&dyn Centres> {
+    fn moments(&self) -> Option<&dyn ClusterMoments> {
         None
     }
 }
@@ -161,11 +166,13 @@ pub fn silhouettes_of_block(
     check_rows(block, None)?;
     let groups = Groups::new(clustering, rules, &mut Vec::new())?;
     let index = |position: u32| (groups.members.values[position as usize] as usize).wrapping_sub(first_row);
-    let positions: Vec<u32> =
-        (0..groups.plural_points() as u32).filter(|&position| index(position) < block.rows()).collect();
+    let positions: Vec<u32> = (0..groups.non_singleton_points() as u32)
+        .filter(|&position| index(position) < block.rows())
+        .collect();
     let mut values = vec![0.0; block.rows()];
-    for (&position, seen) in
-        positions.iter().zip(Given { points: block, first_row, groups: &groups }.surroundings(&positions))
+    for (&position, seen) in positions
+        .iter()
+        .zip(Precomputed { points: block, first_row, groups: &groups }.silhouette_terms(&positions))
     {
         values[index(position)] = seen.silhouette();
     }

@@ -53,45 +53,45 @@ pub(super) fn lane_sum<T: Copy>(values: &[T], term: impl Fn(T) -> f64) -> f64 {
 
 /// The test `value * factor <= limit + shift`.
 #[derive(Clone, Copy)]
-pub(super) struct Bar {
+pub(super) struct Threshold {
     pub factor: f64,
     pub shift: f64,
 }
 
-/// Calls `hit` with the index of each value that passes the bar with its limit. `hit` may tighten the bar.
-pub(super) fn passing<T: Real>(
+/// Calls `hit` with the index of each value that passes the threshold with its limit. `hit` may tighten the threshold.
+pub(super) fn for_each_passing<T: Real>(
     level: Level,
     values: &[T],
     limits: &[T],
-    bar: Bar,
-    hit: &mut dyn FnMut(usize, &mut Bar),
+    threshold: Threshold,
+    hit: &mut dyn FnMut(usize, &mut Threshold),
 ) {
-    dispatch!(level, simd => passing_with(simd, values, &limits[..values.len()], bar, hit));
+    dispatch!(level, simd => for_each_passing_with(simd, values, &limits[..values.len()], threshold, hit));
 }
 
 #[inline(always)]
-fn passing_with<S: Simd, T: Real>(
+fn for_each_passing_with<S: Simd, T: Real>(
     simd: S,
     values: &[T],
     limits: &[T],
-    mut bar: Bar,
-    hit: &mut dyn FnMut(usize, &mut Bar),
+    mut threshold: Threshold,
+    hit: &mut dyn FnMut(usize, &mut Threshold),
 ) {
     let lanes = T::Native::<S>::LEN;
-    let (mut factor, mut shift) = (T::of(bar.factor), T::of(bar.shift));
+    let (mut factor, mut shift) = (T::of(threshold.factor), T::of(threshold.shift));
     for (chunk, (values, limits)) in values.chunks_exact(lanes).zip(limits.chunks_exact(lanes)).enumerate() {
         let (values, limits) =
             (T::Native::<S>::from_slice(simd, values), T::Native::<S>::from_slice(simd, limits));
         let mut passed = (values * factor).simd_le(limits + shift).to_bitmask();
         while passed != 0 {
-            hit(chunk * lanes + passed.trailing_zeros() as usize, &mut bar);
-            (factor, shift) = (T::of(bar.factor), T::of(bar.shift));
+            hit(chunk * lanes + passed.trailing_zeros() as usize, &mut threshold);
+            (factor, shift) = (T::of(threshold.factor), T::of(threshold.shift));
             passed &= passed - 1;
         }
     }
     for index in values.len() / lanes * lanes..values.len() {
-        if values[index] * T::of(bar.factor) <= limits[index] + T::of(bar.shift) {
-            hit(index, &mut bar);
+        if values[index] * T::of(threshold.factor) <= limits[index] + T::of(threshold.shift) {
+            hit(index, &mut threshold);
         }
     }
 }

@@ -4,9 +4,9 @@ use fearless_simd::Level;
 
 use super::dense::{Dense, Neighbours};
 use super::error::GeometryError;
-use super::groups::{Groups, Surroundings};
+use super::groups::{Groups, SilhouetteTerms};
 use super::points::Values;
-use super::precomputed::Given;
+use super::precomputed::Precomputed;
 use super::simd::vectorized;
 use super::sparse::Sparse;
 use super::{Distance, Points};
@@ -44,24 +44,24 @@ pub(crate) fn worse_ratio(first: f64, second: f64) -> f64 {
 /// What the indices ask of one labeling of the points, whatever their storage.
 pub(crate) trait Geometry {
     /// The surroundings of the points at these rising positions.
-    fn surroundings(&self, positions: &[u32]) -> Vec<Surroundings>;
+    fn silhouette_terms(&self, positions: &[u32]) -> Vec<SilhouetteTerms>;
 
     /// The least distance between clusters, and the greatest within one.
     fn extremes(&self) -> [f64; 2];
 
     /// `None` where the points have no coordinates.
-    fn centres(&self) -> Option<&dyn Centres>;
+    fn moments(&self) -> Option<&dyn ClusterMoments>;
 }
 
 /// What follows from the clusters' centroids.
-pub(crate) trait Centres {
+pub(crate) trait ClusterMoments {
     fn spreads(&self) -> &[Spread];
 
     /// The sum over the points of the squared distance from their centroid to the overall mean.
     fn between(&self) -> f64;
 
     /// For each cluster, its worst [`overlap_ratio`] with another.
-    fn worst_ratios(&self) -> Vec<f64>;
+    fn worst_overlaps(&self) -> Vec<f64>;
 }
 
 /// Points under a distance.
@@ -84,7 +84,7 @@ impl<'a> Space<'a> {
         let level = Level::new();
         let mut space = Self { points, distance, scale: 1.0, units: Vec::new(), single: false, level };
         if distance == Distance::Precomputed {
-            Given::check(points)?;
+            Precomputed::check(points)?;
             return Ok(space);
         }
         let piece = ((1 << 18) / points.dim.max(1)).max(16);
@@ -154,7 +154,7 @@ impl<'a> Space<'a> {
 
     pub(crate) fn geometry<'b>(&'b self, groups: &'b Groups) -> Box<dyn Geometry + 'b> {
         match (&self.points.values, self.distance) {
-            (_, Distance::Precomputed) => Box::new(Given { points: self.points, first_row: 0, groups }),
+            (_, Distance::Precomputed) => Box::new(Precomputed { points: self.points, first_row: 0, groups }),
             (Values::Sparse { starts, columns, values }, _) => {
                 Box::new(Sparse::new(self, groups, starts, columns, values))
             }

@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::groups::{Groups, Surroundings};
+use super::groups::{Groups, SilhouetteTerms};
 use super::precomputed::{self, map_rows};
-use super::space::{Centres, Geometry, Spread, overlap_ratio, worse_ratio};
+use super::space::{ClusterMoments, Geometry, Spread, overlap_ratio, worse_ratio};
 use super::{Distance, Space};
 use crate::base::buckets::Buckets;
 use crate::base::parallel;
@@ -194,10 +194,10 @@ fn distance_to(centroid: &[Entry]) -> impl Fn(&[Entry]) -> f64 {
 }
 
 impl Geometry for Sparse<'_> {
-    fn surroundings(&self, positions: &[u32]) -> Vec<Surroundings> {
+    fn silhouette_terms(&self, positions: &[u32]) -> Vec<SilhouetteTerms> {
         let groups = self.groups;
         if !self.distance.is_squared() {
-            return precomputed::surroundings(groups, positions, self.pair_distances());
+            return precomputed::silhouette_terms(groups, positions, self.pair_distances());
         }
         let centres = self.sparse_centres();
         let index = Index::new(&centres.centroids, self.columns, Norm::Squared);
@@ -206,9 +206,9 @@ impl Geometry for Sparse<'_> {
             groups.clusters(),
             |position, out| index.fill(&self.rows[position], out),
             |position, row| {
-                let mut seen = Surroundings::UNSEEN;
+                let mut seen = SilhouetteTerms::EMPTY;
                 for (cluster, (distance, spread)) in row.iter().zip(&centres.spreads).enumerate() {
-                    seen.see(
+                    seen.add_cluster(
                         groups,
                         position,
                         cluster,
@@ -224,12 +224,12 @@ impl Geometry for Sparse<'_> {
         precomputed::extremes(self.groups, self.pair_distances())
     }
 
-    fn centres(&self) -> Option<&dyn Centres> {
+    fn moments(&self) -> Option<&dyn ClusterMoments> {
         Some(self.sparse_centres())
     }
 }
 
-impl Centres for SparseCentres {
+impl ClusterMoments for SparseCentres {
     fn spreads(&self) -> &[Spread] {
         &self.spreads
     }
@@ -238,7 +238,7 @@ impl Centres for SparseCentres {
         self.between
     }
 
-    fn worst_ratios(&self) -> Vec<f64> {
+    fn worst_overlaps(&self) -> Vec<f64> {
         let index = Index::new(&self.centroids, self.columns, Norm::Squared);
         let clusters: Vec<u32> = (0..self.spreads.len() as u32).collect();
         map_rows(

@@ -145,7 +145,7 @@ fn pruned_and_plain_silhouettes_equal_the_definition_at_every_level() {
         let expected = sample.silhouettes(&sample.matrix(kind));
         let groups =
             Groups::new(&Clustering::new("", &sample.labels), Rules::default(), &mut Vec::new()).unwrap();
-        let positions: Vec<u32> = (0..groups.plural_points() as u32).collect();
+        let positions: Vec<u32> = (0..groups.non_singleton_points() as u32).collect();
         for (points, tolerance) in sample.points().iter().zip([1e-5, 1e-9]) {
             for level in levels() {
                 let space = Space { level, ..Space::new(points, kind).unwrap() };

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::Dense;
 use super::tiles::{Block, Measure, Panel, Tiles, indices};
-use crate::geometry::groups::{Groups, Surroundings};
+use crate::geometry::groups::{Groups, SilhouetteTerms};
 use crate::geometry::simd::{Real, lane_sum, vectorized};
 
 use crate::base::job;
@@ -15,7 +15,7 @@ use crate::base::parallel;
 
 #[derive(Clone, Copy)]
 struct Running {
-    seen: Surroundings,
+    seen: SilhouetteTerms,
     sum: f64,
 }
 
@@ -25,7 +25,7 @@ impl Running {
     fn add(&mut self, groups: &Groups, position: usize, cluster: usize, end: usize, sum: f64) {
         self.sum += sum;
         if groups.range(cluster).end == end {
-            self.seen.see(groups, position, cluster, std::mem::take(&mut self.sum));
+            self.seen.add_cluster(groups, position, cluster, std::mem::take(&mut self.sum));
         }
     }
 
@@ -51,7 +51,7 @@ struct Columns {
     /// rows end, and each column's sum.
     open: Vec<(usize, usize, Vec<f64>)>,
     /// The nearest of the clusters between those.
-    nearest: Vec<Surroundings>,
+    nearest: Vec<SilhouetteTerms>,
 }
 
 /// The work on one panel.
@@ -63,11 +63,11 @@ enum Task<'a, T> {
     Pack(&'a mut Option<Panel<T>>),
 }
 
-pub(super) fn surroundings<T: Real>(dense: &Dense<'_>) -> Vec<Surroundings> {
+pub(super) fn silhouette_terms<T: Real>(dense: &Dense<'_>) -> Vec<SilhouetteTerms> {
     let (groups, points) = (dense.groups, dense.groups.points());
     let tiles = Tiles::<T>::new(dense.points, dense.points, Measure::summed(dense.space.distance));
     let width = tiles.width();
-    let mut running = vec![Running { seen: Surroundings::UNSEEN, sum: 0.0 }; points];
+    let mut running = vec![Running { seen: SilhouetteTerms::EMPTY, sum: 0.0 }; points];
     job::begin("Measuring distances", (1..=points.div_ceil(width) as u64).sum());
     let mut next = Some(tiles.panel(0..width.min(points)));
     while let Some(panel) = next.take() {
@@ -150,7 +150,7 @@ fn meet<T: Real>(
                 if members.start <= first || members.end >= end {
                     learnt.open.push((cluster, position + 1, sums.clone()));
                 } else {
-                    learnt.nearest.resize(width, Surroundings::UNSEEN);
+                    learnt.nearest.resize(width, SilhouetteTerms::EMPTY);
                     learnt
                         .nearest
                         .iter_mut()

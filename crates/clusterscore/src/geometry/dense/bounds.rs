@@ -7,7 +7,7 @@
 
 use super::Dense;
 use super::kernel::{Kernel, Packed, ROWS, Term, Tile};
-use super::vectors::Ruler;
+use super::vectors::ExactDistance;
 use crate::geometry::simd::{lane_sum, vectorized};
 
 use crate::base::job;
@@ -21,7 +21,7 @@ const BATCH: usize = 512;
 /// For each cluster, the most by which a squared mean distance to it is below E.
 pub(super) fn shortfalls(dense: &Dense<'_>) -> Vec<f64> {
     let (groups, dim, spreads) = (dense.groups, dense.points.dim(), &dense.centroids().spreads);
-    job::begin("Bounding clusters", groups.plural_points() as u64);
+    job::begin("Bounding clusters", groups.non_singleton_points() as u64);
     let shortfall = |cluster: usize| {
         let (size, spread) = (groups.size(cluster), spreads[cluster]);
         let side = size.min(dim);
@@ -40,7 +40,7 @@ pub(super) fn shortfalls(dense: &Dense<'_>) -> Vec<f64> {
                 + unevenness;
         (SAFETY * bound).min(spread.variance)
     };
-    let mut all = parallel::map(0..groups.plural, shortfall);
+    let mut all = parallel::map(0..groups.non_singletons, shortfall);
     all.resize(groups.clusters(), 0.0);
     all
 }
@@ -48,8 +48,8 @@ pub(super) fn shortfalls(dense: &Dense<'_>) -> Vec<f64> {
 /// The smaller of the members' Gram and covariance matrices, which share their eigenvalues, with trace 1.
 fn scatter(dense: &Dense<'_>, cluster: usize, variance: f64) -> Vec<f32> {
     let (members, dim) = (dense.groups.range(cluster), dense.points.dim());
-    let (mut ruler, factor) = (Ruler::new(dim), 1.0 / (variance * members.len() as f64).sqrt());
-    ruler.from(&dense.centroids().vectors(), cluster);
+    let (mut exact, factor) = (ExactDistance::new(dim), 1.0 / (variance * members.len() as f64).sqrt());
+    exact.start_at(&dense.centroids().vectors(), cluster);
     let mut centred = |positions: std::ops::Range<usize>| {
         let mut values = Vec::with_capacity(positions.len() * dim);
         vectorized(
@@ -58,7 +58,7 @@ fn scatter(dense: &Dense<'_>, cluster: usize, variance: f64) -> Vec<f32> {
             || {
                 for position in positions {
                     values.extend(
-                        ruler.difference(&dense.points, position).iter().map(|x| (x * factor) as f32),
+                        exact.difference(&dense.points, position).iter().map(|x| (x * factor) as f32),
                     );
                 }
             },

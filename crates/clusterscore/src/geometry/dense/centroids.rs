@@ -4,10 +4,10 @@ use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
 use super::tiles::{Measure, Panel, Tiles, indices};
-use super::vectors::{Ruler, Vectors, add_times};
+use super::vectors::{ExactDistance, Vectors, add_times};
 use crate::geometry::groups::Groups;
-use crate::geometry::simd::{Bar, lane_sum, passing, vectorized};
-use crate::geometry::space::{Centres, Spread, overlap_ratio, worse_ratio};
+use crate::geometry::simd::{Threshold, for_each_passing, lane_sum, vectorized};
+use crate::geometry::space::{ClusterMoments, Spread, overlap_ratio, worse_ratio};
 
 use crate::base::job;
 use crate::base::parallel;
@@ -26,29 +26,29 @@ pub(super) struct Centroids<'a> {
 impl<'a> Centroids<'a> {
     pub fn new(points: Vectors<'a>, groups: &'a Groups) -> Self {
         let (dim, level) = (points.dim(), points.space.level);
-        let tasks = || parallel::pieces(0..groups.plural_points(), ((1 << 19) / dim).max(64));
+        let tasks = || parallel::pieces(0..groups.non_singleton_points(), ((1 << 19) / dim).max(64));
         job::begin("Finding centroids", 2 * tasks().len() as u64);
         let sums = parallel::map(tasks(), |positions| {
             job::advance(1);
-            let (mut sums, mut ruler) = (Vec::new(), Ruler::new(dim));
+            let (mut sums, mut exact) = (Vec::new(), ExactDistance::new(dim));
             for (cluster, members) in groups.segments(positions) {
                 let start = sums.len();
                 sums.resize(start + dim, 0.0);
-                ruler.from(&points, groups.range(cluster).start);
+                exact.start_at(&points, groups.range(cluster).start);
                 vectorized(
                     level,
                     #[inline(always)]
                     || {
                         for position in members {
                             points.prefetch(position + 3);
-                            add_times(&mut sums[start..], ruler.difference(&points, position), 1.0);
+                            add_times(&mut sums[start..], exact.difference(&points, position), 1.0);
                         }
                     },
                 );
             }
             sums
         });
-        let mut offsets = vec![0.0; groups.plural * dim];
+        let mut offsets = vec![0.0; groups.non_singletons * dim];
         for (positions, sums) in tasks().zip(sums) {
             add_times(&mut offsets[groups.cluster_at[positions.start] as usize * dim..], &sums, 1.0);
         }
@@ -70,13 +70,13 @@ impl<'a> Centroids<'a> {
 
     fn spreads_of(&self, positions: Range<usize>) -> Vec<(usize, Spread)> {
         job::advance(1);
-        let mut ruler = Ruler::new(self.points.dim());
+        let mut exact = ExactDistance::new(self.points.dim());
         let spread = |(cluster, members): (usize, Range<usize>)| {
             let (mut spread, share) = (Spread::default(), 1.0 / self.groups.size(cluster) as f64);
-            ruler.from(&self.vectors(), cluster);
+            exact.start_at(&self.vectors(), cluster);
             for position in members {
                 self.points.prefetch(position + 3);
-                spread.add(ruler.squared(&self.points, position), share);
+                spread.add(exact.squared(&self.points, position), share);
             }
             (cluster, spread)
         };
@@ -103,7 +103,7 @@ impl<'a> Centroids<'a> {
     fn coinciding_singletons(&self) -> Vec<usize> {
         let (vectors, dim) = (self.vectors(), self.points.dim());
         let hashes =
-            parallel::map(parallel::pieces(self.groups.plural..vectors.len(), 1 << 10), |clusters| {
+            parallel::map(parallel::pieces(self.groups.non_singletons..vectors.len(), 1 << 10), |clusters| {
                 let mut values = vec![0.0; dim];
                 let hash = |cluster: usize| {
                     vectors.load_anchor(cluster, &mut values);
@@ -114,24 +114,24 @@ impl<'a> Centroids<'a> {
                 };
                 clusters.map(hash).collect::<Vec<_>>()
             });
-        let (mut hashes, mut ruler) = (hashes.concat(), Ruler::new(dim));
+        let (mut hashes, mut exact) = (hashes.concat(), ExactDistance::new(dim));
         parallel::sort(&mut hashes);
         let same = |pair: &&[(u64, usize)]| {
-            pair[0].0 == pair[1].0 && ruler.from(&vectors, pair[0].1).squared(&vectors, pair[1].1) == 0.0
+            pair[0].0 == pair[1].0 && exact.start_at(&vectors, pair[0].1).squared(&vectors, pair[1].1) == 0.0
         };
         hashes.windows(2).filter(same).map(|pair| pair[0].1).collect()
     }
 }
 
-impl Centres for Centroids<'_> {
+impl ClusterMoments for Centroids<'_> {
     fn spreads(&self) -> &[Spread] {
         &self.spreads
     }
 
     fn between(&self) -> f64 {
         let (vectors, groups, dim) = (self.vectors(), self.groups, self.points.dim());
-        let (mut ruler, mut mean, mut sum) = (Ruler::new(dim), vec![0.0; dim], 0.0);
-        ruler.from(&vectors, 0);
+        let (mut exact, mut mean, mut sum) = (ExactDistance::new(dim), vec![0.0; dim], 0.0);
+        exact.start_at(&vectors, 0);
         vectorized(
             vectors.space.level,
             #[inline(always)]
@@ -139,13 +139,13 @@ impl Centres for Centroids<'_> {
                 for cluster in 0..vectors.len() {
                     add_times(
                         &mut mean,
-                        ruler.difference(&vectors, cluster),
+                        exact.difference(&vectors, cluster),
                         groups.size(cluster) as f64 / groups.points() as f64,
                     );
                 }
                 let mut centred = vec![0.0; dim];
                 for cluster in 0..vectors.len() {
-                    centred.copy_from_slice(ruler.difference(&vectors, cluster));
+                    centred.copy_from_slice(exact.difference(&vectors, cluster));
                     add_times(&mut centred, &mean, -1.0);
                     sum += groups.size(cluster) as f64 * lane_sum(&centred, |x| x * x);
                 }
@@ -154,8 +154,8 @@ impl Centres for Centroids<'_> {
         sum
     }
 
-    fn worst_ratios(&self) -> Vec<f64> {
-        let (vectors, plural) = (self.vectors(), self.groups.plural);
+    fn worst_overlaps(&self) -> Vec<f64> {
+        let (vectors, non_singletons) = (self.vectors(), self.groups.non_singletons);
         let tiles = Tiles::<f32>::new(vectors, vectors, Measure::Euclidean);
         let (panels, centre) = self.panels(&tiles);
         let radii: Vec<f32> = self.spreads.iter().map(|spread| spread.radius as f32).collect();
@@ -163,31 +163,33 @@ impl Centres for Centroids<'_> {
         let factor = |worst: f64| (worst * (1.0 - tiles.margin())).clamp(1e-15, 1e15);
         let mut ratios = vec![0.0; vectors.len()];
         job::begin("Comparing centroids", vectors.len() as u64);
-        let scratch = || (tiles.block(), Ruler::new(vectors.dim()));
-        parallel::fold(ratios.chunks_mut(QUERIES).enumerate(), scratch, |(block, ruler), (task, ratios)| {
+        let scratch = || (tiles.block(), ExactDistance::new(vectors.dim()));
+        parallel::fold(ratios.chunks_mut(QUERIES).enumerate(), scratch, |(block, exact), (task, ratios)| {
             let first = task * QUERIES;
             tiles.load(block, indices(first..first + ratios.len()), &centre);
-            for panel in panels.iter().take_while(|panel| first < plural || panel.range.start < plural) {
+            for panel in
+                panels.iter().take_while(|panel| first < non_singletons || panel.range.start < non_singletons)
+            {
                 tiles.run(block, panel, &mut |row, gaps| {
                     let (cluster, worst) = (first + row, &mut ratios[row]);
                     if !f64::is_finite(*worst) {
                         return;
                     }
-                    let bar = Bar { factor: factor(*worst), shift: self.spreads[cluster].radius };
-                    passing(
+                    let threshold = Threshold { factor: factor(*worst), shift: self.spreads[cluster].radius };
+                    for_each_passing(
                         vectors.space.level,
                         gaps,
                         &radii[panel.range.clone()],
-                        bar,
-                        &mut |column, bar| {
+                        threshold,
+                        &mut |column, threshold| {
                             let other = panel.range.start + column;
                             if other != cluster {
-                                let gap = ruler.from(&vectors, cluster).squared(&vectors, other).sqrt();
+                                let gap = exact.start_at(&vectors, cluster).squared(&vectors, other).sqrt();
                                 *worst = worse_ratio(
                                     *worst,
-                                    overlap_ratio(bar.shift + self.spreads[other].radius, gap),
+                                    overlap_ratio(threshold.shift + self.spreads[other].radius, gap),
                                 );
-                                bar.factor = factor(*worst);
+                                threshold.factor = factor(*worst);
                             }
                         },
                     );

@@ -2,10 +2,10 @@
 
 use super::Dense;
 use super::tiles::{Measure, Tiles, indices};
-use super::vectors::Ruler;
+use super::vectors::ExactDistance;
 use crate::geometry::Distance;
 use crate::geometry::precomputed::wider_extremes;
-use crate::geometry::simd::{Bar, Real, passing};
+use crate::geometry::simd::{Real, Threshold, for_each_passing};
 
 use crate::base::job;
 use crate::base::parallel;
@@ -16,16 +16,16 @@ pub(super) fn find<T: Real>(dense: &Dense<'_>) -> [f64; 2] {
     let tiles = Tiles::<T>::new(*points, *points, Measure::ranking(space.distance));
     let ranked =
         |distance: f64| if space.distance == Distance::Euclidean { distance * distance } else { distance };
-    let bars = |[gap, width]: [f64; 2]| {
+    let thresholds = |[gap, width]: [f64; 2]| {
         let nearer = if gap == 0.0 { -1.0 } else { ranked(gap) * (1.0 + tiles.margin()) };
         let farther = (ranked(width) * (1.0 - tiles.margin())).max(f32::MIN_POSITIVE.into());
-        [Bar { factor: 1.0, shift: nearer }, Bar { factor: -1.0, shift: -farther }]
+        [Threshold { factor: 1.0, shift: nearer }, Threshold { factor: -1.0, shift: -farther }]
     };
     let zeros = vec![T::default(); tiles.width()];
     let panels: Vec<_> = parallel::pieces(0..groups.points(), tiles.width()).collect();
     job::begin("Finding the extremes", panels.iter().map(|columns| columns.end as u64).sum());
-    let scratch = || (tiles.block(), Ruler::new(points.dim()), [f64::INFINITY, 0.0]);
-    let found = parallel::fold(panels.into_iter().rev(), scratch, |(block, ruler, records), columns| {
+    let scratch = || (tiles.block(), ExactDistance::new(points.dim()), [f64::INFINITY, 0.0]);
+    let found = parallel::fold(panels.into_iter().rev(), scratch, |(block, exact, records), columns| {
         let panel = tiles.panel(columns.clone());
         tiles.scan(block, indices(0..columns.end), &panel, &mut |position, values| {
             job::advance(1);
@@ -33,17 +33,17 @@ pub(super) fn find<T: Real>(dense: &Dense<'_>) -> [f64; 2] {
             let [later, others] =
                 [position + 1, own_end].map(|start| start.clamp(columns.start, columns.end) - columns.start);
             for (record, range) in [others..values.len(), later..others].into_iter().enumerate() {
-                passing(
+                for_each_passing(
                     space.level,
                     &values[range.clone()],
                     &zeros,
-                    bars(*records)[record],
-                    &mut |column, bar| {
-                        let distance = ruler
-                            .from(points, position)
+                    thresholds(*records)[record],
+                    &mut |column, threshold| {
+                        let distance = exact
+                            .start_at(points, position)
                             .distance(points, columns.start + range.start + column);
                         records[record] = [f64::min, f64::max][record](records[record], distance);
-                        *bar = bars(*records)[record];
+                        *threshold = thresholds(*records)[record];
                     },
                 );
             }

@@ -15,8 +15,8 @@ use std::sync::OnceLock;
 pub use neighbours::Neighbours;
 pub(super) use neighbours::neighbours;
 
-use super::groups::{Groups, Surroundings};
-use super::space::{Centres, Geometry};
+use super::groups::{Groups, SilhouetteTerms};
+use super::space::{ClusterMoments, Geometry};
 use super::{Distance, Space};
 use centroids::Centroids;
 use pruned::Screen;
@@ -41,24 +41,24 @@ impl<'a> Dense<'a> {
     }
 
     /// Visits each pair once.
-    pub fn by_all_pairs(&self, positions: &[u32]) -> Vec<Surroundings> {
+    pub fn by_all_pairs(&self, positions: &[u32]) -> Vec<SilhouetteTerms> {
         let all = if self.space.single {
-            all_pairs::surroundings::<f32>(self)
+            all_pairs::silhouette_terms::<f32>(self)
         } else {
-            all_pairs::surroundings::<f64>(self)
+            all_pairs::silhouette_terms::<f64>(self)
         };
         positions.iter().map(|&position| all[position as usize]).collect()
     }
 
     /// Visits only the clusters that could be nearest; `None` if that would cost more than `budget` pairs.
-    pub fn by_pruning(&self, positions: &[u32], budget: f64) -> Option<Vec<Surroundings>> {
+    pub fn by_pruning(&self, positions: &[u32], budget: f64) -> Option<Vec<SilhouetteTerms>> {
         let screen = (self.space.distance != Distance::Manhattan).then(|| Screen::new(self));
-        pruned::surroundings(self, screen.as_ref(), positions, budget)
+        pruned::silhouette_terms(self, screen.as_ref(), positions, budget)
     }
 }
 
 impl Geometry for Dense<'_> {
-    fn surroundings(&self, positions: &[u32]) -> Vec<Surroundings> {
+    fn silhouette_terms(&self, positions: &[u32]) -> Vec<SilhouetteTerms> {
         let all_pairs = (self.groups.points() as f64).powi(2) / 2.0;
         let budget = if self.space.distance.is_squared() { f64::INFINITY } else { all_pairs };
         let tiny = budget * (self.space.points.dim as f64) < 1e6;
@@ -72,7 +72,7 @@ impl Geometry for Dense<'_> {
         if self.space.single { extremes::find::<f32>(self) } else { extremes::find::<f64>(self) }
     }
 
-    fn centres(&self) -> Option<&dyn Centres> {
+    fn moments(&self) -> Option<&dyn ClusterMoments> {
         Some(self.centroids())
     }
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::tiles::{Measure, Tiles, indices};
-use super::vectors::{Ruler, Vectors};
+use super::vectors::{ExactDistance, Vectors};
 use crate::geometry::edges::{Edge, Scoring};
-use crate::geometry::simd::{Bar, Real, passing};
+use crate::geometry::simd::{Real, Threshold, for_each_passing};
 use crate::geometry::{Distance, Space};
 
 use crate::base::job;
@@ -40,23 +40,32 @@ struct Shortlists {
     keys: Vec<u64>,
     lens: Vec<usize>,
     /// No worse key can be among the best.
-    bars: Vec<u64>,
+    thresholds: Vec<u64>,
 }
 
 impl Shortlists {
     fn new(points: usize, keep: usize) -> Self {
         let room = keep + keep / 2 + 8;
         let open = u64::from(f32::INFINITY.to_bits()) << 32 | u64::from(u32::MAX);
-        Self { keep, room, keys: vec![0; points * room], lens: vec![0; points], bars: vec![open; points] }
+        Self {
+            keep,
+            room,
+            keys: vec![0; points * room],
+            lens: vec![0; points],
+            thresholds: vec![open; points],
+        }
     }
 
     fn limits<T: Real>(&self) -> Vec<T> {
-        self.bars.iter().map(|bar| T::of(f32::from_bits((bar >> 32) as u32).next_up().into())).collect()
+        self.thresholds
+            .iter()
+            .map(|threshold| T::of(f32::from_bits((threshold >> 32) as u32).next_up().into()))
+            .collect()
     }
 
     fn add(&mut self, found: &mut Vec<(usize, u64)>) {
         for (point, key) in found.drain(..) {
-            if key < self.bars[point] {
+            if key < self.thresholds[point] {
                 self.keys[point * self.room + self.lens[point]] = key;
                 self.lens[point] += 1;
                 if self.lens[point] == self.room {
@@ -69,7 +78,7 @@ impl Shortlists {
     fn best(&mut self, point: usize) -> &[u64] {
         let keys = &mut self.keys[point * self.room..][..self.lens[point]];
         if keys.len() > self.keep {
-            self.bars[point] = *keys.select_nth_unstable(self.keep - 1).1;
+            self.thresholds[point] = *keys.select_nth_unstable(self.keep - 1).1;
             self.lens[point] = self.keep;
         }
         &keys[..self.lens[point]]
@@ -100,11 +109,11 @@ fn shortlist<T: Real>(points: Vectors<'_>, keep: usize) -> Vec<(Range<usize>, Sh
                 let row_limits: Vec<f64> = lock(&lists[theirs]).limits();
                 let column_limits: Vec<T> = lock(&lists[ours]).limits();
                 tiles.scan(block, indices(rows.clone()), &panel, &mut |row, values| {
-                    passing(
+                    for_each_passing(
                         level,
                         values,
                         &zeros,
-                        Bar { factor: 1.0, shift: row_limits[row] },
+                        Threshold { factor: 1.0, shift: row_limits[row] },
                         &mut |column, _| {
                             if first_column + column != rows.start + row {
                                 for_rows.push((row, key(values[column], first_column + column)));
@@ -112,11 +121,11 @@ fn shortlist<T: Real>(points: Vectors<'_>, keep: usize) -> Vec<(Range<usize>, Sh
                         },
                     );
                     if theirs != ours {
-                        passing(
+                        for_each_passing(
                             level,
                             values,
                             &column_limits,
-                            Bar { factor: 1.0, shift: 0.0 },
+                            Threshold { factor: 1.0, shift: 0.0 },
                             &mut |column, _| {
                                 for_columns.push((column, key(values[column], rows.start + row)));
                             },
@@ -149,14 +158,14 @@ pub(in crate::geometry) fn neighbours(space: &Space<'_>, k: usize) -> Neighbours
     let tasks = edges.chunks_mut(lists[0].0.len() * k).zip(lists);
     parallel::each(tasks, |(edges, (panel, mut list))| {
         job::advance(1);
-        let (mut ruler, mut measured) = (Ruler::new(points.dim()), Vec::new());
+        let (mut exact, mut measured) = (ExactDistance::new(points.dim()), Vec::new());
         for (source, edges) in panel.clone().zip(edges.chunks_mut(k)) {
-            ruler.from(&points, source);
+            exact.start_at(&points, source);
             measured.clear();
             let keys = list.best(source - panel.start);
             for (index, &key) in keys.iter().enumerate() {
                 points.prefetch(keys.get(index + 2).map_or(usize::MAX, |&key| key as u32 as usize));
-                measured.push((ruler.distance(&points, key as u32 as usize).to_bits(), key as u32));
+                measured.push((exact.distance(&points, key as u32 as usize).to_bits(), key as u32));
             }
             measured.sort_unstable();
             for (edge, &(distance, target)) in edges.iter_mut().zip(&measured) {

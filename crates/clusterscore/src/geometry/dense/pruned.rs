@@ -4,10 +4,10 @@ use super::Dense;
 use super::bounds::shortfalls;
 use super::centroids::QUERIES;
 use super::tiles::{Block, Measure, Panel, Tiles};
-use super::vectors::Ruler;
+use super::vectors::ExactDistance;
 use crate::base::buckets::Buckets;
-use crate::geometry::groups::Surroundings;
-use crate::geometry::simd::{Bar, Real, lane_sum, passing, vectorized};
+use crate::geometry::groups::SilhouetteTerms;
+use crate::geometry::simd::{Real, Threshold, for_each_passing, lane_sum, vectorized};
 
 use crate::base::job;
 use crate::base::parallel;
@@ -60,18 +60,25 @@ impl<'a, 'b> Screen<'a, 'b> {
             job::checkpoint();
             let allowances = &self.allowances[panel.range.clone()];
             self.tiles.run(block, panel, &mut |row, squares| {
-                let bar = Bar { factor: 1.0 - margin, shift: ceilings[row] };
-                passing(self.dense.space.level, squares, allowances, bar, &mut |column, bar| {
-                    let (cluster, square) = (panel.range.start + column, f64::from(squares[column]));
-                    let floor = square * bar.factor - f64::from(allowances[column]);
-                    if cluster as u32 != own(row) && floor <= bar.shift {
-                        found.push((cluster as u32, row, floor));
-                        // The constant covers squares that underflow in single precision.
-                        bar.shift =
-                            bar.shift.min((square + spreads[cluster].variance) * (1.0 + margin) + 1e-30);
-                        ceilings[row] = bar.shift;
-                    }
-                });
+                let threshold = Threshold { factor: 1.0 - margin, shift: ceilings[row] };
+                for_each_passing(
+                    self.dense.space.level,
+                    squares,
+                    allowances,
+                    threshold,
+                    &mut |column, threshold| {
+                        let (cluster, square) = (panel.range.start + column, f64::from(squares[column]));
+                        let floor = square * threshold.factor - f64::from(allowances[column]);
+                        if cluster as u32 != own(row) && floor <= threshold.shift {
+                            found.push((cluster as u32, row, floor));
+                            // The constant covers squares that underflow in single precision.
+                            threshold.shift = threshold
+                                .shift
+                                .min((square + spreads[cluster].variance) * (1.0 + margin) + 1e-30);
+                            ceilings[row] = threshold.shift;
+                        }
+                    },
+                );
             });
         }
         let others = found
@@ -115,12 +122,12 @@ fn cost(dense: &Dense<'_>, cluster: u32) -> u64 {
 }
 
 /// Without a screen, every cluster is a candidate.
-pub(super) fn surroundings(
+pub(super) fn silhouette_terms(
     dense: &Dense<'_>,
     screen: Option<&Screen<'_, '_>>,
     positions: &[u32],
     budget: f64,
-) -> Option<Vec<Surroundings>> {
+) -> Option<Vec<SilhouetteTerms>> {
     let groups = dense.groups;
     if positions.is_empty() {
         return Some(Vec::new());
@@ -139,7 +146,7 @@ pub(super) fn surroundings(
     }
     job::begin("Measuring distances", (cost_each * positions.len() as f64) as u64);
     let batch = (MOST_CANDIDATES * trial.len() as f64 / found.len() as f64) as usize;
-    let mut all = vec![Surroundings::UNSEEN; positions.len()];
+    let mut all = vec![SilhouetteTerms::EMPTY; positions.len()];
     for (positions, seen) in positions.chunks(batch.max(1)).zip(all.chunks_mut(batch.max(1))) {
         let by_cluster =
             Buckets::new(groups.clusters(), candidates(dense, screen, positions, screening).iter().copied());
@@ -152,7 +159,7 @@ pub(super) fn surroundings(
         };
         for (&(cluster, queries), sums) in tasks.iter().zip(sums) {
             for (&query, sum) in queries.iter().zip(sums) {
-                seen[query as usize].see(groups, positions[query as usize] as usize, cluster, sum);
+                seen[query as usize].add_cluster(groups, positions[query as usize] as usize, cluster, sum);
             }
         }
     }
@@ -164,15 +171,15 @@ fn sums_from_centroids(dense: &Dense<'_>, positions: &[u32], tasks: &[(usize, &[
     let centroids = dense.centroids();
     parallel::map_with(
         tasks,
-        || Ruler::new(dense.points.dim()),
-        |ruler, &(cluster, queries)| {
+        || ExactDistance::new(dense.points.dim()),
+        |exact, &(cluster, queries)| {
             job::advance(cost(dense, cluster as u32) * queries.len() as u64);
-            ruler.from(&centroids.vectors(), cluster);
+            exact.start_at(&centroids.vectors(), cluster);
             let (size, variance) = (dense.groups.size(cluster) as f64, centroids.spreads[cluster].variance);
             queries
                 .iter()
                 .map(|&query| {
-                    (ruler.squared(&dense.points, positions[query as usize] as usize) + variance) * size
+                    (exact.squared(&dense.points, positions[query as usize] as usize) + variance) * size
                 })
                 .collect()
         },

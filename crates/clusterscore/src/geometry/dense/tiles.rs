@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::kernel::{Kernel, Packed, ROWS, RUN, Term, Tile};
-use super::vectors::{Ruler, Vectors, add_times};
+use super::vectors::{ExactDistance, Vectors, add_times};
 use crate::geometry::Distance;
 use crate::geometry::simd::{Real, lane_sum, vectorized};
 
@@ -54,7 +54,7 @@ pub(super) struct Block<T> {
     norms: Vec<T>,
     out: Vec<T>,
     wide: Vec<f64>,
-    ruler: Ruler,
+    exact: ExactDistance,
 }
 
 impl<'a, T: Real> Tiles<'a, T> {
@@ -134,7 +134,7 @@ impl<'a, T: Real> Tiles<'a, T> {
             norms,
             out,
             wide: vec![0.0; self.kernel.dim],
-            ruler: Ruler::new(self.kernel.dim),
+            exact: ExactDistance::new(self.kernel.dim),
         }
     }
 
@@ -181,9 +181,9 @@ impl<'a, T: Real> Tiles<'a, T> {
                 {
                     if out[column] < T::default() {
                         if !std::mem::replace(&mut placed, true) {
-                            block.ruler.from(&self.queries, index as usize);
+                            block.exact.start_at(&self.queries, index as usize);
                         }
-                        let squared = block.ruler.squared(&self.targets, panel.range.start + column);
+                        let squared = block.exact.squared(&self.targets, panel.range.start + column);
                         out[column] = T::of(if self.kernel.root { squared.sqrt() } else { squared });
                     }
                 }

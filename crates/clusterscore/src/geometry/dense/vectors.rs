@@ -97,18 +97,18 @@ impl Vectors<'_> {
 }
 
 /// Measures from one vector to others by direct differences.
-pub(super) struct Ruler {
+pub(super) struct ExactDistance {
     anchor: Vec<f64>,
     offset: Vec<f64>,
     difference: Vec<f64>,
 }
 
-impl Ruler {
+impl ExactDistance {
     pub fn new(dim: usize) -> Self {
         Self { anchor: vec![0.0; dim], offset: Vec::new(), difference: vec![0.0; dim] }
     }
 
-    pub fn from(&mut self, vectors: &Vectors<'_>, index: usize) -> &mut Self {
+    pub fn start_at(&mut self, vectors: &Vectors<'_>, index: usize) -> &mut Self {
         vectorized(
             vectors.space.level,
             #[inline(always)]

@@ -11,7 +11,7 @@ use crate::base::fixed::Fixed;
 use crate::base::note::Note;
 use crate::dataset::Clustering;
 use crate::evidence::{PointEvidence, Silhouettes};
-use crate::geometry::groups::{Groups, Surroundings};
+use crate::geometry::groups::{Groups, SilhouetteTerms};
 use crate::geometry::{Distance, Points, Space};
 use crate::labels::{Column, OwnedLabel};
 use crate::metrics::{Needs, Parameters, Scores};
@@ -51,7 +51,7 @@ impl Space<'_> {
             notes.push(Note::SampledPoints { sample: sample.positions.len(), points: groups.points() });
         }
         scores.note_undefined(&mut notes);
-        let singletons = groups.clusters() - groups.plural;
+        let singletons = groups.clusters() - groups.non_singletons;
         if 2 * singletons > groups.clusters()
             && metrics.iter().any(|metric| metric.needs() == Needs::Coordinates)
         {
@@ -124,7 +124,7 @@ fn cluster_ratings(
         let cluster = cluster_at(members[0]);
         let terms = &silhouettes.terms[start..start + members.len()];
         start += members.len();
-        let mut values: Vec<f64> = terms.iter().map(Surroundings::silhouette).collect();
+        let mut values: Vec<f64> = terms.iter().map(SilhouetteTerms::silhouette).collect();
         values.sort_unstable_by(f64::total_cmp);
         ratings.push(ClusterRating {
             label: label(cluster),
@@ -140,7 +140,7 @@ fn cluster_ratings(
 }
 
 /// The cluster that is nearest to most of these points; of several, the one that comes first.
-fn commonest_nearest(terms: &[Surroundings]) -> usize {
+fn commonest_nearest(terms: &[SilhouetteTerms]) -> usize {
     let mut nearest: Vec<u32> = terms.iter().map(|terms| terms.nearest_cluster).collect();
     nearest.sort_unstable();
     let commonest = nearest.chunk_by(|a, b| a == b).rev().max_by_key(|alike| alike.len());
