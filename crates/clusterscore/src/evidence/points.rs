@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 
 use crate::base::fixed::Fixed;
-use crate::geometry::groups::{Groups, SilhouetteTerms};
-use crate::geometry::space::{ClusterMoments, Geometry, worse_ratio};
+use crate::geometry::{
+    ClusterMoments, DistanceRow, Extremes, Geometry, Groups, SilhouetteTerms, map_distance_rows, worse_ratio,
+};
 
 /// One labeling of the points. Nothing is measured until a formula asks for it.
 pub(crate) struct PointEvidence<'a> {
     pub groups: &'a Groups,
-    pub geometry: &'a dyn Geometry,
+    geometry: &'a dyn Geometry,
     /// The positions whose silhouettes count, in order: all, or a sample.
     positions: Vec<u32>,
     /// The geometry measures lengths in the points' own unit times this.
@@ -18,8 +19,8 @@ pub(crate) struct PointEvidence<'a> {
 }
 
 impl<'a> PointEvidence<'a> {
-    pub fn new(groups: &'a Groups, geometry: &'a dyn Geometry, positions: Vec<u32>, scale: f64) -> Self {
-        Self { groups, geometry, positions, scale, silhouettes: OnceCell::new() }
+    pub fn new(geometry: &'a dyn Geometry, positions: Vec<u32>, scale: f64) -> Self {
+        Self { groups: geometry.groups(), geometry, positions, scale, silhouettes: OnceCell::new() }
     }
 
     pub fn silhouettes(&self) -> &Silhouettes {
@@ -27,7 +28,7 @@ impl<'a> PointEvidence<'a> {
             let measured = self
                 .positions
                 .partition_point(|&position| (position as usize) < self.groups.non_singleton_points());
-            let terms = self.geometry.silhouette_terms(&self.positions[..measured]);
+            let terms = self.geometry.nearest_clusters(&self.positions[..measured]);
             Silhouettes { positions: self.positions.clone(), terms }
         })
     }
@@ -43,7 +44,7 @@ impl<'a> PointEvidence<'a> {
 
     /// `None` where the points have no coordinates.
     pub fn moments(&self) -> Option<Moments<'_>> {
-        Some(Moments { groups: self.groups, centres: self.geometry.moments()?, scale: self.scale })
+        Some(Moments { groups: self.groups, moments: self.geometry.moments()?, scale: self.scale })
     }
 }
 
@@ -71,25 +72,32 @@ pub(crate) struct Distances<'a> {
     geometry: &'a dyn Geometry,
 }
 
-/// Two distances, in one unit.
-pub(crate) struct Extremes {
-    /// The least between points of different clusters.
-    pub narrowest_gap: f64,
-    /// The greatest within a cluster.
-    pub widest_cluster: f64,
-}
-
 impl Distances<'_> {
+    /// Maps each point's distances to all points through `read`, on all threads. The results are by position.
+    ///
+    /// The distances are the true ones times a constant, so only their order and their ratios mean anything.
+    pub fn map_rows<R: Send>(&self, read: impl Fn(DistanceRow<'_>) -> R + Sync) -> Vec<R> {
+        let groups = self.geometry.groups();
+        let positions: Vec<u32> = (0..groups.points() as u32).collect();
+        map_distance_rows(self.geometry.distances().as_ref(), groups, &positions, read)
+    }
+
     pub fn extremes(&self) -> Extremes {
-        let [narrowest_gap, widest_cluster] = self.geometry.extremes();
-        Extremes { narrowest_gap, widest_cluster }
+        if let Some(extremes) = self.geometry.search_extremes() {
+            return extremes;
+        }
+        let of_each_point = self.map_rows(|row| Extremes {
+            narrowest_gap: row.to_other_clusters().fold(f64::INFINITY, f64::min),
+            widest_cluster: row.to_cluster(row.own_cluster()).iter().copied().fold(0.0, f64::max),
+        });
+        of_each_point.into_iter().fold(Extremes::EMPTY, Extremes::merge)
     }
 }
 
 /// How the points lie around their centroids. Lengths are in a unit in which no square overflows.
 pub(crate) struct Moments<'a> {
     groups: &'a Groups,
-    centres: &'a dyn ClusterMoments,
+    moments: &'a dyn ClusterMoments,
     scale: f64,
 }
 
@@ -109,23 +117,23 @@ impl Moments<'_> {
 
     /// The mean distance from a cluster's points to its centroid.
     pub fn radius(&self, cluster: usize) -> f64 {
-        self.centres.spreads()[cluster].radius
+        self.moments.spreads()[cluster].radius
     }
 
     /// The sum over the points of the squared distance to their centroid.
     pub fn within(&self) -> f64 {
-        let spreads = self.centres.spreads().iter().enumerate();
+        let spreads = self.moments.spreads().iter().enumerate();
         spreads.map(|(cluster, spread)| spread.variance * self.groups.size(cluster) as f64).sum()
     }
 
     /// The sum over the points of the squared distance from their centroid to the overall mean.
     pub fn between(&self) -> f64 {
-        self.centres.between()
+        self.moments.between()
     }
 
     /// The mean over the clusters of the greatest (radius + other radius) / distance between the centroids.
     pub fn mean_worst_overlap(&self) -> f64 {
-        let ratios = self.centres.worst_overlaps();
+        let ratios = self.moments.worst_overlaps();
         let worst = ratios.iter().copied().fold(0.0, worse_ratio);
         if worst.is_finite() { ratios.iter().sum::<f64>() / self.clusters() } else { worst }
     }

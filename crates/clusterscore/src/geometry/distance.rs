@@ -26,3 +26,23 @@ impl Distance {
         matches!(self, Self::SquaredEuclidean | Self::Cosine)
     }
 }
+
+/// What is computed between two scaled vectors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Measure {
+    Squared,
+    Euclidean,
+    Manhattan,
+}
+
+impl Measure {
+    /// The cheapest one that orders pairs as `distance` does.
+    pub fn ranking(distance: Distance) -> Self {
+        if distance == Distance::Manhattan { Self::Manhattan } else { Self::Squared }
+    }
+
+    /// The one that is a constant multiple of `distance`.
+    pub fn proportional_to(distance: Distance) -> Self {
+        if distance == Distance::Euclidean { Self::Euclidean } else { Self::ranking(distance) }
+    }
+}

@@ -1,4 +1,4 @@
-//! Where a sweep's edges come from.
+//! Graphs of scored pairs, which a sweep reads.
 
 use std::ops::Range;
 
@@ -51,6 +51,15 @@ impl Edge {
     }
 }
 
+/// A nearest-neighbour graph.
+#[derive(Clone, Debug)]
+pub struct Neighbours {
+    /// Each point's edges in turn, nearest first.
+    pub edges: Vec<Edge>,
+    /// Similarity under cosine, and otherwise distance.
+    pub scoring: Scoring,
+}
+
 /// A list of edges that can be read many times, a range at a time, without being copied whole.
 pub trait Edges: Sync {
     /// The number of entries, padding included.
@@ -68,11 +77,12 @@ impl Edges for Vec<Edge> {
     }
 
     fn read<'a>(&'a self, range: Range<usize>, items: usize, _: &'a mut Vec<Edge>) -> Result<&'a [Edge]> {
-        let unsound = |edge: &Edge| edge.source.max(edge.target) as usize >= items || edge.score.is_nan();
-        if let Some(row) = range.clone().find(|&row| unsound(&self[row])) {
-            let Edge { source, target, score } = self[row];
-            Edge::checked(source.into(), target.into(), score, items)
-                .map_err(|error| error.at(format!("edge {row}")))?;
+        for (row, edge) in range.clone().zip(&self[range.clone()]) {
+            // This quick test finds the edges that `Edge::checked` refuses, and that gives the cause.
+            if edge.source.max(edge.target) as usize >= items || edge.score.is_nan() {
+                Edge::checked(edge.source.into(), edge.target.into(), edge.score, items)
+                    .map_err(|error| error.at(format!("edge {row}")))?;
+            }
         }
         Ok(&self[range])
     }

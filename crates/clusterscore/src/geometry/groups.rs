@@ -10,37 +10,43 @@ use crate::base::note::Note;
 use crate::base::side::Side;
 use crate::dataset::{Clustering, Partition, Rules, UNSCORED};
 
-/// A point's place in `members.values` is its position.
+/// The scored points in order of cluster.
+///
+/// A point's *row* is its place in the input, and its *position* is its place in this order. So each cluster is
+/// a range of positions. Clusters are numbered from the largest, so singletons come last.
 pub(crate) struct Groups {
-    /// The rows of each cluster, largest cluster first, so singletons come last.
+    /// The rows of each cluster. `members.values` has the row at each position.
     pub members: Buckets<u32>,
     /// The cluster at each position.
-    pub cluster_at: Vec<u32>,
-    /// The clusters of two or more.
+    cluster_at: Vec<u32>,
+    /// The number of clusters of two or more points.
     pub non_singletons: usize,
 }
 
 impl Groups {
     pub fn new(clustering: &Clustering, rules: Rules, notes: &mut Vec<Note>) -> Result<Self> {
-        let Partition { group_of: codes, groups: count, .. } =
-            Partition::new(clustering, rules, Side::Pred, notes)?;
-        let scored = (0u32..).zip(&codes).filter(|entry| *entry.1 != UNSCORED);
-        let by_code = Buckets::new(count, scored.map(|(row, &code)| (code, row)));
-        let mut clusters: Vec<&[u32]> = by_code.iter().filter(|rows| !rows.is_empty()).collect();
+        let partition = Partition::new(clustering, rules, Side::Pred, notes)?;
+        let scored = partition.group_of.iter().copied().zip(0u32..).filter(|&(group, _)| group != UNSCORED);
+        let rows_by_group = Buckets::new(partition.groups, scored);
+        let mut clusters: Vec<&[u32]> = rows_by_group.iter().filter(|rows| !rows.is_empty()).collect();
         clusters.sort_unstable_by_key(|rows| (Reverse(rows.len()), rows[0]));
-        let (points, name) = (by_code.values.len(), &clustering.items.origin.name);
+
+        let points = partition.scored;
         if clusters.len() < 2 {
-            return Err(GeometryError::TooFewClusters { name: name.to_string() }.into());
+            return Err(GeometryError::TooFewClusters { name: clustering.name().into() }.into());
         }
         if clusters.len() == points {
-            return Err(GeometryError::OnlySingletons { name: name.to_string(), points }.into());
+            return Err(GeometryError::OnlySingletons { name: clustering.name().into(), points }.into());
         }
-        let (mut members, mut cluster_at) = (Buckets::empty(), Vec::with_capacity(points));
+
+        let mut members = Buckets::empty();
+        let mut cluster_at = Vec::with_capacity(points);
         for (cluster, rows) in (0..).zip(&clusters) {
             members.push(rows.iter().copied());
             cluster_at.resize(members.values.len(), cluster);
         }
-        Ok(Self { members, cluster_at, non_singletons: clusters.partition_point(|rows| rows.len() > 1) })
+        let non_singletons = clusters.partition_point(|rows| rows.len() > 1);
+        Ok(Self { members, cluster_at, non_singletons })
     }
 
     pub fn points(&self) -> usize {
@@ -51,6 +57,17 @@ impl Groups {
         self.members.len()
     }
 
+    #[inline(always)]
+    pub fn cluster_of(&self, position: usize) -> usize {
+        self.cluster_at[position] as usize
+    }
+
+    #[inline(always)]
+    pub fn row_at(&self, position: usize) -> usize {
+        self.members.values[position] as usize
+    }
+
+    /// The positions of a cluster's members.
     #[inline]
     pub fn range(&self, cluster: usize) -> Range<usize> {
         self.members.range(cluster)
@@ -66,46 +83,12 @@ impl Groups {
         self.range(self.non_singletons - 1).end
     }
 
-    /// The positions of `within`, cut at the clusters' ends.
+    /// Each cluster that has positions in `within`, with those positions.
     pub fn segments(&self, within: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> + Clone {
-        let clusters = self.cluster_at[within.start] as usize..self.cluster_at[within.end - 1] as usize + 1;
+        let clusters = self.cluster_of(within.start)..self.cluster_of(within.end - 1) + 1;
         clusters.map(move |cluster| {
             let whole = self.range(cluster);
             (cluster, whole.start.max(within.start)..whole.end.min(within.end))
         })
-    }
-}
-
-/// A point's mean distances to its own cluster and to the nearest other.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SilhouetteTerms {
-    pub own: f64,
-    pub nearest: f64,
-    pub nearest_cluster: u32,
-}
-
-impl SilhouetteTerms {
-    pub const EMPTY: Self = Self { own: 0.0, nearest: f64::INFINITY, nearest_cluster: u32::MAX };
-
-    /// Takes in the sum of the distances from the point at `position` to a whole cluster.
-    #[inline(always)]
-    pub fn add_cluster(&mut self, groups: &Groups, position: usize, cluster: usize, sum: f64) {
-        let size = groups.size(cluster);
-        if groups.cluster_at[position] as usize == cluster {
-            self.own = sum / (size - 1).max(1) as f64;
-        } else {
-            self.offer(sum / size as f64, cluster as u32);
-        }
-    }
-
-    #[inline(always)]
-    pub fn offer(&mut self, mean: f64, cluster: u32) {
-        if (mean, cluster) < (self.nearest, self.nearest_cluster) {
-            (self.nearest, self.nearest_cluster) = (mean, cluster);
-        }
-    }
-
-    pub fn silhouette(&self) -> f64 {
-        crate::base::fixed::ratio_or(self.nearest - self.own, self.nearest.max(self.own), 0.0)
     }
 }

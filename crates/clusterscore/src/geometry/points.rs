@@ -1,26 +1,53 @@
 //! The points as they were given.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::error::GeometryError;
-use crate::base::error::{Error, Result};
-use crate::base::origin::Origin;
-use crate::dataset::Items;
+use crate::base::error::Result;
+use crate::base::origin::{Origin, RowUnit};
+use crate::dataset::{Items, note_coverage};
 use crate::labels::{Column, Label, LabelList};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Values<'a> {
+pub(super) enum Values<'a> {
     Single(Cow<'a, [f32]>),
     Double(Cow<'a, [f64]>),
-    Sparse { starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64> },
+    Sparse(SparseMatrix),
+}
+
+/// Compressed sparse rows.
+#[derive(Clone, Debug)]
+pub(super) struct SparseMatrix {
+    starts: Vec<usize>,
+    pub columns: Vec<u32>,
+    pub values: Vec<f64>,
+}
+
+impl SparseMatrix {
+    /// Where a row's entries are in `columns` and `values`.
+    #[inline(always)]
+    pub fn range(&self, row: usize) -> Range<usize> {
+        self.starts[row]..self.starts[row + 1]
+    }
+
+    fn is_well_formed(&self, dim: usize) -> bool {
+        if self.starts.is_empty() || self.columns.len() != self.values.len() {
+            return false;
+        }
+        (0..self.starts.len() - 1).all(|row| {
+            let Some(columns) = self.columns.get(self.range(row)) else { return false };
+            columns.is_sorted_by(|a, b| a < b) && columns.last().is_none_or(|&last| (last as usize) < dim)
+        })
+    }
 }
 
 /// A matrix with one row for each item, borrowed or owned.
 #[derive(Clone, Debug)]
 pub struct Points<'a> {
-    pub(crate) values: Values<'a>,
-    pub(crate) dim: usize,
+    pub(super) values: Values<'a>,
+    pub(super) dim: usize,
     /// The item of each row.
     #[doc(hidden)]
     pub items: Items,
@@ -41,16 +68,11 @@ impl<'a> Points<'a> {
 
     /// Compressed sparse rows: row i is the entries `starts[i]..starts[i + 1]`, by rising column.
     pub fn from_sparse(starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64>, dim: usize) -> Result<Self> {
-        let is_row = |ends: &[usize]| {
-            let row = columns.get(ends[0]..ends[1]);
-            row.is_some_and(|row| {
-                row.is_sorted_by(|a, b| a < b) && row.last().is_none_or(|&last| (last as usize) < dim)
-            })
-        };
-        if starts.is_empty() || columns.len() != values.len() || !starts.windows(2).all(is_row) {
+        let matrix = SparseMatrix { starts, columns, values };
+        if !matrix.is_well_formed(dim) {
             return Err(GeometryError::MalformedSparse { dim }.into());
         }
-        Self::new(starts.len() - 1, dim, Values::Sparse { starts, columns, values })
+        Self::new(matrix.starts.len() - 1, dim, Values::Sparse(matrix))
     }
 
     fn dense(len: usize, dim: usize, values: Values<'a>) -> Result<Self> {
@@ -61,11 +83,12 @@ impl<'a> Points<'a> {
     }
 
     fn new(rows: usize, dim: usize, values: Values<'a>) -> Result<Self> {
-        crate::dataset::note_coverage(rows as u64, rows as u64, &mut Vec::new())?;
+        // This refuses an input with no rows.
+        note_coverage(rows as u64, rows as u64, &mut Vec::new())?;
         if rows >= 1 << 31 {
             return Err(GeometryError::TooManyPoints.into());
         }
-        let origin = Origin::in_memory("the points").with_unit(crate::base::origin::RowUnit::Row);
+        let origin = Origin::in_memory("the points").with_unit(RowUnit::Row);
         Ok(Self { values, dim, items: Items::numbered(rows, origin) })
     }
 
@@ -73,12 +96,8 @@ impl<'a> Points<'a> {
     pub fn with_ids(mut self, ids: impl Into<Arc<LabelList>>) -> Result<Self> {
         let ids = ids.into();
         if ids.len() != self.rows() {
-            let origin = &self.items.origin;
-            return Err(origin.lengths_differ(
-                self.rows() as u64,
-                &Origin::in_memory("its list of ids"),
-                ids.len() as u64,
-            ));
+            let list = Origin::in_memory("its list of ids");
+            return Err(self.items.origin.lengths_differ(self.rows() as u64, &list, ids.len() as u64));
         }
         self.items.ids = Some(ids);
         Ok(self)
@@ -94,26 +113,39 @@ impl<'a> Points<'a> {
         self.dim
     }
 
-    /// Copies a dense row.
+    pub(super) fn is_sparse(&self) -> bool {
+        matches!(self.values, Values::Sparse(_))
+    }
+
+    /// Where a row is in the input, for messages.
+    pub(super) fn place(&self, row: usize) -> String {
+        self.items.origin.place(row)
+    }
+
+    /// Copies a dense row, passing each value through `convert`.
     #[inline(always)]
-    pub(crate) fn read(&self, row: usize, out: &mut [f64], convert: impl Fn(f64) -> f64) {
+    pub(super) fn read(&self, row: usize, out: &mut [f64], convert: impl Fn(f64) -> f64) {
         let range = row * self.dim..(row + 1) * self.dim;
         match &self.values {
             Values::Single(values) => {
-                out.iter_mut().zip(&values[range]).for_each(|(out, &x)| *out = convert(x.into()))
+                for (out, &x) in out.iter_mut().zip(&values[range]) {
+                    *out = convert(x.into());
+                }
             }
             Values::Double(values) => {
-                out.iter_mut().zip(&values[range]).for_each(|(out, &x)| *out = convert(x))
+                for (out, &x) in out.iter_mut().zip(&values[range]) {
+                    *out = convert(x);
+                }
             }
-            Values::Sparse { .. } => unreachable!("sparse points have their own geometry"),
+            Values::Sparse(_) => unreachable!("sparse points have their own geometry"),
         }
     }
 
     /// The largest magnitude in a row; NaN if it holds a NaN.
     #[inline(always)]
-    pub(crate) fn magnitude(&self, row: usize) -> f64 {
+    pub(super) fn magnitude(&self, row: usize) -> f64 {
         let range = row * self.dim..(row + 1) * self.dim;
-        // The bits of magnitudes order as the magnitudes do, with NaN on top.
+        // The bits of magnitudes order as the magnitudes do, with NaN on top. `f64::max` would skip a NaN.
         let of_doubles =
             |values: &[f64]| f64::from_bits(values.iter().fold(0, |most, x| most.max(x.abs().to_bits())));
         match &self.values {
@@ -121,26 +153,22 @@ impl<'a> Points<'a> {
                 f32::from_bits(values[range].iter().fold(0, |most, x| most.max(x.abs().to_bits()))).into()
             }
             Values::Double(values) => of_doubles(&values[range]),
-            Values::Sparse { starts, values, .. } => of_doubles(&values[starts[row]..starts[row + 1]]),
+            Values::Sparse(matrix) => of_doubles(&matrix.values[matrix.range(row)]),
         }
     }
 
-    /// A coordinate that holds the labels, where that can be no accident.
+    /// A coordinate that equals the labels in every row, which suggests that they were left among the features.
     pub(crate) fn column_equal_to(&self, labels: &dyn Column) -> Option<usize> {
+        // With few rows, or a single coordinate, a match can be innocent.
+        if self.rows() < 20 || !(2..1 << 16).contains(&self.dim) {
+            return None;
+        }
         let value = |at: usize| match &self.values {
             Values::Single(values) => Label::from(f64::from(values[at])),
             Values::Double(values) => Label::from(values[at]),
-            Values::Sparse { .. } => Label::Missing,
+            Values::Sparse(_) => Label::Missing,
         };
-        let is_equal = |&column: &usize| {
-            (0..self.items.len).all(|row| value(row * self.dim + column) == labels.label(row))
-        };
-        (self.items.len >= 20 && (2..1 << 16).contains(&self.dim))
-            .then(|| (0..self.dim).find(is_equal))
-            .flatten()
-    }
-
-    pub(crate) fn refuse_non_finite(&self, row: usize) -> Error {
-        GeometryError::NonFinite { place: self.items.origin.place(row) }.into()
+        (0..self.dim)
+            .find(|column| (0..self.rows()).all(|row| value(row * self.dim + column) == labels.label(row)))
     }
 }

@@ -1,153 +1,124 @@
-//! Work on whole rows of distances: precomputed ones, and those that sparse points yield.
+//! Distances that the caller computed.
 
-use super::dense::Neighbours;
+use super::edges::Edge;
 use super::error::GeometryError;
-use super::groups::{Groups, SilhouetteTerms};
-use super::points::Values;
-use super::space::{ClusterMoments, Geometry};
-use super::{Distance, Points};
+use super::groups::Groups;
+use super::interface::Geometry;
+use super::moments::ClusterMoments;
+use super::points::{Points, Values};
+use super::rows::{DISTANCES_PER_TASK, DistanceRows, map_rows};
 use crate::base::error::Result;
-use crate::base::job;
 use crate::base::parallel;
 use crate::dataset::{Clustering, Rules};
-use crate::geometry::edges::Edge;
-use crate::labels::Column;
 
-/// Maps each position's row of `width` values, which `fill` writes, through `read`.
-pub(super) fn map_rows<R: Send>(
-    positions: &[u32],
-    width: usize,
-    fill: impl Fn(usize, &mut [f64]) + Sync,
-    read: impl Fn(usize, &[f64]) -> R + Sync,
-) -> Vec<R> {
-    job::begin("Measuring distances", positions.len() as u64);
-    let tasks = positions.chunks(((1 << 17) / width).max(1));
-    let parts = parallel::map_with(
-        tasks,
-        || vec![0.0; width],
-        |row, positions| {
-            job::advance(positions.len() as u64);
-            let visit = |&position: &u32| {
-                fill(position as usize, row);
-                read(position as usize, row)
-            };
-            positions.iter().map(visit).collect::<Vec<R>>()
-        },
-    );
-    parts.into_iter().flatten().collect()
-}
+/// Sums of distances below this cannot overflow.
+const DISTANCE_LIMIT: f64 = 1e290;
 
-/// `fill` writes the distances from a position to every position.
-pub(super) fn silhouette_terms(
-    groups: &Groups,
-    positions: &[u32],
-    fill: impl Fn(usize, &mut [f64]) + Sync,
-) -> Vec<SilhouetteTerms> {
-    map_rows(positions, groups.points(), fill, |position, row| {
-        let mut seen = SilhouetteTerms::EMPTY;
-        for cluster in 0..groups.clusters() {
-            seen.add_cluster(
-                groups,
-                position,
-                cluster,
-                super::simd::lane_sum(&row[groups.range(cluster)], |x| x),
-            );
-        }
-        seen
-    })
-}
-
-pub(super) fn extremes(groups: &Groups, fill: impl Fn(usize, &mut [f64]) + Sync) -> [f64; 2] {
-    let positions: Vec<u32> = (0..groups.points() as u32).collect();
-    let rows = map_rows(&positions, groups.points(), fill, |position, row| {
-        let own = groups.range(groups.cluster_at[position] as usize);
-        let others = row[..own.start].iter().chain(&row[own.end..]);
-        [others.copied().fold(f64::INFINITY, f64::min), row[own].iter().copied().fold(0.0, f64::max)]
-    });
-    wider_extremes(rows)
-}
-
-pub(super) fn wider_extremes(parts: Vec<[f64; 2]>) -> [f64; 2] {
-    parts.into_iter().fold([f64::INFINITY, 0.0], |all, part| [all[0].min(part[0]), all[1].max(part[1])])
-}
-
-/// Rows of a distance matrix, from `first_row` on.
+/// One labeling of the items of a distance matrix.
+#[derive(Clone, Copy)]
 pub(super) struct Precomputed<'a> {
-    pub points: &'a Points<'a>,
-    pub first_row: usize,
-    pub groups: &'a Groups,
+    /// The rows of the matrix from `first_row` on.
+    block: &'a Points<'a>,
+    first_row: usize,
+    groups: &'a Groups,
 }
 
-impl Precomputed<'_> {
-    pub fn check(points: &Points<'_>) -> Result<()> {
-        let (name, rows) = (&points.items.origin.name, points.rows());
-        if matches!(points.values, Values::Sparse { .. }) {
-            return Err(GeometryError::SparseDistances.into());
-        }
-        if rows != points.dim {
-            return Err(GeometryError::NotSquare { name: name.to_string(), rows, columns: points.dim }.into());
-        }
-        check_rows(points, Some(0))
+impl<'a> Precomputed<'a> {
+    pub fn new(matrix: &'a Points<'a>, groups: &'a Groups) -> Self {
+        Self { block: matrix, first_row: 0, groups }
     }
-
-    fn fill(&self, position: usize, out: &mut [f64]) {
-        let rows = &self.groups.members.values;
-        let start = (rows[position] as usize - self.first_row) * self.points.dim;
-        let targets = out.iter_mut().zip(rows).map(|(out, &row)| (out, start + row as usize));
-        match &self.points.values {
-            Values::Single(values) => {
-                targets.for_each(|(out, index)| *out = f64::from(values[index]).max(0.0))
-            }
-            Values::Double(values) => targets.for_each(|(out, index)| *out = values[index].max(0.0)),
-            Values::Sparse { .. } => unreachable!("sparse distances are refused"),
-        }
-        out[position] = 0.0;
-    }
-}
-
-/// Allows for the rounding of whatever computed the distances. `diagonal` is the column of the first row's zero.
-fn check_rows(points: &Points<'_>, diagonal: Option<usize>) -> Result<()> {
-    let check = |values: &mut Vec<f64>, row: usize| {
-        let largest = points.magnitude(row);
-        if !largest.is_finite() {
-            return Err(points.refuse_non_finite(row));
-        }
-        let rounding = 100.0 * f64::from(f32::EPSILON) * largest;
-        points.read(row, values, |x| x);
-        let (place, least) = (|| points.items.origin.place(row), values.iter().copied().fold(0.0, f64::min));
-        let own = diagonal.map_or(0.0, |first| values[first + row]);
-        if own.abs() > rounding {
-            return Err(GeometryError::NonZeroDiagonal { place: place(), value: own }.into());
-        }
-        if least < -rounding {
-            return Err(GeometryError::NegativeDistance { place: place(), value: least }.into());
-        }
-        if largest >= 1e290 {
-            return Err(GeometryError::HugeDistance { place: place() }.into());
-        }
-        Ok(())
-    };
-    let tasks = parallel::pieces(0..points.rows(), (1 << 17) / points.dim.max(1));
-    let checked = parallel::map_with(
-        tasks,
-        || vec![0.0; points.dim],
-        |values, mut rows| rows.try_for_each(|row| check(values, row)),
-    );
-    checked.into_iter().collect()
 }
 
 impl Geometry for Precomputed<'_> {
-    fn silhouette_terms(&self, positions: &[u32]) -> Vec<SilhouetteTerms> {
-        silhouette_terms(self.groups, positions, |position, out| self.fill(position, out))
+    fn groups(&self) -> &Groups {
+        self.groups
     }
 
-    fn extremes(&self) -> [f64; 2] {
-        extremes(self.groups, |position, out| self.fill(position, out))
+    fn distances(&self) -> Box<dyn DistanceRows + '_> {
+        Box::new(*self)
     }
 
     fn moments(&self) -> Option<&dyn ClusterMoments> {
         None
     }
+}
+
+impl DistanceRows for Precomputed<'_> {
+    fn width(&self) -> usize {
+        self.groups.points()
+    }
+
+    fn fill(&self, positions: &[u32], out: &mut [f64]) {
+        let dim = self.block.dim;
+        let columns = &self.groups.members.values;
+        for (&position, out) in positions.iter().zip(out.chunks_exact_mut(self.width())) {
+            let start = (self.groups.row_at(position as usize) - self.first_row) * dim;
+            match &self.block.values {
+                Values::Single(values) => gather(&values[start..][..dim], columns, out),
+                Values::Double(values) => gather(&values[start..][..dim], columns, out),
+                Values::Sparse(_) => unreachable!("sparse distances are refused"),
+            }
+            out[position as usize] = 0.0;
+        }
+    }
+}
+
+/// Copies these columns of a row. A distance that rounding made negative becomes 0.
+fn gather<T: Copy + Into<f64>>(row: &[T], columns: &[u32], out: &mut [f64]) {
+    for (out, &column) in out.iter_mut().zip(columns) {
+        *out = row[column as usize].into().max(0.0);
+    }
+}
+
+/// Refuses what is not a square matrix of distances.
+pub(super) fn check_matrix(matrix: &Points<'_>) -> Result<()> {
+    if matrix.is_sparse() {
+        return Err(GeometryError::SparseDistances.into());
+    }
+    if matrix.rows() != matrix.dim {
+        let name = matrix.items.origin.name.to_string();
+        return Err(GeometryError::NotSquare { name, rows: matrix.rows(), columns: matrix.dim }.into());
+    }
+    check_rows(matrix, Diagonal::Checked)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Diagonal {
+    Checked,
+    Ignored,
+}
+
+fn check_rows(matrix: &Points<'_>, diagonal: Diagonal) -> Result<()> {
+    let tasks = parallel::pieces(0..matrix.rows(), DISTANCES_PER_TASK / matrix.dim.max(1));
+    let new_buffer = || vec![0.0; matrix.dim];
+    let checked = parallel::map_with(tasks, new_buffer, |buffer, rows| {
+        for row in rows {
+            check_row(matrix, row, diagonal, buffer)?;
+        }
+        Ok(())
+    });
+    checked.into_iter().collect()
+}
+
+fn check_row(matrix: &Points<'_>, row: usize, diagonal: Diagonal, buffer: &mut [f64]) -> Result<()> {
+    let largest = matrix.magnitude(row);
+    if !largest.is_finite() {
+        return Err(GeometryError::NonFinite { place: matrix.place(row) }.into());
+    }
+    // Whatever computed the distances may have rounded a 0 to something this large.
+    let rounding = 100.0 * f64::from(f32::EPSILON) * largest;
+    matrix.read(row, buffer, |x| x);
+    if diagonal == Diagonal::Checked && buffer[row].abs() > rounding {
+        return Err(GeometryError::NonZeroDiagonal { place: matrix.place(row), value: buffer[row] }.into());
+    }
+    let least = buffer.iter().copied().fold(0.0, f64::min);
+    if least < -rounding {
+        return Err(GeometryError::NegativeDistance { place: matrix.place(row), value: least }.into());
+    }
+    if largest >= DISTANCE_LIMIT {
+        return Err(GeometryError::HugeDistance { place: matrix.place(row) }.into());
+    }
+    Ok(())
 }
 
 /// The silhouettes of the items from `first_row` on, where each row of `block` holds one item's distances to
@@ -158,40 +129,54 @@ pub fn silhouettes_of_block(
     clustering: &Clustering,
     rules: Rules,
 ) -> Result<Vec<f64>> {
-    let items = clustering.labels.len();
-    if block.dim != items || first_row + block.rows() > items || matches!(block.values, Values::Sparse { .. })
-    {
+    let items = clustering.len();
+    let rows = first_row..first_row + block.rows();
+    if block.dim != items || rows.end > items || block.is_sparse() {
         return Err(GeometryError::MalformedBlock { items }.into());
     }
-    check_rows(block, None)?;
+    check_rows(block, Diagonal::Ignored)?;
+
     let groups = Groups::new(clustering, rules, &mut Vec::new())?;
-    let index = |position: u32| (groups.members.values[position as usize] as usize).wrapping_sub(first_row);
-    let positions: Vec<u32> = (0..groups.non_singleton_points() as u32)
-        .filter(|&position| index(position) < block.rows())
-        .collect();
-    let mut values = vec![0.0; block.rows()];
-    for (&position, seen) in positions
-        .iter()
-        .zip(Precomputed { points: block, first_row, groups: &groups }.silhouette_terms(&positions))
-    {
-        values[index(position)] = seen.silhouette();
+    let in_block = |&position: &u32| rows.contains(&groups.row_at(position as usize));
+    let positions: Vec<u32> = (0..groups.non_singleton_points() as u32).filter(in_block).collect();
+    let terms = Precomputed { block, first_row, groups: &groups }.nearest_clusters(&positions);
+    let mut silhouettes = vec![0.0; block.rows()];
+    for (&position, terms) in positions.iter().zip(terms) {
+        silhouettes[groups.row_at(position as usize) - first_row] = terms.silhouette();
     }
-    Ok(values)
+    Ok(silhouettes)
 }
 
-pub(super) fn neighbours(points: &Points<'_>, k: usize) -> Neighbours {
-    let rows: Vec<u32> = (0..points.rows() as u32).collect();
-    let lists = map_rows(
-        &rows,
-        points.dim,
-        |row, out| points.read(row, out, |x| x),
-        |row, distances| {
-            let edge = |(target, &score): (u32, &f64)| Edge { source: row as u32, target, score };
-            let mut edges: Vec<Edge> =
-                (0..).zip(distances).map(edge).filter(|edge| edge.source != edge.target).collect();
-            edges.sort_by(|a, b| a.score.total_cmp(&b.score));
-            edges[..k].to_vec()
-        },
-    );
-    Neighbours::new(lists.concat(), Distance::Precomputed)
+/// A matrix in the order of its input.
+struct InputRows<'a> {
+    matrix: &'a Points<'a>,
+}
+
+impl DistanceRows for InputRows<'_> {
+    fn width(&self) -> usize {
+        self.matrix.dim
+    }
+
+    fn fill(&self, rows: &[u32], out: &mut [f64]) {
+        for (&row, out) in rows.iter().zip(out.chunks_exact_mut(self.width())) {
+            self.matrix.read(row as usize, out, |x| x);
+        }
+    }
+}
+
+/// The edges from each item in turn to its `k` nearest, nearest first.
+pub(super) fn neighbours(matrix: &Points<'_>, k: usize) -> Vec<Edge> {
+    let rows: Vec<u32> = (0..matrix.rows() as u32).collect();
+    let lists = map_rows(&InputRows { matrix }, &rows, |row, distances| {
+        let source = row as u32;
+        let mut edges = Vec::with_capacity(distances.len());
+        for (target, &score) in (0..).zip(distances) {
+            if target != source {
+                edges.push(Edge { source, target, score });
+            }
+        }
+        edges.sort_by(|a, b| a.score.total_cmp(&b.score));
+        edges[..k].to_vec()
+    });
+    lists.concat()
 }

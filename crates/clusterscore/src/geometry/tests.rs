@@ -6,6 +6,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::dense::Dense;
 use super::groups::Groups;
+use super::scaled::ScaledPoints;
 use super::{Distance, Points, Space};
 use crate::tasks::internal::InternalOptions;
 use crate::{Clustering, Job, Rules, Selection};
@@ -148,8 +149,9 @@ fn pruned_and_plain_silhouettes_equal_the_definition_at_every_level() {
         let positions: Vec<u32> = (0..groups.non_singleton_points() as u32).collect();
         for (points, tolerance) in sample.points().iter().zip([1e-5, 1e-9]) {
             for level in levels() {
-                let space = Space { level, ..Space::new(points, kind).unwrap() };
-                let dense = Dense::new(&space, &groups);
+                let mut scaled = ScaledPoints::new(points, kind).unwrap();
+                scaled.level = level;
+                let dense = Dense::new(&scaled, &groups);
                 let plain = (!kind.is_squared()).then(|| dense.by_all_pairs(&positions));
                 for found in [dense.by_pruning(&positions, f64::INFINITY), plain].into_iter().flatten() {
                     for (seen, &row) in found.iter().zip(&groups.members.values) {

@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use super::Dense;
-use super::tiles::{Block, Measure, Panel, Tiles, indices};
-use crate::geometry::groups::{Groups, SilhouetteTerms};
+use super::clustered::Dense;
+use super::tiles::{Block, Panel, Tiles, indices};
+use crate::base::{job, parallel};
+use crate::geometry::distance::Measure;
+use crate::geometry::groups::Groups;
+use crate::geometry::silhouette::SilhouetteTerms;
 use crate::geometry::simd::{Real, lane_sum, vectorized};
-
-use crate::base::job;
-use crate::base::parallel;
 
 #[derive(Clone, Copy)]
 struct Running {
@@ -65,7 +65,7 @@ enum Task<'a, T> {
 
 pub(super) fn silhouette_terms<T: Real>(dense: &Dense<'_>) -> Vec<SilhouetteTerms> {
     let (groups, points) = (dense.groups, dense.groups.points());
-    let tiles = Tiles::<T>::new(dense.points, dense.points, Measure::summed(dense.space.distance));
+    let tiles = Tiles::<T>::new(dense.points, dense.points, Measure::proportional_to(dense.scaled.distance));
     let width = tiles.width();
     let mut running = vec![Running { seen: SilhouetteTerms::EMPTY, sum: 0.0 }; points];
     job::begin("Measuring distances", (1..=points.div_ceil(width) as u64).sum());
@@ -111,7 +111,7 @@ pub(super) fn silhouette_terms<T: Real>(dense: &Dense<'_>) -> Vec<SilhouetteTerm
                 .for_each(|(point, seen)| point.seen.offer(seen.nearest, seen.nearest_cluster));
         }
         vectorized(
-            dense.space.level,
+            dense.scaled.level,
             #[inline(always)]
             || {
                 for ((position, point), distances) in
@@ -137,10 +137,10 @@ fn meet<T: Real>(
     let (mut sums, mut learnt) = (vec![0.0; width], Columns { open: Vec::new(), nearest: Vec::new() });
     tiles.scan(block, indices(first..end), panel, &mut |row, distances| {
         vectorized(
-            dense.space.level,
+            dense.scaled.level,
             #[inline(always)]
             || {
-                let (position, cluster) = (first + row, groups.cluster_at[first + row] as usize);
+                let (position, cluster) = (first + row, groups.cluster_of(first + row));
                 rows[row].add_row(groups, position, &panel.range, distances);
                 sums.iter_mut().zip(distances).for_each(|(sum, &distance)| *sum += distance.into());
                 let members = groups.range(cluster);

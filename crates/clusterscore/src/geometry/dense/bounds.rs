@@ -5,13 +5,11 @@
 //! have mean E and a variance of at most (2c√λ + s)², which is at most E(4λ + s²/v). By Hölder's inequality the
 //! squared mean distance is at least E - (4λ + s²/v), and by Jensen's it is at least E - v and at most E.
 
-use super::Dense;
+use super::clustered::Dense;
 use super::kernel::{Kernel, Packed, ROWS, Term, Tile};
 use super::vectors::ExactDistance;
+use crate::base::{job, parallel};
 use crate::geometry::simd::{lane_sum, vectorized};
-
-use crate::base::job;
-use crate::base::parallel;
 
 /// Covers the rounding of single-precision products.
 const SAFETY: f64 = 1.01;
@@ -53,7 +51,7 @@ fn scatter(dense: &Dense<'_>, cluster: usize, variance: f64) -> Vec<f32> {
     let mut centred = |positions: std::ops::Range<usize>| {
         let mut values = Vec::with_capacity(positions.len() * dim);
         vectorized(
-            dense.space.level,
+            dense.scaled.level,
             #[inline(always)]
             || {
                 for position in positions {
@@ -89,7 +87,7 @@ fn largest_share(matrix: Vec<f32>, side: usize, dense: &Dense<'_>) -> f64 {
 fn times_transpose(mut matrix: Vec<f32>, dim: usize, dense: &Dense<'_>) -> Vec<f32> {
     let (rows, kernel) = (
         matrix.len() / dim,
-        Kernel { level: dense.space.level, term: Term::Product, root: false, guard: 0.0, dim },
+        Kernel { level: dense.scaled.level, term: Term::Product, root: false, guard: 0.0, dim },
     );
     let mut packed = Packed::new(&kernel, rows);
     matrix.chunks(dim).enumerate().for_each(|(column, values)| packed.set(column, values.iter().copied()));

@@ -3,14 +3,13 @@
 use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
-use super::tiles::{Measure, Panel, Tiles, indices};
+use super::tiles::{Panel, Tiles, indices};
 use super::vectors::{ExactDistance, Vectors, add_times};
+use crate::base::{job, parallel};
+use crate::geometry::distance::Measure;
 use crate::geometry::groups::Groups;
+use crate::geometry::moments::{ClusterMoments, Spread, overlap_ratio, worse_ratio};
 use crate::geometry::simd::{Threshold, for_each_passing, lane_sum, vectorized};
-use crate::geometry::space::{ClusterMoments, Spread, overlap_ratio, worse_ratio};
-
-use crate::base::job;
-use crate::base::parallel;
 
 /// Queries that are loaded once and then meet every panel of centroids.
 pub(super) const QUERIES: usize = 192;
@@ -25,7 +24,7 @@ pub(super) struct Centroids<'a> {
 
 impl<'a> Centroids<'a> {
     pub fn new(points: Vectors<'a>, groups: &'a Groups) -> Self {
-        let (dim, level) = (points.dim(), points.space.level);
+        let (dim, level) = (points.dim(), points.scaled.level);
         let tasks = || parallel::pieces(0..groups.non_singleton_points(), ((1 << 19) / dim).max(64));
         job::begin("Finding centroids", 2 * tasks().len() as u64);
         let sums = parallel::map(tasks(), |positions| {
@@ -50,7 +49,7 @@ impl<'a> Centroids<'a> {
         });
         let mut offsets = vec![0.0; groups.non_singletons * dim];
         for (positions, sums) in tasks().zip(sums) {
-            add_times(&mut offsets[groups.cluster_at[positions.start] as usize * dim..], &sums, 1.0);
+            add_times(&mut offsets[groups.cluster_of(positions.start) * dim..], &sums, 1.0);
         }
         for (cluster, offset) in offsets.chunks_mut(dim).enumerate() {
             let size = groups.size(cluster) as f64;
@@ -60,10 +59,7 @@ impl<'a> Centroids<'a> {
         let mut centroids =
             Self { points, groups, anchors, offsets, spreads: vec![Spread::default(); groups.clusters()] };
         for (cluster, part) in parallel::map(tasks(), |positions| centroids.spreads_of(positions)).concat() {
-            let whole = &mut centroids.spreads[cluster];
-            whole.radius += part.radius;
-            whole.variance += part.variance;
-            whole.fourth_moment += part.fourth_moment;
+            centroids.spreads[cluster].merge(part);
         }
         centroids
     }
@@ -84,7 +80,7 @@ impl<'a> Centroids<'a> {
     }
 
     pub fn vectors(&self) -> Vectors<'_> {
-        Vectors { space: self.points.space, rows: &self.anchors, offsets: &self.offsets }
+        Vectors { scaled: self.points.scaled, rows: &self.anchors, offsets: &self.offsets }
     }
 
     /// Every centroid, packed around one centre, which is returned too.
@@ -133,7 +129,7 @@ impl ClusterMoments for Centroids<'_> {
         let (mut exact, mut mean, mut sum) = (ExactDistance::new(dim), vec![0.0; dim], 0.0);
         exact.start_at(&vectors, 0);
         vectorized(
-            vectors.space.level,
+            vectors.scaled.level,
             #[inline(always)]
             || {
                 for cluster in 0..vectors.len() {
@@ -177,7 +173,7 @@ impl ClusterMoments for Centroids<'_> {
                     }
                     let threshold = Threshold { factor: factor(*worst), shift: self.spreads[cluster].radius };
                     for_each_passing(
-                        vectors.space.level,
+                        vectors.scaled.level,
                         gaps,
                         &radii[panel.range.clone()],
                         threshold,

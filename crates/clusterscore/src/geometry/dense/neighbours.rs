@@ -3,35 +3,16 @@
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::tiles::{Measure, Tiles, indices};
+use super::tiles::{Tiles, indices};
 use super::vectors::{ExactDistance, Vectors};
-use crate::geometry::edges::{Edge, Scoring};
+use crate::base::{job, parallel};
+use crate::geometry::distance::{Distance, Measure};
+use crate::geometry::edges::Edge;
+use crate::geometry::scaled::ScaledPoints;
 use crate::geometry::simd::{Real, Threshold, for_each_passing};
-use crate::geometry::{Distance, Space};
-
-use crate::base::job;
-use crate::base::parallel;
 
 /// Neighbours kept beyond those asked for, since the final order is settled in double precision.
 const SPARE: usize = 4;
-
-/// A nearest-neighbour graph.
-#[derive(Clone, Debug)]
-pub struct Neighbours {
-    /// Each point's edges in turn, nearest first.
-    pub edges: Vec<Edge>,
-    /// Similarity under cosine, and otherwise distance.
-    pub scoring: Scoring,
-}
-
-impl Neighbours {
-    pub(in crate::geometry) fn new(edges: Vec<Edge>, distance: Distance) -> Self {
-        Self {
-            edges,
-            scoring: if distance == Distance::Cosine { Scoring::Similarity } else { Scoring::Distance },
-        }
-    }
-}
 
 /// The best candidates of one panel's points. A key is the bits of a distance, then a row.
 struct Shortlists {
@@ -91,7 +72,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 fn shortlist<T: Real>(points: Vectors<'_>, keep: usize) -> Vec<(Range<usize>, Shortlists)> {
     let (tiles, level) =
-        (Tiles::<T>::new(points, points, Measure::ranking(points.space.distance)), points.space.level);
+        (Tiles::<T>::new(points, points, Measure::ranking(points.scaled.distance)), points.scaled.level);
     let panels: Vec<Range<usize>> = parallel::pieces(0..points.len(), tiles.width()).collect();
     let lists: Vec<_> = panels.iter().map(|panel| Mutex::new(Shortlists::new(panel.len(), keep))).collect();
     let zeros = vec![T::default(); tiles.width()];
@@ -143,15 +124,18 @@ fn shortlist<T: Real>(points: Vectors<'_>, keep: usize) -> Vec<(Range<usize>, Sh
         .collect()
 }
 
-pub(in crate::geometry) fn neighbours(space: &Space<'_>, k: usize) -> Neighbours {
-    let rows: Vec<u32> = indices(0..space.points.rows()).collect();
-    let points = Vectors { space, rows: &rows, offsets: &[] };
-    let lists =
-        if space.single { shortlist::<f32>(points, k + SPARE) } else { shortlist::<f64>(points, k + SPARE) };
-    let score = |distance: f64| match space.distance {
-        Distance::Cosine => 1.0 - distance / space.scale / space.scale / 2.0,
-        Distance::SquaredEuclidean => distance / space.scale / space.scale,
-        _ => distance / space.scale,
+pub(in crate::geometry) fn neighbours(scaled: &ScaledPoints<'_>, k: usize) -> Vec<Edge> {
+    let rows: Vec<u32> = indices(0..scaled.points.rows()).collect();
+    let points = Vectors { scaled, rows: &rows, offsets: &[] };
+    let lists = if scaled.single_precision {
+        shortlist::<f32>(points, k + SPARE)
+    } else {
+        shortlist::<f64>(points, k + SPARE)
+    };
+    let score = |distance: f64| match scaled.distance {
+        Distance::Cosine => 1.0 - distance / scaled.scale / scaled.scale / 2.0,
+        Distance::SquaredEuclidean => distance / scaled.scale / scaled.scale,
+        _ => distance / scaled.scale,
     };
     let mut edges = vec![Edge::default(); rows.len() * k];
     job::begin("Scoring neighbours", lists.len() as u64);
@@ -173,5 +157,5 @@ pub(in crate::geometry) fn neighbours(space: &Space<'_>, k: usize) -> Neighbours
             }
         }
     });
-    Neighbours::new(edges, space.distance)
+    edges
 }

@@ -1,16 +1,15 @@
 //! Silhouettes from the few clusters that can be nearest to each point.
 
-use super::Dense;
 use super::bounds::shortfalls;
 use super::centroids::QUERIES;
-use super::tiles::{Block, Measure, Panel, Tiles};
+use super::clustered::Dense;
+use super::tiles::{Block, Panel, Tiles};
 use super::vectors::ExactDistance;
 use crate::base::buckets::Buckets;
-use crate::geometry::groups::SilhouetteTerms;
+use crate::base::{job, parallel};
+use crate::geometry::distance::Measure;
+use crate::geometry::silhouette::SilhouetteTerms;
 use crate::geometry::simd::{Real, Threshold, for_each_passing, lane_sum, vectorized};
-
-use crate::base::job;
-use crate::base::parallel;
 
 /// A cluster, and the place of a query in its batch.
 type Candidate = (u32, u32);
@@ -35,7 +34,7 @@ impl<'a, 'b> Screen<'a, 'b> {
         let centroids = dense.centroids();
         let tiles = Tiles::new(dense.points, centroids.vectors(), Measure::Squared);
         let (panels, centre) = centroids.panels(&tiles);
-        let shortfalls = if dense.space.distance.is_squared() {
+        let shortfalls = if dense.scaled.distance.is_squared() {
             vec![0.0; centroids.spreads.len()]
         } else {
             shortfalls(dense)
@@ -53,7 +52,7 @@ impl<'a, 'b> Screen<'a, 'b> {
     fn candidates(&self, block: &mut Block<f32>, positions: &[u32], first: u32) -> Vec<Candidate> {
         let (groups, spreads, margin) =
             (self.dense.groups, &self.dense.centroids().spreads, self.tiles.margin());
-        let own = |row: usize| groups.cluster_at[positions[row] as usize];
+        let own = |row: usize| groups.cluster_of(positions[row] as usize) as u32;
         let (mut ceilings, mut found) = (vec![f64::INFINITY; positions.len()], Vec::new());
         self.tiles.load(block, positions.iter().copied(), &self.centre);
         for panel in &self.panels {
@@ -62,7 +61,7 @@ impl<'a, 'b> Screen<'a, 'b> {
             self.tiles.run(block, panel, &mut |row, squares| {
                 let threshold = Threshold { factor: 1.0 - margin, shift: ceilings[row] };
                 for_each_passing(
-                    self.dense.space.level,
+                    self.dense.scaled.level,
                     squares,
                     allowances,
                     threshold,
@@ -118,7 +117,8 @@ fn candidates(
 
 /// The work of summing over one candidate, in distances.
 fn cost(dense: &Dense<'_>, cluster: u32) -> u64 {
-    (LOADING + if dense.space.distance.is_squared() { 0 } else { dense.groups.size(cluster as usize) }) as u64
+    (LOADING + if dense.scaled.distance.is_squared() { 0 } else { dense.groups.size(cluster as usize) })
+        as u64
 }
 
 /// Without a screen, every cluster is a candidate.
@@ -152,7 +152,7 @@ pub(super) fn silhouette_terms(
             Buckets::new(groups.clusters(), candidates(dense, screen, positions, screening).iter().copied());
         let cut = |(cluster, queries)| <[u32]>::chunks(queries, 1020).map(move |queries| (cluster, queries));
         let tasks: Vec<(usize, &[u32])> = by_cluster.iter().enumerate().flat_map(cut).collect();
-        let sums = match (dense.space.distance.is_squared(), dense.space.single) {
+        let sums = match (dense.scaled.distance.is_squared(), dense.scaled.single_precision) {
             (true, _) => sums_from_centroids(dense, positions, &tasks),
             (false, true) => sums_over_members::<f32>(dense, positions, &tasks),
             (false, false) => sums_over_members::<f64>(dense, positions, &tasks),
@@ -191,7 +191,7 @@ fn sums_over_members<T: Real>(
     positions: &[u32],
     tasks: &[(usize, &[u32])],
 ) -> Vec<Vec<f64>> {
-    let tiles = Tiles::<T>::new(dense.points, dense.points, Measure::summed(dense.space.distance));
+    let tiles = Tiles::<T>::new(dense.points, dense.points, Measure::proportional_to(dense.scaled.distance));
     parallel::map_with(
         tasks,
         || tiles.block(),
@@ -206,7 +206,7 @@ fn sums_over_members<T: Real>(
                     &tiles.panel(members),
                     &mut |row, distances| {
                         sums[row] += vectorized(
-                            dense.space.level,
+                            dense.scaled.level,
                             #[inline(always)]
                             || lane_sum(distances, T::into),
                         );

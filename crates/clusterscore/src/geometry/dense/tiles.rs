@@ -7,31 +7,11 @@ use std::ops::Range;
 
 use super::kernel::{Kernel, Packed, ROWS, RUN, Term, Tile};
 use super::vectors::{ExactDistance, Vectors, add_times};
-use crate::geometry::Distance;
+use crate::geometry::distance::Measure;
 use crate::geometry::simd::{Real, lane_sum, vectorized};
 
 /// Up to this dimension, differences are as quick as products.
 const FEW_DIMENSIONS: usize = 12;
-
-/// What is measured between two vectors.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Measure {
-    Squared,
-    Euclidean,
-    Manhattan,
-}
-
-impl Measure {
-    /// The cheapest one that orders pairs as `distance` does.
-    pub fn ranking(distance: Distance) -> Self {
-        if distance == Distance::Manhattan { Self::Manhattan } else { Self::Squared }
-    }
-
-    /// The one that silhouettes sum.
-    pub fn summed(distance: Distance) -> Self {
-        if distance == Distance::Euclidean { Self::Euclidean } else { Self::ranking(distance) }
-    }
-}
 
 pub(super) struct Tiles<'a, T> {
     queries: Vectors<'a>,
@@ -59,14 +39,15 @@ pub(super) struct Block<T> {
 
 impl<'a, T: Real> Tiles<'a, T> {
     pub fn new(queries: Vectors<'a>, targets: Vectors<'a>, measure: Measure) -> Self {
-        let (space, dim) = (queries.space, queries.dim());
-        let unrounded = targets.offsets.is_empty() && space.units.is_empty() && (space.single || !T::SINGLE);
+        let (scaled, dim) = (queries.scaled, queries.dim());
+        let unrounded =
+            targets.offsets.is_empty() && !scaled.is_normalized() && (scaled.single_precision || !T::SINGLE);
         let (term, guard) = match measure {
             Measure::Manhattan => (Term::Absolute, 0.0),
             _ if dim <= FEW_DIMENSIONS => (Term::Square, if unrounded { 0.0 } else { 1.0 / 65536.0 }),
             _ => (Term::SquareByProduct, if T::SINGLE { 1.0 / 16.0 } else { 1.0 / 8192.0 }),
         };
-        let kernel = Kernel { level: space.level, term, root: measure == Measure::Euclidean, guard, dim };
+        let kernel = Kernel { level: scaled.level, term, root: measure == Measure::Euclidean, guard, dim };
         Self { queries, targets, kernel, precision: std::marker::PhantomData }
     }
 

@@ -1,52 +1,17 @@
 //! Points and centroids in double precision: the reference that the fast kernel falls back on.
 
 use crate::base::parallel::prefetch;
-use crate::geometry::Space;
 use crate::geometry::points::Values;
+use crate::geometry::scaled::ScaledPoints;
 use crate::geometry::simd::{lane_sum, vectorized};
 
 /// Vector i is row `rows[i]` of the points plus, for the first few, an offset. A centroid is kept as a
 /// member and an offset, so that it loses no digits however far it lies from the origin.
 #[derive(Clone, Copy)]
 pub(super) struct Vectors<'a> {
-    pub space: &'a Space<'a>,
+    pub scaled: &'a ScaledPoints<'a>,
     pub rows: &'a [u32],
     pub offsets: &'a [f64],
-}
-
-impl Space<'_> {
-    #[inline(always)]
-    fn load(&self, row: usize, out: &mut [f64]) {
-        match (self.units.get(row), self.scale) {
-            (Some(&[largest, factor]), _) => self.points.read(
-                row,
-                out,
-                #[inline(always)]
-                |x| x / largest * factor,
-            ),
-            (None, scale) => self.points.read(
-                row,
-                out,
-                #[inline(always)]
-                |x| x * scale,
-            ),
-        }
-    }
-
-    pub(in crate::geometry) fn dense_lengths(&self, rows: std::ops::Range<usize>) -> Vec<f64> {
-        let (mut values, mut lengths) = (vec![0.0; self.points.dim], Vec::with_capacity(rows.len()));
-        vectorized(
-            self.level,
-            #[inline(always)]
-            || {
-                for row in rows {
-                    self.load(row, &mut values);
-                    lengths.push(lane_sum(&values, |x| x * x).sqrt());
-                }
-            },
-        );
-        lengths
-    }
 }
 
 #[inline(always)]
@@ -60,7 +25,7 @@ impl Vectors<'_> {
     }
 
     pub fn dim(&self) -> usize {
-        self.space.points.dim
+        self.scaled.points.dim
     }
 
     /// Empty if the vector has none.
@@ -72,7 +37,7 @@ impl Vectors<'_> {
     /// Writes the vector's row, without its offset.
     #[inline(always)]
     pub fn load_anchor(&self, index: usize, out: &mut [f64]) {
-        self.space.load(self.rows[index] as usize, out);
+        self.scaled.load(self.rows[index] as usize, out);
     }
 
     /// Writes the vector minus `origin`, which may be empty for zero.
@@ -88,10 +53,10 @@ impl Vectors<'_> {
     pub fn prefetch(&self, index: usize) {
         let Some(&row) = self.rows.get(index) else { return };
         let (start, dim) = (row as usize * self.dim(), self.dim().min(256));
-        match &self.space.points.values {
+        match &self.scaled.points.values {
             Values::Single(values) => (0..dim).step_by(16).for_each(|at| prefetch(values, start + at)),
             Values::Double(values) => (0..dim).step_by(8).for_each(|at| prefetch(values, start + at)),
-            Values::Sparse { .. } => {}
+            Values::Sparse(_) => {}
         }
     }
 }
@@ -110,7 +75,7 @@ impl ExactDistance {
 
     pub fn start_at(&mut self, vectors: &Vectors<'_>, index: usize) -> &mut Self {
         vectorized(
-            vectors.space.level,
+            vectors.scaled.level,
             #[inline(always)]
             || vectors.load_anchor(index, &mut self.anchor),
         );
@@ -128,7 +93,7 @@ impl ExactDistance {
 
     pub fn squared(&mut self, vectors: &Vectors<'_>, index: usize) -> f64 {
         vectorized(
-            vectors.space.level,
+            vectors.scaled.level,
             #[inline(always)]
             || lane_sum(self.difference(vectors, index), |x| x * x),
         )
@@ -136,10 +101,10 @@ impl ExactDistance {
 
     /// In the space's distance, up to a constant factor.
     pub fn distance(&mut self, vectors: &Vectors<'_>, index: usize) -> f64 {
-        use crate::geometry::Distance::{Euclidean, Manhattan};
-        match vectors.space.distance {
+        use crate::geometry::distance::Distance::{Euclidean, Manhattan};
+        match vectors.scaled.distance {
             Manhattan => vectorized(
-                vectors.space.level,
+                vectors.scaled.level,
                 #[inline(always)]
                 || lane_sum(self.difference(vectors, index), f64::abs),
             ),

@@ -11,8 +11,7 @@ use crate::base::fixed::Fixed;
 use crate::base::note::Note;
 use crate::dataset::Clustering;
 use crate::evidence::{PointEvidence, Silhouettes};
-use crate::geometry::groups::{Groups, SilhouetteTerms};
-use crate::geometry::{Distance, Points, Space};
+use crate::geometry::{Distance, Groups, Points, SilhouetteTerms, Space};
 use crate::labels::{Column, OwnedLabel};
 use crate::metrics::{Needs, Parameters, Scores};
 
@@ -31,14 +30,14 @@ pub fn rate_all(
 impl Space<'_> {
     /// Scores one labeling. It is joined to the points by id where both have ids, and otherwise by position.
     pub fn rate(&self, clustering: &Clustering, options: &InternalOptions) -> Result<Rating> {
-        let metrics = options.metrics_under(self.distance)?;
+        let metrics = options.metrics_under(self.distance())?;
         let mut notes = Vec::new();
         let mut labeling = clustering.clone();
         labeling.follow(&self.points.items, options.rules, &mut notes)?;
         let groups = Groups::new(&labeling, options.rules, &mut notes)?;
         let geometry = self.geometry(&groups);
         let positions = drawn_positions(groups.points(), options);
-        let evidence = PointEvidence::new(&groups, geometry.as_ref(), positions, self.scale);
+        let evidence = PointEvidence::new(geometry.as_ref(), positions, self.scale());
         let mut scores = Scores::new(&metrics, &evidence, &Parameters::default());
 
         let silhouettes = evidence.measured_silhouettes();
@@ -114,7 +113,7 @@ fn cluster_ratings(
 ) -> Vec<ClusterRating> {
     let groups = evidence.groups;
     let moments = evidence.moments();
-    let cluster_at = |position: u32| groups.cluster_at[position as usize] as usize;
+    let cluster_at = |position: u32| groups.cluster_of(position as usize);
     let label = |cluster: usize| OwnedLabel::from(labeling.labels.label(groups.members[cluster][0] as usize));
     let measured = &silhouettes.positions[..silhouettes.terms.len()];
 
