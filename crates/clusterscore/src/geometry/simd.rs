@@ -5,8 +5,10 @@ use fearless_simd::{Level, SimdFloatElement, dispatch};
 
 /// A precision in which the kernel runs.
 pub(super) trait Real: SimdFloatElement + Into<f64> + Send + Sync + 'static {
+    /// Whether this is `f32`.
     const SINGLE: bool;
 
+    /// Rounds to this precision.
     fn of(value: f64) -> Self;
 }
 
@@ -28,7 +30,9 @@ impl Real for f64 {
     }
 }
 
-/// Compiles `work` for each instruction set, and runs it with `level`. It must be `#[inline(always)]`.
+/// Compiles `work` for each instruction set, and runs it with `level`.
+///
+/// `work` must be `#[inline(always)]`, or it is compiled only for the baseline.
 #[inline(always)]
 pub(super) fn vectorized<R>(level: Level, work: impl FnOnce() -> R) -> R {
     dispatch!(level, _simd => work())
@@ -58,7 +62,8 @@ pub(super) struct Threshold {
     pub shift: f64,
 }
 
-/// Calls `hit` with the index of each value that passes the threshold with its limit. `hit` may tighten the threshold.
+/// Calls `hit` with the index of each value that passes the threshold with its own limit. `hit` may tighten the
+/// threshold, though the values in the same SIMD vector have by then been tested against the old one.
 pub(super) fn for_each_passing<T: Real>(
     level: Level,
     values: &[T],
@@ -78,14 +83,16 @@ fn for_each_passing_with<S: Simd, T: Real>(
     hit: &mut dyn FnMut(usize, &mut Threshold),
 ) {
     let lanes = T::Native::<S>::LEN;
-    let (mut factor, mut shift) = (T::of(threshold.factor), T::of(threshold.shift));
+    let mut factor = T::of(threshold.factor);
+    let mut shift = T::of(threshold.shift);
     for (chunk, (values, limits)) in values.chunks_exact(lanes).zip(limits.chunks_exact(lanes)).enumerate() {
-        let (values, limits) =
-            (T::Native::<S>::from_slice(simd, values), T::Native::<S>::from_slice(simd, limits));
+        let values = T::Native::<S>::from_slice(simd, values);
+        let limits = T::Native::<S>::from_slice(simd, limits);
         let mut passed = (values * factor).simd_le(limits + shift).to_bitmask();
         while passed != 0 {
             hit(chunk * lanes + passed.trailing_zeros() as usize, &mut threshold);
-            (factor, shift) = (T::of(threshold.factor), T::of(threshold.shift));
+            factor = T::of(threshold.factor);
+            shift = T::of(threshold.shift);
             passed &= passed - 1;
         }
     }

@@ -19,6 +19,7 @@ pub(super) enum Term {
     SquareByProduct,
     /// The squared distance, by differences.
     Square,
+    /// The Manhattan distance.
     Absolute,
 }
 
@@ -33,13 +34,15 @@ pub(super) struct Kernel {
     pub dim: usize,
 }
 
-/// Columns in strips of two vectors, each strip coordinate by coordinate.
+/// Columns in the order in which the kernel reads them: in strips that are two SIMD vectors wide, and within a
+/// strip coordinate by coordinate.
 pub(super) struct Packed<T> {
     values: Vec<T>,
     /// Where the values reach a cache line's start.
     start: usize,
+    /// The columns in a strip.
     strip: usize,
-    /// Padded to whole strips.
+    /// The squared length of each column, padded to whole strips.
     pub norms: Vec<T>,
 }
 
@@ -65,10 +68,12 @@ impl<T: Real> Packed<T> {
 
     #[inline(always)]
     pub fn set(&mut self, column: usize, values: impl ExactSizeIterator<Item = T>) {
-        let (strip, lane) = (column / self.strip, column % self.strip);
-        let targets =
-            self.values[self.start + strip * self.strip * values.len()..].chunks_exact_mut(self.strip);
-        targets.zip(values).for_each(|(target, value)| target[lane] = value);
+        let strip = column / self.strip;
+        let lane = column % self.strip;
+        let start = self.start + strip * self.strip * values.len();
+        for (target, value) in self.values[start..].chunks_exact_mut(self.strip).zip(values) {
+            target[lane] = value;
+        }
     }
 }
 
@@ -112,7 +117,9 @@ impl Kernel {
     ) {
         // A copy, which the compiler knows that no store changes.
         let kernel = *self;
-        let (lanes, dim, width) = (T::Native::<S>::LEN, self.dim, packed.norms.len());
+        let lanes = T::Native::<S>::LEN;
+        let dim = self.dim;
+        let width = packed.norms.len();
         let zero = T::Native::<S>::splat(simd, T::default());
         let strips = packed.values[packed.start..][..width * dim].chunks_exact(2 * lanes * dim);
         for (strip, columns) in strips.enumerate() {
@@ -125,10 +132,8 @@ impl Kernel {
                 );
                 let mut sums = [[zero; 2]; ROWS];
                 for (at, pair) in (0..len).zip(columns[start * 2 * lanes..].chunks_exact(2 * lanes)) {
-                    let (left, right) = (
-                        T::Native::<S>::from_slice(simd, &pair[..lanes]),
-                        T::Native::<S>::from_slice(simd, &pair[lanes..]),
-                    );
+                    let left = T::Native::<S>::from_slice(simd, &pair[..lanes]);
+                    let right = T::Native::<S>::from_slice(simd, &pair[lanes..]);
                     for row in 0..ROWS {
                         let x = T::Native::<S>::splat(simd, rows[row][at]);
                         sums[row] = [step(sums[row][0], x, left), step(sums[row][1], x, right)];
@@ -143,7 +148,8 @@ impl Kernel {
                 macro_rules! store {
                     ($($row:literal)+) => {$(
                         for half in 0..2 {
-                            let (mut sum, out) = (sums[$row][half], &mut out[$row * width + first + half * lanes..][..lanes]);
+                            let mut sum = sums[$row][half];
+                            let out = &mut out[$row * width + first + half * lanes..][..lanes];
                             if start > 0 {
                                 sum += T::Native::<S>::from_slice(simd, out);
                             }
@@ -162,7 +168,7 @@ impl Kernel {
         }
     }
 
-    /// Lowers `least` below 0 if any value is doubtful.
+    /// Turns finished sums into results. Lowers `least` below 0 if any value is doubtful.
     #[inline(always)]
     fn finish<S: Simd, T: Real>(
         &self,

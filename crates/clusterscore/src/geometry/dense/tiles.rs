@@ -13,6 +13,8 @@ use crate::geometry::simd::{Real, lane_sum, vectorized};
 /// Up to this dimension, differences are as quick as products.
 const FEW_DIMENSIONS: usize = 12;
 
+/// Computes distances from queries to targets in the precision `T`: a [`Block`] of queries against a [`Panel`] of
+/// targets at a time.
 pub(super) struct Tiles<'a, T> {
     queries: Vectors<'a>,
     targets: Vectors<'a>,
@@ -23,6 +25,7 @@ pub(super) struct Tiles<'a, T> {
 /// Some targets, packed.
 pub(super) struct Panel<T> {
     pub range: Range<usize>,
+    /// What was subtracted from each target, and so must be from each query. It may be empty.
     centre: Vec<f64>,
     packed: Packed<T>,
 }
@@ -32,20 +35,30 @@ pub(super) struct Block<T> {
     indices: Vec<u32>,
     values: Vec<T>,
     norms: Vec<T>,
+    /// The results for one tile.
     out: Vec<T>,
-    wide: Vec<f64>,
+    /// One centred query, before it is rounded to `T`.
+    centred: Vec<f64>,
     exact: ExactDistance,
 }
 
 impl<'a, T: Real> Tiles<'a, T> {
     pub fn new(queries: Vectors<'a>, targets: Vectors<'a>, measure: Measure) -> Self {
-        let (scaled, dim) = (queries.scaled, queries.dim());
-        let unrounded =
-            targets.offsets.is_empty() && !scaled.is_normalized() && (scaled.single_precision || !T::SINGLE);
-        let (term, guard) = match measure {
-            Measure::Manhattan => (Term::Absolute, 0.0),
-            _ if dim <= FEW_DIMENSIONS => (Term::Square, if unrounded { 0.0 } else { 1.0 / 65536.0 }),
-            _ => (Term::SquareByProduct, if T::SINGLE { 1.0 / 16.0 } else { 1.0 / 8192.0 }),
+        let scaled = queries.scaled;
+        let dim = queries.dim();
+        // Differences of unrounded coordinates cannot cancel, so they need no guard.
+        let fits_precision = scaled.single_precision || !T::SINGLE;
+        let unrounded = targets.offsets.is_empty() && !scaled.is_normalized() && fits_precision;
+        let term = match measure {
+            Measure::Manhattan => Term::Absolute,
+            _ if dim <= FEW_DIMENSIONS => Term::Square,
+            _ => Term::SquareByProduct,
+        };
+        let guard = match term {
+            Term::Square if !unrounded => 1.0 / 65536.0,
+            Term::SquareByProduct if T::SINGLE => 1.0 / 16.0,
+            Term::SquareByProduct => 1.0 / 8192.0,
+            _ => 0.0,
         };
         let kernel = Kernel { level: scaled.level, term, root: measure == Measure::Euclidean, guard, dim };
         Self { queries, targets, kernel, precision: std::marker::PhantomData }
@@ -60,7 +73,11 @@ impl<'a, T: Real> Tiles<'a, T> {
 
     /// How many targets make a panel that fits the second-level cache.
     pub fn width(&self) -> usize {
-        ((384 << 10) / (self.kernel.dim * size_of::<T>())).clamp(96, 768) / 96 * 96
+        const PANEL_BYTES: usize = 384 << 10;
+        // Whole tiles and whole strips, with any instruction set.
+        const STEP: usize = 96;
+        let fitting = PANEL_BYTES / (self.kernel.dim * size_of::<T>());
+        fitting.clamp(STEP, 8 * STEP) / STEP * STEP
     }
 
     /// The mean of a few of these targets; empty where differences are exact without centring.
@@ -68,8 +85,10 @@ impl<'a, T: Real> Tiles<'a, T> {
         if self.kernel.guard == 0.0 {
             return Vec::new();
         }
-        let (dim, sample) = (self.kernel.dim, range.clone().step_by(range.len().div_ceil(32)));
-        let (mut centre, mut values, share) = (vec![0.0; dim], vec![0.0; dim], 1.0 / sample.len() as f64);
+        let sample = range.clone().step_by(range.len().div_ceil(32));
+        let share = 1.0 / sample.len() as f64;
+        let mut centre = vec![0.0; self.kernel.dim];
+        let mut values = vec![0.0; self.kernel.dim];
         vectorized(
             self.kernel.level,
             #[inline(always)]
@@ -91,16 +110,17 @@ impl<'a, T: Real> Tiles<'a, T> {
     }
 
     pub fn panel_around(&self, centre: Vec<f64>, range: Range<usize>) -> Panel<T> {
-        let (mut packed, mut wide) = (Packed::new(&self.kernel, range.len()), vec![0.0; self.kernel.dim]);
+        let mut packed = Packed::new(&self.kernel, range.len());
+        let mut centred = vec![0.0; self.kernel.dim];
         vectorized(
             self.kernel.level,
             #[inline(always)]
             || {
                 for (column, index) in range.clone().enumerate() {
                     self.targets.prefetch(index + 2);
-                    self.targets.load(index, &centre, &mut wide);
-                    packed.norms[column] = T::of(lane_sum(&wide, |x| x * x));
-                    packed.set(column, wide.iter().map(|&x| T::of(x)));
+                    self.targets.load(index, &centre, &mut centred);
+                    packed.norms[column] = T::of(lane_sum(&centred, |x| x * x));
+                    packed.set(column, centred.iter().map(|&x| T::of(x)));
                 }
             },
         );
@@ -108,13 +128,12 @@ impl<'a, T: Real> Tiles<'a, T> {
     }
 
     pub fn block(&self) -> Block<T> {
-        let (indices, values, norms, out) = Default::default();
         Block {
-            indices,
-            values,
-            norms,
-            out,
-            wide: vec![0.0; self.kernel.dim],
+            indices: Vec::new(),
+            values: Vec::new(),
+            norms: Vec::new(),
+            out: Vec::new(),
+            centred: vec![0.0; self.kernel.dim],
             exact: ExactDistance::new(self.kernel.dim),
         }
     }
@@ -123,7 +142,8 @@ impl<'a, T: Real> Tiles<'a, T> {
     pub fn load(&self, block: &mut Block<T>, indices: impl Iterator<Item = u32>, centre: &[f64]) {
         block.indices.clear();
         block.indices.extend(indices);
-        let (dim, rows) = (self.kernel.dim, block.indices.len().next_multiple_of(ROWS));
+        let dim = self.kernel.dim;
+        let rows = block.indices.len().next_multiple_of(ROWS);
         block.values.resize(rows * dim, T::default());
         block.norms.resize(rows, T::default());
         vectorized(
@@ -135,9 +155,11 @@ impl<'a, T: Real> Tiles<'a, T> {
                         self.queries.prefetch(later as usize);
                     }
                     let out = &mut block.values[row * dim..][..dim];
-                    self.queries.load(index as usize, centre, &mut block.wide);
-                    block.norms[row] = T::of(lane_sum(&block.wide, |x| x * x));
-                    out.iter_mut().zip(&block.wide).for_each(|(out, &x)| *out = T::of(x));
+                    self.queries.load(index as usize, centre, &mut block.centred);
+                    block.norms[row] = T::of(lane_sum(&block.centred, |x| x * x));
+                    for (out, &x) in out.iter_mut().zip(&block.centred) {
+                        *out = T::of(x);
+                    }
                 }
             },
         );
@@ -145,7 +167,9 @@ impl<'a, T: Real> Tiles<'a, T> {
 
     /// Calls `visit` with each loaded query's place in the block, and its values against the panel.
     pub fn run(&self, block: &mut Block<T>, panel: &Panel<T>, visit: &mut dyn FnMut(usize, &[T])) {
-        let (dim, width, columns) = (self.kernel.dim, panel.packed.norms.len(), panel.range.len());
+        let dim = self.kernel.dim;
+        let width = panel.packed.norms.len();
+        let columns = panel.range.len();
         block.out.resize(ROWS * width, T::default());
         let mut doubtful = Vec::new();
         for (tile, indices) in block.indices.chunks(ROWS).enumerate() {
@@ -156,13 +180,15 @@ impl<'a, T: Real> Tiles<'a, T> {
             doubtful.clear();
             self.kernel.run(rows, &panel.packed, &mut block.out, &mut doubtful);
             for (row, (&index, out)) in indices.iter().zip(block.out.chunks_exact_mut(width)).enumerate() {
-                let mut placed = false;
+                // Measure again each value that the kernel marked as doubtful.
+                let mut started = false;
                 for column in
                     doubtful.iter().flat_map(|&first| first..columns.min(first + panel.packed.strip()))
                 {
                     if out[column] < T::default() {
-                        if !std::mem::replace(&mut placed, true) {
+                        if !started {
                             block.exact.start_at(&self.queries, index as usize);
+                            started = true;
                         }
                         let squared = block.exact.squared(&self.targets, panel.range.start + column);
                         out[column] = T::of(if self.kernel.root { squared.sqrt() } else { squared });

@@ -1,12 +1,16 @@
 //! Points and centroids in double precision: the reference that the fast kernel falls back on.
 
 use crate::base::parallel::prefetch;
+use crate::geometry::distance::Distance;
 use crate::geometry::points::Values;
 use crate::geometry::scaled::ScaledPoints;
 use crate::geometry::simd::{lane_sum, vectorized};
 
-/// Vector i is row `rows[i]` of the points plus, for the first few, an offset. A centroid is kept as a
-/// member and an offset, so that it loses no digits however far it lies from the origin.
+/// A list of points or of centroids.
+///
+/// Vector i is its *anchor*, which is row `rows[i]` of the points, plus an offset if `offsets` is long enough to
+/// hold one. A centroid is kept as a member and an offset, so that it loses no digits however far it lies from
+/// the origin.
 #[derive(Clone, Copy)]
 pub(super) struct Vectors<'a> {
     pub scaled: &'a ScaledPoints<'a>,
@@ -14,9 +18,12 @@ pub(super) struct Vectors<'a> {
     pub offsets: &'a [f64],
 }
 
+/// Adds `term` times a number to `sum`. An empty `term` adds nothing.
 #[inline(always)]
 pub(super) fn add_times(sum: &mut [f64], term: &[f64], times: f64) {
-    sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += times * term);
+    for (sum, term) in sum.iter_mut().zip(term) {
+        *sum += times * term;
+    }
 }
 
 impl Vectors<'_> {
@@ -52,10 +59,20 @@ impl Vectors<'_> {
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
         let Some(&row) = self.rows.get(index) else { return };
-        let (start, dim) = (row as usize * self.dim(), self.dim().min(256));
+        let start = row as usize * self.dim();
+        let dim = self.dim().min(256);
+        // One request for each cache line of 64 bytes.
         match &self.scaled.points.values {
-            Values::Single(values) => (0..dim).step_by(16).for_each(|at| prefetch(values, start + at)),
-            Values::Double(values) => (0..dim).step_by(8).for_each(|at| prefetch(values, start + at)),
+            Values::Single(values) => {
+                for at in (0..dim).step_by(16) {
+                    prefetch(values, start + at);
+                }
+            }
+            Values::Double(values) => {
+                for at in (0..dim).step_by(8) {
+                    prefetch(values, start + at);
+                }
+            }
             Values::Sparse(_) => {}
         }
     }
@@ -73,6 +90,7 @@ impl ExactDistance {
         Self { anchor: vec![0.0; dim], offset: Vec::new(), difference: vec![0.0; dim] }
     }
 
+    /// Chooses the vector from which to measure.
     pub fn start_at(&mut self, vectors: &Vectors<'_>, index: usize) -> &mut Self {
         vectorized(
             vectors.scaled.level,
@@ -84,6 +102,7 @@ impl ExactDistance {
         self
     }
 
+    /// This vector minus the starting one.
     #[inline(always)]
     pub fn difference(&mut self, vectors: &Vectors<'_>, index: usize) -> &[f64] {
         vectors.load(index, &self.anchor, &mut self.difference);
@@ -91,6 +110,7 @@ impl ExactDistance {
         &self.difference
     }
 
+    /// The squared Euclidean distance.
     pub fn squared(&mut self, vectors: &Vectors<'_>, index: usize) -> f64 {
         vectorized(
             vectors.scaled.level,
@@ -101,14 +121,13 @@ impl ExactDistance {
 
     /// In the space's distance, up to a constant factor.
     pub fn distance(&mut self, vectors: &Vectors<'_>, index: usize) -> f64 {
-        use crate::geometry::distance::Distance::{Euclidean, Manhattan};
         match vectors.scaled.distance {
-            Manhattan => vectorized(
+            Distance::Manhattan => vectorized(
                 vectors.scaled.level,
                 #[inline(always)]
                 || lane_sum(self.difference(vectors, index), f64::abs),
             ),
-            Euclidean => self.squared(vectors, index).sqrt(),
+            Distance::Euclidean => self.squared(vectors, index).sqrt(),
             _ => self.squared(vectors, index),
         }
     }
