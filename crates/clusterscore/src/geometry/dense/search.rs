@@ -1,8 +1,8 @@
 //! Chooses the search and the precision that answer each question about dense points.
 
 use super::clustered::Dense;
-use super::pruned::Screen;
 use super::rows::DenseRows;
+use super::screen::Screen;
 use super::{all_pairs, extremes, pruned};
 use crate::geometry::distance::Distance;
 use crate::geometry::extremes::Extremes;

@@ -7,11 +7,14 @@ use std::ops::Range;
 
 use super::kernel::{Kernel, Packed, ROWS, RUN, Term, Tile};
 use super::vectors::{ExactDistance, Vectors, add_times};
+use crate::base::parallel;
 use crate::geometry::distance::Measure;
 use crate::geometry::simd::{Real, lane_sum, vectorized};
 
 /// Up to this dimension, differences are as quick as products.
 const FEW_DIMENSIONS: usize = 12;
+/// How many queries are loaded at once to meet every panel of a [`PackedTargets`].
+pub(super) const QUERIES: usize = 192;
 
 /// Computes distances from queries to targets in the precision `T`: a [`Block`] of queries against a [`Panel`] of
 /// targets at a time.
@@ -28,6 +31,12 @@ pub(super) struct Panel<T> {
     /// What was subtracted from each target, and so must be from each query. It may be empty.
     centre: Vec<f64>,
     packed: Packed<T>,
+}
+
+/// All the targets, packed around one centre, so that queries need loading only once.
+pub(super) struct PackedTargets<T> {
+    pub panels: Vec<Panel<T>>,
+    pub centre: Vec<f64>,
 }
 
 /// One thread's queries and working space.
@@ -81,7 +90,7 @@ impl<'a, T: Real> Tiles<'a, T> {
     }
 
     /// The mean of a few of these targets; empty where differences are exact without centring.
-    pub fn centre(&self, range: Range<usize>) -> Vec<f64> {
+    fn centre(&self, range: Range<usize>) -> Vec<f64> {
         if self.kernel.guard == 0.0 {
             return Vec::new();
         }
@@ -109,7 +118,15 @@ impl<'a, T: Real> Tiles<'a, T> {
         self.panel_around(self.centre(range.clone()), range)
     }
 
-    pub fn panel_around(&self, centre: Vec<f64>, range: Range<usize>) -> Panel<T> {
+    pub fn pack_all(&self) -> PackedTargets<T> {
+        let all = 0..self.targets.len();
+        let centre = self.centre(all.clone());
+        let ranges = parallel::pieces(all, self.width());
+        let panels = parallel::map(ranges, |range| self.panel_around(centre.clone(), range));
+        PackedTargets { panels, centre }
+    }
+
+    fn panel_around(&self, centre: Vec<f64>, range: Range<usize>) -> Panel<T> {
         let mut packed = Packed::new(&self.kernel, range.len());
         let mut centred = vec![0.0; self.kernel.dim];
         vectorized(
