@@ -13,9 +13,12 @@ use crate::geometry::groups::Groups;
 use crate::geometry::silhouette::SilhouetteTerms;
 use crate::geometry::simd::{Real, lane_sum, vectorized};
 
+/// One point's progress through the clusters.
 #[derive(Clone, Copy)]
 struct Running {
-    seen: SilhouetteTerms,
+    /// From the clusters that it has finished.
+    terms: SilhouetteTerms,
+    /// Its distances so far to the cluster that it has not.
     sum: f64,
 }
 
@@ -25,10 +28,12 @@ impl Running {
     fn add(&mut self, groups: &Groups, position: usize, cluster: usize, end: usize, sum: f64) {
         self.sum += sum;
         if groups.range(cluster).end == end {
-            self.seen.add_cluster(groups, position, cluster, std::mem::take(&mut self.sum));
+            self.terms.add_cluster(groups, position, cluster, self.sum);
+            self.sum = 0.0;
         }
     }
 
+    /// Takes in the distances to the positions `columns`.
     #[inline(always)]
     fn add_row<T: Real>(
         &mut self,
@@ -38,128 +43,151 @@ impl Running {
         distances: &[T],
     ) {
         for (cluster, members) in groups.segments(columns.clone()) {
-            let sum =
-                lane_sum(&distances[members.start - columns.start..members.end - columns.start], T::into);
-            self.add(groups, position, cluster, members.end, sum);
+            let to_members = &distances[members.start - columns.start..members.end - columns.start];
+            self.add(groups, position, cluster, members.end, lane_sum(to_members, T::into));
         }
     }
 }
 
-/// What a panel's columns learn from the rows of an earlier panel.
-struct Columns {
-    /// For the first and last clusters among the rows, which may go on outside them: the cluster, where its
-    /// rows end, and each column's sum.
-    open: Vec<(usize, usize, Vec<f64>)>,
-    /// The nearest of the clusters between those.
+/// The distances from a panel's columns to the rows of an earlier panel, summed by cluster.
+struct ColumnSums {
+    /// The first and last clusters among the rows, which may have members outside them.
+    partial: Vec<PartialCluster>,
+    /// For each column, the nearest of the clusters between those. Empty if there are none.
     nearest: Vec<SilhouetteTerms>,
 }
 
-/// The work on one panel.
-enum Task<'a, T> {
-    Square(&'a mut Vec<T>),
-    /// The points of an earlier panel, from this position on.
-    Meet(usize, &'a mut [Running]),
-    /// Preparing the next panel, which would otherwise leave the other threads idle.
-    Pack(&'a mut Option<Panel<T>>),
+struct PartialCluster {
+    cluster: usize,
+    /// The position after its last member among the rows.
+    end: usize,
+    /// One for each column.
+    sums: Vec<f64>,
 }
 
+impl ColumnSums {
+    /// `running` starts with the points at the positions `columns`.
+    fn add_to(self, groups: &Groups, columns: &Range<usize>, running: &mut [Running]) {
+        for PartialCluster { cluster, end, sums } in self.partial {
+            for ((position, point), sum) in columns.clone().zip(running.iter_mut()).zip(sums) {
+                point.add(groups, position, cluster, end, sum);
+            }
+        }
+        for (point, terms) in running.iter_mut().zip(self.nearest) {
+            point.terms.offer(terms.nearest, terms.nearest_cluster);
+        }
+    }
+}
+
+/// A piece of the work on one panel.
+enum Task<'a, T> {
+    /// Measuring the panel against itself.
+    Within { distances: &'a mut Vec<T> },
+    /// Measuring it against an earlier panel, which starts at position `first`.
+    Against { first: usize, rows: &'a mut [Running] },
+    /// Packing the next panel, which would otherwise leave the other threads idle.
+    PackNext { next: &'a mut Option<Panel<T>> },
+}
+
+/// The terms of the points at all positions.
 pub(super) fn silhouette_terms<T: Real>(dense: &Dense<'_>) -> Vec<SilhouetteTerms> {
-    let (groups, points) = (dense.groups, dense.groups.points());
+    let groups = dense.groups;
+    let points = groups.points();
     let tiles = Tiles::<T>::new(dense.points, dense.points, Measure::proportional_to(dense.scaled.distance));
     let width = tiles.width();
-    let mut running = vec![Running { seen: SilhouetteTerms::EMPTY, sum: 0.0 }; points];
+    let mut running = vec![Running { terms: SilhouetteTerms::EMPTY, sum: 0.0 }; points];
     job::begin("Measuring distances", (1..=points.div_ceil(width) as u64).sum());
+
     let mut next = Some(tiles.panel(0..width.min(points)));
     while let Some(panel) = next.take() {
         let columns = panel.range.clone();
         let (earlier, later) = running.split_at_mut(columns.start);
-        // The panel against itself must come last in each point's order, so its distances wait here.
-        let mut square = Vec::new();
-        let mut tasks = vec![Task::Square(&mut square)];
-        tasks.extend(
-            earlier.chunks_mut(width).enumerate().map(|(index, rows)| Task::Meet(index * width, rows)),
-        );
-        tasks.extend((columns.end < points).then_some(Task::Pack(&mut next)));
-        let learnt = parallel::map_with(
-            tasks,
-            || tiles.block(),
-            |block, task| {
-                match task {
-                    Task::Meet(first, rows) => return Some(meet(dense, &tiles, block, first, rows, &panel)),
-                    Task::Square(square) => {
-                        tiles.scan(block, indices(columns.clone()), &panel, &mut |_, distances| {
-                            square.extend_from_slice(distances)
-                        })
-                    }
-                    Task::Pack(next) => {
-                        *next = Some(tiles.panel(columns.end..points.min(columns.end + width)))
-                    }
-                }
+        // A point must meet its own panel after the earlier ones, so those distances wait here.
+        let mut within = Vec::new();
+        let mut tasks = vec![Task::Within { distances: &mut within }];
+        for (index, rows) in earlier.chunks_mut(width).enumerate() {
+            tasks.push(Task::Against { first: index * width, rows });
+        }
+        if columns.end < points {
+            tasks.push(Task::PackNext { next: &mut next });
+        }
+
+        let new_block = || tiles.block();
+        let results = parallel::map_with(tasks, new_block, |block, task| match task {
+            Task::Within { distances } => {
+                tiles.scan(block, indices(columns.clone()), &panel, &mut |_, row| {
+                    distances.extend_from_slice(row)
+                });
                 None
-            },
-        );
-        job::advance(learnt.len() as u64 - 1);
-        for learnt in learnt.into_iter().flatten() {
-            for (cluster, end, sums) in learnt.open {
-                for ((position, point), sum) in columns.clone().zip(later.iter_mut()).zip(sums) {
-                    point.add(groups, position, cluster, end, sum);
-                }
             }
-            later
-                .iter_mut()
-                .zip(learnt.nearest)
-                .for_each(|(point, seen)| point.seen.offer(seen.nearest, seen.nearest_cluster));
+            Task::Against { first, rows } => Some(measure_against(dense, &tiles, block, first, rows, &panel)),
+            Task::PackNext { next } => {
+                *next = Some(tiles.panel(columns.end..points.min(columns.end + width)));
+                None
+            }
+        });
+        job::advance(results.len() as u64 - 1);
+
+        for sums in results.into_iter().flatten() {
+            sums.add_to(groups, &columns, later);
         }
         vectorized(
             dense.scaled.level,
             #[inline(always)]
             || {
-                for ((position, point), distances) in
-                    columns.clone().zip(later).zip(square.chunks(columns.len()))
-                {
+                let rows = within.chunks(columns.len());
+                for ((position, point), distances) in columns.clone().zip(later).zip(rows) {
                     point.add_row(groups, position, &columns, distances);
                 }
             },
         );
     }
-    running.into_iter().map(|point| point.seen).collect()
+    running.into_iter().map(|point| point.terms).collect()
 }
 
-fn meet<T: Real>(
+/// Adds the panel to `rows`, the points from position `first` on, and returns what they add to the panel's points.
+fn measure_against<T: Real>(
     dense: &Dense<'_>,
     tiles: &Tiles<'_, T>,
     block: &mut Block<T>,
     first: usize,
     rows: &mut [Running],
     panel: &Panel<T>,
-) -> Columns {
-    let (groups, end, width) = (dense.groups, first + rows.len(), panel.range.len());
-    let (mut sums, mut learnt) = (vec![0.0; width], Columns { open: Vec::new(), nearest: Vec::new() });
+) -> ColumnSums {
+    let groups = dense.groups;
+    let end = first + rows.len();
+    let width = panel.range.len();
+    // Each column's distances so far to the current row's cluster.
+    let mut sums = vec![0.0; width];
+    let mut result = ColumnSums { partial: Vec::new(), nearest: Vec::new() };
     tiles.scan(block, indices(first..end), panel, &mut |row, distances| {
         vectorized(
             dense.scaled.level,
             #[inline(always)]
             || {
-                let (position, cluster) = (first + row, groups.cluster_of(first + row));
+                let position = first + row;
+                let cluster = groups.cluster_of(position);
                 rows[row].add_row(groups, position, &panel.range, distances);
-                sums.iter_mut().zip(distances).for_each(|(sum, &distance)| *sum += distance.into());
+                for (sum, &distance) in sums.iter_mut().zip(distances) {
+                    *sum += distance.into();
+                }
+
                 let members = groups.range(cluster);
-                if position + 1 < members.end.min(end) {
+                let cluster_goes_on = position + 1 < members.end.min(end);
+                if cluster_goes_on {
                     return;
                 }
                 if members.start <= first || members.end >= end {
-                    learnt.open.push((cluster, position + 1, sums.clone()));
+                    result.partial.push(PartialCluster { cluster, end: position + 1, sums: sums.clone() });
                 } else {
-                    learnt.nearest.resize(width, SilhouetteTerms::EMPTY);
-                    learnt
-                        .nearest
-                        .iter_mut()
-                        .zip(&sums)
-                        .for_each(|(seen, sum)| seen.offer(sum / members.len() as f64, cluster as u32));
+                    result.nearest.resize(width, SilhouetteTerms::EMPTY);
+                    for (terms, sum) in result.nearest.iter_mut().zip(&sums) {
+                        terms.offer(sum / members.len() as f64, cluster as u32);
+                    }
                 }
                 sums.fill(0.0);
             },
         );
     });
-    learnt
+    result
 }

@@ -12,6 +12,7 @@ mod pruned;
 mod rows;
 mod screen;
 mod search;
+mod shortlists;
 mod tiles;
 mod vectors;
 

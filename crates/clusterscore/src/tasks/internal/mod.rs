@@ -95,13 +95,16 @@ fn standard_error(sample: &Silhouettes, points: usize) -> f64 {
 }
 
 fn point_ratings(groups: &Groups, silhouettes: &Silhouettes) -> Vec<PointRating> {
-    let rate = |(index, (&position, silhouette)): (usize, (&u32, f64))| PointRating {
-        row: groups.members.values[position as usize],
-        silhouette,
-        nearest: silhouettes.terms.get(index).map(|terms| groups.members[terms.nearest_cluster as usize][0]),
-    };
-    let mut points: Vec<_> =
-        silhouettes.positions.iter().zip(silhouettes.values()).enumerate().map(rate).collect();
+    let mut points = Vec::with_capacity(silhouettes.positions.len());
+    for (index, (&position, silhouette)) in silhouettes.positions.iter().zip(silhouettes.values()).enumerate()
+    {
+        let nearest_cluster = silhouettes.terms.get(index).map(|terms| terms.nearest_cluster as usize);
+        points.push(PointRating {
+            row: groups.row_at(position as usize) as u32,
+            silhouette,
+            nearest: nearest_cluster.map(|cluster| groups.members[cluster][0]),
+        });
+    }
     points.sort_by_key(|point| point.row);
     points
 }
