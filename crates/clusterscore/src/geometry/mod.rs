@@ -14,6 +14,8 @@ mod moments;
 mod points;
 mod precomputed;
 mod rows;
+#[cfg(test)]
+mod sample;
 mod scaled;
 mod silhouette;
 mod simd;
