@@ -14,6 +14,12 @@ EXAMPLES = ROOT / "examples"
 COMMAND = [sys.executable, "-m", "clusterscore"]
 # -1 is an ordinary label, as in the oracle and scikit-learn.
 PLAIN = {"noise": "cluster", "truth_noise": "cluster"}
+# The metrics that the oracle has, by which results give them.
+PAIRS = ["pairwise_precision", "pairwise_recall", "pairwise_f", "rand", "ari", "fmi"]
+BCUBED = ["bcubed_precision", "bcubed_recall", "bcubed_f"]
+SWEPT = [*PAIRS, *BCUBED, "nmi", "homogeneity", "completeness", "v_measure"]
+DEFAULT = [*SWEPT, "ami", "purity"]
+ON_REQUEST = ["mi", "vi", "gk_tau_truth_given_pred", "gk_tau_pred_given_truth"]
 HOSTILE = [
     "=1+1",
     "<b>x</b>",
@@ -54,20 +60,22 @@ def apart(labels):
     return [-2 - at if label == -1 else label for at, label in enumerate(labels)]
 
 
-def exact(truth, pred):
-    """The oracle's values, where they are not 0/0."""
+def exact(truth, pred, metrics=DEFAULT):
+    """The oracle's values of some metrics, where they are not 0/0."""
     values = oracle.external(oracle.contingency(truth, pred))
-    return {metric: float(value) for metric, value in values.items() if value is not None}
+    return {metric: float(values[metric]) for metric in metrics if values[metric] is not None}
+
+
+def only(values, metrics):
+    return {metric: values[metric] for metric in metrics}
 
 
 def assert_close(found, expected, tolerance=1e-12):
-    """Compares the metrics that both have."""
-    shared = [metric for metric in expected if metric in found]
-    assert shared
-    for metric in shared:
-        assert found[metric] == pytest.approx(
-            expected[metric], abs=1e-10 if "ami" in metric else tolerance
-        ), metric
+    """Every expected metric must be found, with its value."""
+    assert expected
+    for metric, value in expected.items():
+        allowed = 1e-10 if "ami" in metric else tolerance
+        assert found[metric] == pytest.approx(value, abs=allowed), metric
 
 
 def noisy(seed, items=200, classes=20):

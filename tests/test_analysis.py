@@ -7,7 +7,9 @@ import clusterscore as cs
 import numpy as np
 import pandas as pd
 import pytest
-from support import apart, as_json, assert_close, exact, noisy, run
+from support import SWEPT, apart, as_json, assert_close, exact, noisy, only, run
+
+IF_FIXED = ["pairwise_f", "bcubed_f"]
 
 
 def item_scores(truth, pred):
@@ -29,20 +31,18 @@ def test_the_parts_sum_to_the_loss_and_each_fix_equals_a_rescoring(seed):
     found = cs.explain(truth, pred, top="all")
     false, missed, precision, recall = item_scores(truth, pred)
     for row in found.merged:
-        members = pred == int(row["cluster"])
+        members = pred == row["cluster"]
         assert (row["size"], 2 * row["false_pairs"]) == (members.sum(), false[members].sum())
         assert row["bcubed_precision_loss"] == pytest.approx((1 - precision[members]).sum() / 120)
-        assert_close(row["if_fixed"], exact(truth, apart(np.where(members, 1000 + truth, pred))))
+        assert_close(row["if_fixed"], exact(truth, apart(np.where(members, 1000 + truth, pred)), IF_FIXED))
         for part in row["parts"]:
-            assert all(
-                members[int(item)] and truth[int(item)] == int(part["class"]) for item in part["examples"]
-            )
+            assert all(members[item] and truth[item] == part["class"] for item in part["examples"])
     for row in found.split:
-        members = truth == int(row["class"])
+        members = truth == row["class"]
         assert row["fragments"] == len(
             {label for label, member in zip(apart(pred), members, strict=True) if member}
         )
-        assert_close(row["if_fixed"], exact(truth, apart(np.where(members, 1000, pred))))
+        assert_close(row["if_fixed"], exact(truth, apart(np.where(members, 1000, pred)), IF_FIXED))
     for rows, pairs, loss, wrong, kept in [
         (found.merged, "false_pairs", "bcubed_precision_loss", false, precision),
         (found.split, "missed_pairs", "bcubed_recall_loss", missed, recall),
@@ -82,7 +82,8 @@ def test_items_and_slices_are_judged_against_the_whole(write, tmp_path):
         slices.append((row, (ends[0] <= sizes) & (sizes <= ends[-1])))
     assert sum(row["items"] for row, _ in slices) == 400
     for row, members in slices:
-        assert_close(row["metrics"], {name: values[members].mean() for name, values in expected.items()})
+        means = {name: expected[name][members].mean() for name in ("bcubed_precision", "bcubed_recall")}
+        assert_close(row["metrics"], means)
 
 
 def test_a_pandas_index_names_the_examples():
@@ -93,8 +94,8 @@ def test_a_pandas_index_names_the_examples():
 def test_baselines_equal_their_definitions():
     truth, pred = [0, 0, 0, 1, 1, 2], [0, 0, 1, 1, 1, 1]
     baselines = cs.explain(truth, pred).baselines
-    assert_close(baselines["singletons"], exact(truth, range(6)))
-    assert_close(baselines["one_cluster"], exact(truth, [0] * 6))
+    assert_close(baselines["singletons"], exact(truth, range(6), [*SWEPT, "ami"]))
+    assert_close(baselines["one_cluster"], exact(truth, [0] * 6, [*SWEPT, "ami"]))
     shuffles = [exact(truth, order) for order in set(itertools.permutations(pred))]
     linear = [
         "pairwise_precision",
@@ -129,14 +130,11 @@ def test_lfw(data):
     assert all(low < found["metrics"][metric] < high for metric, (low, high) in found["intervals"].items())
     truth, pred = (np.loadtxt(file, dtype=int) for file in files)
     for row in found["merged"]:
-        assert_close(
-            row["if_fixed"], cs.evaluate(truth, np.where(pred == int(row["cluster"]), 10_000 + truth, pred))
-        )
+        fixed = np.where(pred == int(row["cluster"]), 10_000 + truth, pred)
+        assert_close(row["if_fixed"], only(cs.evaluate(truth, fixed), IF_FIXED))
     for row in found["split"]:
-        assert_close(
-            row["if_fixed"],
-            cs.evaluate(np.asarray(truth), np.where(truth == int(row["class"]), 10_000, pred)),
-        )
+        fixed = np.where(truth == int(row["class"]), 10_000, pred)
+        assert_close(row["if_fixed"], only(cs.evaluate(truth, fixed), IF_FIXED))
 
 
 def test_verdicts(write):

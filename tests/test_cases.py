@@ -151,9 +151,9 @@ def test_textbook_partitions(data):
             )
             continue
         expected = {names.get(name, name): value for name, value in case["recomputed"].items()}
-        assert_close(cs.evaluate(case["truth"], case["pred"]), expected)
         if "f5" in expected:
-            assert_close(cs.evaluate(case["truth"], case["pred"], beta=5), {"pairwise_f": expected["f5"]})
+            assert_close(cs.evaluate(case["truth"], case["pred"], beta=5), {"pairwise_f": expected.pop("f5")})
+        assert_close(cs.evaluate(case["truth"], case["pred"], metrics="all"), expected)
 
 
 def test_textbook_overlaps(data):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import as_json, assert_close, exact, refused, run
+from support import BCUBED, as_json, assert_close, exact, refused, run
 
 DSCORE_NAMES = {
     "bcubed_f1": "bcubed_f",
@@ -133,7 +133,8 @@ def test_against_a_frame_by_frame_scorer(reference, system, collar, ignore_overl
     }
     jer = min(np.mean([jaccard_error(*pair) for pair in mapping.items()]) for mapping in candidates)
     assert found["jer"] == pytest.approx(100 * jer)
-    expected = exact(*zip(*frames, strict=True))
+    metrics = [*BCUBED, "mi", "gk_tau_truth_given_pred", "gk_tau_pred_given_truth"]
+    expected = exact(*zip(*frames, strict=True), metrics)
     assert_close(found, {**expected, "mi": expected["mi"] / math.log(2)})
 
 

@@ -19,7 +19,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
-from support import PLAIN, ROOT, apart, assert_close, exact, noisy
+from support import DEFAULT, ON_REQUEST, PLAIN, ROOT, apart, assert_close, exact, noisy
 
 labelings = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 9)), min_size=1, max_size=40).map(
     lambda rows: tuple(map(list, zip(*rows, strict=True)))
@@ -194,7 +194,16 @@ def test_missing_labels(pred):
 @given(labelings, st.sampled_from([0.5, 1, 3]))
 def test_against_the_oracle_and_scikit_learn(sides, beta):
     found = cs.evaluate(*sides, metrics="all")
-    assert_close(found, exact(*sides))
+    assert_close(found, exact(*sides, DEFAULT + ON_REQUEST))
+    truth_entropy, pred_entropy = (float(oracle.entropy(Counter(side))) for side in sides)
+    shared = float(oracle.mutual_information(oracle.contingency(*sides)))
+    entropies = {
+        "entropy_truth": truth_entropy,
+        "entropy_pred": pred_entropy,
+        "entropy_truth_given_pred": truth_entropy - shared,
+        "entropy_pred_given_truth": pred_entropy - shared,
+    }
+    assert_close(found, entropies)
     weighted = cs.evaluate(*sides, beta=beta)
     precision, recall = found["bcubed_precision"], found["bcubed_recall"]
     assert weighted["bcubed_f"] == pytest.approx((1 + beta**2) / (1 / precision + beta**2 / recall))

@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.sparse.csgraph import connected_components
 from sklearn.neighbors import NearestNeighbors
-from support import apart, as_json, assert_close, exact, noisy, refused, run
+from support import ON_REQUEST, SWEPT, apart, as_json, assert_close, exact, noisy, only, refused, run
 
 
 def components(items, edges):
@@ -43,9 +43,8 @@ def test_every_point_equals_a_scoring_of_the_components(truth, edges, sign):
         labels = components(12, [edge for edge in edges if edge[2] >= threshold])
         if len(set(labels)) < clusters:
             clusters = len(set(labels))
-            expected.append(
-                {"threshold": sign * threshold, "clusters": clusters, **exact(apart(truth), labels)}
-            )
+            values = exact(apart(truth), labels, SWEPT + ON_REQUEST)
+            expected.append({"threshold": sign * threshold, "clusters": clusters, **values})
             assert (found.labels_at(sign * threshold) == labels).all()
     for point, values in zip(points_of(found.curve), expected, strict=True):
         assert_close(point, values)
@@ -55,7 +54,7 @@ def test_every_point_equals_a_scoring_of_the_components(truth, edges, sign):
         == cs.Contingency().update(truth, labels).pair_counts().false_positives
     )
     true_edges = [edge for edge in edges if truth[edge[0]] == truth[edge[1]] != -1]
-    assert_close(found.ceiling, exact(apart(truth), components(12, true_edges)))
+    assert_close(found.ceiling, exact(apart(truth), components(12, true_edges), SWEPT + ON_REQUEST))
 
 
 def test_no_drift_after_two_million_merges():
@@ -65,9 +64,8 @@ def test_no_drift_after_two_million_merges():
     found = cs.sweep(truth, (np.arange(items - 1), np.arange(1, items), scores), scores="similarity")
     for at in (items // 2, -30_000, -2, -1):
         labels = np.r_[0, np.cumsum(scores < found.curve["threshold"][at])]
-        assert_close(
-            {metric: values[at] for metric, values in found.curve.items()}, cs.evaluate(truth, labels)
-        )
+        point = {metric: values[at] for metric, values in found.curve.items()}
+        assert_close(point, only(cs.evaluate(truth, labels), SWEPT))
 
 
 def test_landmarks():
@@ -149,7 +147,8 @@ def test_mutual_neighbours():
 def test_a_linkage_is_cut_as_scipy_cuts_it(method):
     merges = hierarchy.linkage(POINTS, method)
     for point in points_of(cs.sweep(pd.Series(TRUTH, np.arange(90)[::-1]), merges).curve):
-        assert_close(point, cs.evaluate(TRUTH, hierarchy.fcluster(merges, point["threshold"], "distance")))
+        labels = hierarchy.fcluster(merges, point["threshold"], "distance")
+        assert_close(point, only(cs.evaluate(TRUTH, labels), SWEPT))
 
 
 FILES = {

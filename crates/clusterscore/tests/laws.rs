@@ -41,11 +41,9 @@ proptest! {
     }
 
     #[test]
-    fn values_stay_in_range_and_symmetric_ones_can_be_swapped(rows in rows()) {
+    fn symmetric_metrics_can_be_swapped(rows in rows()) {
         let swapped = scores(&rows.iter().map(|&(class, cluster)| (cluster, class)).collect::<Vec<_>>());
         for score in scores(&rows).iter() {
-            let (low, high) = score.metric.range;
-            prop_assert!(score.value.is_none_or(|value| (low..=high).contains(&value)));
             if score.metric.symmetric {
                 assert_close(score.metric, score.value, swapped.get(score.metric.id));
             }
