@@ -6,3 +6,7 @@ class MissingFileError(FileNotFoundError, ValueError):
 
     def __str__(self) -> str:
         return str(self.strerror)
+
+
+class ZeroVectorError(ValueError):
+    """A point has no direction, so it has no cosine distance."""

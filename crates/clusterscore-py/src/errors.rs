@@ -1,6 +1,7 @@
 //! The library's errors as Python's exceptions.
 
 use clusterscore::building::Cause;
+use clusterscore::internal::Space;
 use clusterscore::{Error, ErrorKind};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::import_exception;
@@ -9,6 +10,7 @@ use pyo3::prelude::*;
 use crate::wording::Keywords;
 
 import_exception!(clusterscore._errors, MissingFileError);
+import_exception!(clusterscore._errors, ZeroVectorError);
 
 pub fn raised(error: Error) -> PyErr {
     const NO_SUCH_FILE: i32 = 2;
@@ -19,6 +21,7 @@ pub fn raised(error: Error) -> PyErr {
             let path = error.path().map(|path| path.as_os_str().to_owned());
             MissingFileError::new_err((NO_SUCH_FILE, message, path))
         }
+        _ if Space::is_zero_vector_error(&error) => ZeroVectorError::new_err(message),
         _ => PyValueError::new_err(message),
     }
 }

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _native
+from .._errors import ZeroVectorError
 from .._internal import Rating, rate_one
 from .._options import options
 from .._points import dense, is_sparse, matrix
@@ -145,10 +146,8 @@ def _silhouettes(X: Any, labels: NDArray[Any], metric: Metric, settings: dict[st
     ):
         try:
             return _rate(X, labels, "silhouette", _NATIVE[metric], jobs).samples
-        except ValueError as error:
-            if "zero vector" not in str(error):
-                raise
-        return _rate(_with_directions(X), labels, "silhouette", "cosine", jobs).samples
+        except ZeroVectorError:
+            return _rate(_with_directions(X), labels, "silhouette", "cosine", jobs).samples
     if metric != "nan_euclidean":
         _checks.array("X", X.data if is_sparse(X) else X)
     codes, parts = _numbered(labels), []
