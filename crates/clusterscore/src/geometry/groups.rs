@@ -32,11 +32,8 @@ impl Groups {
         clusters.sort_unstable_by_key(|rows| (Reverse(rows.len()), rows[0]));
 
         let points = partition.scored;
-        if clusters.len() < 2 {
+        if points == 0 {
             return Err(GeometryError::TooFewClusters { name: clustering.name().into() }.into());
-        }
-        if clusters.len() == points {
-            return Err(GeometryError::OnlySingletons { name: clustering.name().into(), points }.into());
         }
 
         let mut members = Buckets::empty();
@@ -47,6 +44,17 @@ impl Groups {
         }
         let non_singletons = clusters.partition_point(|rows| rows.len() > 1);
         Ok(Self { members, cluster_at, non_singletons })
+    }
+
+    /// Refuses a labeling that has no distances within a cluster, or none between clusters.
+    pub fn check_comparable(&self, name: &str) -> Result<()> {
+        if self.clusters() < 2 {
+            return Err(GeometryError::TooFewClusters { name: name.into() }.into());
+        }
+        if self.non_singletons == 0 {
+            return Err(GeometryError::OnlySingletons { name: name.into(), points: self.points() }.into());
+        }
+        Ok(())
     }
 
     pub fn points(&self) -> usize {
@@ -80,7 +88,8 @@ impl Groups {
 
     /// The positions below this are in clusters of two or more.
     pub fn non_singleton_points(&self) -> usize {
-        self.range(self.non_singletons - 1).end
+        let singletons = self.clusters() - self.non_singletons;
+        self.points() - singletons
     }
 
     /// Each cluster that has positions in `within`, with those positions.

@@ -137,6 +137,7 @@ pub fn silhouettes_of_block(
     check_rows(block, Diagonal::Ignored)?;
 
     let groups = Groups::new(clustering, rules, &mut Vec::new())?;
+    groups.check_comparable(clustering.name())?;
     let in_block = |&position: &u32| rows.contains(&groups.row_at(position as usize));
     let positions: Vec<u32> = (0..groups.non_singleton_points() as u32).filter(in_block).collect();
     let terms = Precomputed { block, first_row, groups: &groups }.nearest_clusters(&positions);

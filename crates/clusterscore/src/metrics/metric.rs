@@ -89,6 +89,9 @@ pub struct Metric {
     /// Whether an explanation says what it would be if one fault were fixed.
     #[serde(skip)]
     pub(crate) shown_if_fixed: bool,
+    /// Whether an internal index needs two clusters, one of which has two points.
+    #[serde(skip)]
+    pub(crate) compares_clusters: bool,
     /// Why it can be undefined.
     #[serde(skip)]
     pub(crate) undefined: &'static str,
@@ -120,6 +123,7 @@ pub(super) const SIMILARITY: Metric = Metric {
     role: None,
     decides_verdict: false,
     shown_if_fixed: false,
+    compares_clusters: true,
     undefined: "it comes to 0/0",
     compute: Formula::BCubed(|_, _| f64::NAN),
 };

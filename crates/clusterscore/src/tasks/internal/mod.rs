@@ -35,6 +35,9 @@ impl Space<'_> {
         let mut labeling = clustering.clone();
         labeling.follow(&self.points.items, options.rules, &mut notes)?;
         let groups = Groups::new(&labeling, options.rules, &mut notes)?;
+        if metrics.iter().any(|metric| metric.compares_clusters) {
+            groups.check_comparable(labeling.name())?;
+        }
         let geometry = self.geometry(&groups);
         let positions = drawn_positions(groups.points(), options);
         let evidence = PointEvidence::new(geometry.as_ref(), positions, self.scale());
@@ -51,9 +54,9 @@ impl Space<'_> {
         }
         scores.note_undefined(&mut notes);
         let singletons = groups.clusters() - groups.non_singletons;
-        if 2 * singletons > groups.clusters()
-            && metrics.iter().any(|metric| metric.needs() == Needs::Coordinates)
-        {
+        let compares_centroids =
+            metrics.iter().any(|metric| metric.compares_clusters && metric.needs() == Needs::Coordinates);
+        if compares_centroids && 2 * singletons > groups.clusters() {
             notes.push(Note::MostlySingletons);
         }
         if let Some(coordinate) = self.points.column_equal_to(&labeling.labels) {
