@@ -5,12 +5,10 @@
 
 mod charts;
 mod document;
-mod figure;
 mod formats;
-mod report;
 mod thumbnails;
 pub mod views;
 
 pub use document::{Format, Style, View};
 pub use formats::{notes, render, write};
-pub use report::Page;
+pub use views::Page;

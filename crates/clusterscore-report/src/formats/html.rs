@@ -6,7 +6,7 @@ use askama::Template;
 use clusterscore::building::words;
 
 use crate::document::Block;
-use crate::figure::Shape;
+use crate::document::figure::Shape;
 use crate::{Format, Style, View};
 
 #[derive(Template)]

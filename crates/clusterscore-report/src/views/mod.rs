@@ -2,9 +2,9 @@
 
 mod catalogue;
 mod compared;
-mod curve;
 mod explained;
 mod exports;
+mod page;
 mod rated;
 mod scored;
 mod speakers;
@@ -15,6 +15,7 @@ pub use compared::Compared;
 pub use explained::Explained;
 pub(crate) use explained::FAULT_NOUNS;
 pub use exports::{write_item_scores, write_labels, write_point_ratings};
+pub use page::Page;
 pub use rated::Rated;
 pub use scored::Scored;
 pub use speakers::Speakers;

@@ -6,7 +6,8 @@ use clusterscore::Note;
 use clusterscore::building::words::{counted, grouped};
 use clusterscore::sweep::{Best, Bridge, BridgeEnd, Curve, OperatingPoint, Reached, Scoring, Sweep};
 
-use super::{asides, curve};
+use super::asides;
+use crate::charts::curve;
 use crate::document::{Block, Cell, Format, Style, Table, Unit, View, shortened};
 use crate::formats::json::{self, WithInputs};
 use crate::formats::{csv, push_exact};

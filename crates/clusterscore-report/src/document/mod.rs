@@ -1,12 +1,14 @@
 //! What a result looks like, before any format is chosen.
 
+pub mod figure;
+
 use std::io::{self, Write};
 
 use clusterscore::building::words::grouped;
 use clusterscore::wording::{LibraryWording, Wording};
 use clusterscore::{Metric, Note, Score, choice};
 
-use crate::figure::Figure;
+use crate::document::figure::Figure;
 
 choice! {
     /// How a result is written.

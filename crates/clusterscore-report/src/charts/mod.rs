@@ -1,12 +1,14 @@
 //! The pictures of a report.
 
+pub mod curve;
+
 use clusterscore::analysis::{Faults, SizeCount};
 use clusterscore::building::words::{counted, grouped};
 use clusterscore::internal::Rating;
 use clusterscore::{Scores, TradeOff};
 
+use crate::document::figure::{Axis, Figure, NARROW, Shape, WIDE, colour};
 use crate::document::shortened;
-use crate::figure::{Axis, Figure, NARROW, Shape, WIDE, colour};
 
 /// The most rows in a picture; its table has the rest.
 const MOST_BARS: usize = 12;

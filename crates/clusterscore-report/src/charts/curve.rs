@@ -3,8 +3,8 @@
 use clusterscore::building::words::counted;
 use clusterscore::sweep::{Best, Sweep};
 
+use crate::document::figure::{Axis, Figure, Shape, WIDE, colour};
 use crate::document::shortened;
-use crate::figure::{Axis, Figure, Shape, WIDE, colour};
 
 /// The strictest and loosest finite thresholds.
 fn ends(sweep: &Sweep) -> [f64; 2] {
