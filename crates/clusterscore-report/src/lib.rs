@@ -3,12 +3,24 @@
 //! Each kind of result is a [`View`], which lays itself out as tables, figures and notes. Each format then
 //! writes those, and is the only place that escapes users' text.
 
-mod charts;
+// Lowest first. Each module uses only those above it in this list.
+mod style;
+
 mod document;
+
 mod formats;
+
+mod view;
+
+mod render;
+
+mod charts;
+
 mod thumbnails;
+
 pub mod views;
 
-pub use document::{Format, Style, View};
-pub use formats::{notes, render, write};
+pub use render::{notes, render, write};
+pub use style::{Format, Style};
+pub use view::View;
 pub use views::Page;

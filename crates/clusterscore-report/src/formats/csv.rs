@@ -2,74 +2,89 @@
 
 use std::io::{self, Write};
 
+use clusterscore::Label;
 use clusterscore::building::words::{is_unprintable, printable};
 
-use super::push_exact;
-use crate::Style;
-use crate::document::{Cell, Table, Unit};
+use crate::document::{Cell, Number, Table, Unit};
+use crate::style::Style;
 
-/// Text that starts as a formula does gets a leading apostrophe, unless it is a plain number.
+/// The shortest text that reads back as `value`.
+pub fn push_exact(value: f64, out: &mut Vec<u8>) {
+    out.extend_from_slice(zmij::Buffer::new().format(value).as_bytes());
+}
+
+pub fn push_integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
+    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+}
+
+/// Whether a spreadsheet would run `text`. A negative number starts as a formula does, and is harmless.
+fn is_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@']) && !text.parse::<f64>().is_ok_and(f64::is_finite)
+}
+
+/// Spreadsheets in some locales split at semicolons, so those are quoted too.
+fn needs_quotes(text: &str) -> bool {
+    text.contains(|character| matches!(character, '"' | ',' | ';') || is_unprintable(character))
+        || text.trim() != text
+}
+
+/// A formula gets a leading apostrophe, which makes a spreadsheet show it as text.
 pub fn push_text(text: &str, out: &mut Vec<u8>) {
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) && !text.parse::<f64>().is_ok_and(f64::is_finite);
-    if !is_formula
-        && !text.contains(|c| matches!(c, '"' | ',' | ';') || is_unprintable(c))
-        && text.trim() == text
-    {
-        return out.extend_from_slice(text.as_bytes());
+    let is_formula = is_formula(text);
+    if !is_formula && !needs_quotes(text) {
+        out.extend_from_slice(text.as_bytes());
+        return;
     }
+    // Line breaks are allowed within quotes. Other control characters become escapes.
     let lines: Vec<String> = text.split('\n').map(printable).collect();
-    out.extend(
-        format!("\"{}{}\"", if is_formula { "'" } else { "" }, lines.join("\n").replace('"', "\"\"")).bytes(),
-    );
+    out.push(b'"');
+    if is_formula {
+        out.push(b'\'');
+    }
+    out.extend_from_slice(lines.join("\n").replace('"', "\"\"").as_bytes());
+    out.push(b'"');
 }
 
-pub fn push_cell(cell: &Cell, style: Style, out: &mut Vec<u8>) {
-    match cell {
-        Cell::Text(text) => push_text(text, out),
-        Cell::Count(count) => drop(write!(out, "{count}")),
-        Cell::Number(number) => match number.value {
-            Some(value) if style.digits.is_some() && matches!(number.unit, Unit::Plain | Unit::Share) => {
-                out.extend(number.digits(value, style).trim_start_matches('+').bytes());
-            }
-            Some(value) => push_exact(
-                if style.percent && number.unit == Unit::Share { 100.0 * value } else { value },
-                out,
-            ),
-            None => {}
-        },
-        Cell::Blank => {}
+pub fn push_label(label: Label<'_>, out: &mut Vec<u8>) {
+    match label {
+        Label::Int(value) => push_integer(value, out),
+        other => push_text(&other.to_string(), out),
     }
 }
 
-pub fn push_row(row: &[Cell], style: Style, out: &mut Vec<u8>) {
-    for (index, cell) in row.iter().enumerate() {
-        out.extend((index > 0).then_some(b','));
-        push_cell(cell, style, out);
+/// An undefined number is an empty field.
+pub fn push_number(number: &Number, style: Style, out: &mut Vec<u8>) {
+    let Some(value) = number.value else { return };
+    if style.digits.is_some() && matches!(number.unit, Unit::Plain | Unit::Share) {
+        out.extend_from_slice(number.rounded(value, style).trim_start_matches('+').as_bytes());
+    } else if number.unit == Unit::Share {
+        push_exact(number.scaled(value, style), out);
+    } else {
+        push_exact(value, out);
+    }
+}
+
+fn push_row(row: &[Cell], style: Style, out: &mut Vec<u8>) {
+    for (column, cell) in row.iter().enumerate() {
+        if column > 0 {
+            out.push(b',');
+        }
+        match cell {
+            Cell::Text(text) => push_text(text, out),
+            Cell::Count(count) => push_integer(*count, out),
+            Cell::Number(number) => push_number(number, style, out),
+            Cell::Blank => {}
+        }
     }
     out.push(b'\n');
 }
 
-pub fn table(table: &Table, style: Style, out: &mut dyn Write) -> io::Result<()> {
-    let mut bytes = Vec::new();
-    push_row(
-        &table.columns.iter().map(|name| name.as_str().into()).collect::<Vec<Cell>>(),
-        style,
-        &mut bytes,
-    );
-    table.rows.iter().for_each(|row| push_row(row, style, &mut bytes));
-    out.write_all(&bytes)
-}
-
-/// Writes `rows` rows, which `push` formats on all threads.
-pub fn stream(rows: usize, out: &mut dyn Write, push: impl Fn(usize, &mut Vec<u8>) + Sync) -> io::Result<()> {
-    use clusterscore::building::parallel::{map, pieces};
-    pieces(0..rows, 1 << 16).try_for_each(|round| {
-        let parts = map(pieces(round, 1 << 11), |rows| {
-            let mut bytes = Vec::new();
-            rows.for_each(|row| push(row, &mut bytes));
-            bytes
-        });
-        parts.iter().try_for_each(|bytes| out.write_all(bytes))
-    })
+pub fn write_table(table: &Table, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    let header: Vec<Cell> = table.columns.iter().cloned().map(Cell::Text).collect();
+    let mut text = Vec::new();
+    push_row(&header, style, &mut text);
+    for row in &table.rows {
+        push_row(row, style, &mut text);
+    }
+    out.write_all(&text)
 }

@@ -3,62 +3,105 @@
 use clusterscore::building::words::printable;
 use unicode_width::UnicodeWidthStr;
 
-use crate::Style;
-use crate::document::{Block, Table};
+use crate::document::{Block, Cell, Table};
+use crate::style::Style;
 
-const LINE: usize = 100;
+/// Prose is wrapped at this width. Tables are not.
+const LINE_WIDTH: usize = 100;
 
-fn padded(text: &str, width: usize, left: bool) -> String {
-    let padding = " ".repeat(width.saturating_sub(text.width()));
-    if left { format!("{text}{padding}") } else { format!("{padding}{text}") }
+/// The spaces that fill `text` up to `width`. `format!` would count characters, and some are two columns wide.
+fn padding(text: &str, width: usize) -> String {
+    " ".repeat(width.saturating_sub(text.width()))
 }
 
-/// The layout of tabulate's `simple` format, which scripts around dscore read.
-pub fn table(table: &Table, style: Style, rule: bool) -> String {
-    let mut lines = vec![Vec::new(); table.rows.len() + 2];
-    for (column, name) in table.columns.iter().enumerate() {
-        let (name, left) = (printable(name), table.is_text(column));
-        let cells = || table.rows.iter().map(|row| &row[column]);
-        let marked = cells().any(|cell| cell.is_best());
-        let marks = cells().map(|cell| {
-            if cell.is_best() {
-                "*"
-            } else if marked {
-                " "
-            } else {
-                ""
-            }
-        });
-        let tails: Vec<String> =
-            marks.zip(cells()).map(|(mark, cell)| format!("{mark}{}", cell.doubt(style))).collect();
-        let tail = tails.iter().map(|tail| tail.width()).max().unwrap_or(0);
-        let texts: Vec<String> = cells()
-            .zip(&tails)
-            .map(|(cell, end)| printable(&cell.text(style)) + &padded(end, tail, true))
-            .collect();
-        let width = texts.iter().map(|text| text.width()).fold(name.width() + 2, usize::max);
-        let entries = [name, "-".repeat(width)].into_iter().chain(texts);
-        lines.iter_mut().zip(entries).for_each(|(line, text)| line.push(padded(&text, width, left)));
+fn widest(texts: &[String]) -> usize {
+    texts.iter().map(|text| text.width()).max().unwrap_or(0)
+}
+
+/// The cells of a column. What follows each value is padded to one width, so that the values line up.
+fn cell_texts(table: &Table, column: usize, style: Style) -> Vec<String> {
+    let no_mark = if table.cells(column).any(Cell::is_best) { " " } else { "" };
+    let mut suffixes = Vec::new();
+    for cell in table.cells(column) {
+        let mark = if cell.is_best() { "*" } else { no_mark };
+        suffixes.push(format!("{mark}{}", cell.uncertainty(style)));
     }
-    if !rule {
-        lines.remove(1);
+    let suffix_width = widest(&suffixes);
+    let mut texts = Vec::new();
+    for (cell, suffix) in table.cells(column).zip(&suffixes) {
+        texts.push(printable(&cell.text(style)) + suffix + &padding(suffix, suffix_width));
     }
-    lines.iter().map(|line| line.join("  ").trim_end().to_owned() + "\n").collect()
+    texts
+}
+
+/// The lines of one column, all of one width.
+fn column_lines(table: &Table, column: usize, style: Style, header_rule: bool) -> Vec<String> {
+    let name = printable(&table.columns[column]);
+    let cells = cell_texts(table, column, style);
+    let width = widest(&cells).max(name.width() + 2);
+
+    let mut lines = vec![name];
+    if header_rule {
+        lines.push("-".repeat(width));
+    }
+    lines.extend(cells);
+
+    let aligns_left = table.is_text(column);
+    for line in &mut lines {
+        let spaces = padding(line, width);
+        if aligns_left {
+            line.push_str(&spaces);
+        } else {
+            line.insert_str(0, &spaces);
+        }
+    }
+    lines
+}
+
+/// The layout of tabulate's `simple` format, which scripts around dscore read. Without the rule, it is `plain`.
+pub fn table(table: &Table, style: Style, header_rule: bool) -> String {
+    let columns: Vec<Vec<String>> =
+        (0..table.columns.len()).map(|column| column_lines(table, column, style, header_rule)).collect();
+    let mut out = String::new();
+    for line in 0..columns.first().map_or(0, Vec::len) {
+        let cells: Vec<&str> = columns.iter().map(|column| column[line].as_str()).collect();
+        out += cells.join("  ").trim_end();
+        out.push('\n');
+    }
+    out
+}
+
+/// The layout of tabulate's `tsv` format.
+pub fn table_with_tabs(table: &Table, style: Style) -> String {
+    let mut out = table.columns.join("\t") + "\n";
+    for row in &table.rows {
+        let cells: Vec<String> = row.iter().map(|cell| printable(&cell.text(style))).collect();
+        out += &cells.join("\t");
+        out.push('\n');
+    }
+    out
 }
 
 fn wrapped(text: &str) -> String {
-    let (mut out, mut used) = (String::new(), 0);
+    let mut out = String::new();
+    // The width of the line so far, with the space that would follow it.
+    let mut used = 0;
     for word in printable(text).split(' ') {
-        let is_full = used + word.width() > LINE;
-        out.extend((used > 0).then_some(if is_full { '\n' } else { ' ' }));
-        used = if is_full { 0 } else { used } + word.width() + 1;
+        if used > 0 && used + word.width() > LINE_WIDTH {
+            out.push('\n');
+            used = 0;
+        } else if used > 0 {
+            out.push(' ');
+        }
         out.push_str(word);
+        used += word.width() + 1;
     }
     out + "\n"
 }
 
 pub fn document(blocks: &[Block], notes: &[String], style: Style) -> String {
-    let (mut out, mut in_asides) = (String::new(), false);
+    let mut out = String::new();
+    let mut after_aside = false;
     for block in blocks {
         let text = match block {
             Block::Heading(text) => format!("== {} ==\n", printable(text)),
@@ -68,11 +111,20 @@ pub fn document(blocks: &[Block], notes: &[String], style: Style) -> String {
             Block::Sketch(text) => text.clone(),
             Block::Cards(_) | Block::Figures(_) | Block::Gallery(_) => continue,
         };
-        let follows_aside = std::mem::replace(&mut in_asides, matches!(block, Block::Aside(_))) && in_asides;
-        out.extend((!out.is_empty() && !follows_aside).then_some('\n'));
-        out.push_str(&text);
+        // A blank line separates blocks, but asides in a row stay together.
+        let is_aside = matches!(block, Block::Aside(_));
+        let continues_asides = is_aside && after_aside;
+        if !out.is_empty() && !continues_asides {
+            out.push('\n');
+        }
+        out += &text;
+        after_aside = is_aside;
     }
-    out.extend((!notes.is_empty()).then_some('\n'));
-    out.extend(notes.iter().map(|note| format!("Note: {}\n", printable(note))));
+    if !notes.is_empty() {
+        out.push('\n');
+    }
+    for note in notes {
+        out += &format!("Note: {}\n", printable(note));
+    }
     out
 }

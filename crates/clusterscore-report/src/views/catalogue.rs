@@ -6,8 +6,10 @@ use clusterscore::NOTATION;
 use clusterscore::Note;
 use clusterscore::{Better, Metric};
 
-use crate::document::{Block, Format, Style, Table, View};
+use crate::document::{Block, Table};
 use crate::formats::json;
+use crate::style::{Format, Style};
+use crate::view::View;
 
 /// Entries of the metric catalogue.
 pub struct Catalogue {

@@ -7,8 +7,10 @@ use clusterscore::analysis::{ClassChange, ClassCounts, Comparison, Difference};
 use clusterscore::building::words::{counted, grouped, percent};
 
 use super::asides;
-use crate::document::{Block, Cell, Format, Number, Style, Table, Unit, View, shortened};
+use crate::document::{Block, Cell, Number, Table, Unit, shortened};
 use crate::formats::json::{self, WithInputs};
+use crate::style::{Format, Style};
+use crate::view::View;
 
 /// Two runs, side by side.
 pub struct Compared {

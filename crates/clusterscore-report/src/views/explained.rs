@@ -8,8 +8,10 @@ use clusterscore::building::words::{counted, grouped, listed};
 
 use super::asides;
 use crate::charts;
-use crate::document::{Block, Cell, Format, Style, Table, Unit, View, shortened};
+use crate::document::{Block, Cell, Table, Unit, shortened};
 use crate::formats::json::{self, WithInputs};
+use crate::style::{Format, Style};
+use crate::view::View;
 
 /// What a merge and a split are, and what their parts are.
 pub(crate) const FAULT_NOUNS: [[&str; 2]; 2] = [["cluster", "class"], ["class", "cluster"]];
@@ -142,7 +144,7 @@ impl Explained {
                 Cell::Count(fault.pairs),
             ];
             let costs =
-                [Cell::in_unit(fault.pair_share, Unit::Portion), Cell::in_unit(fault.loss, Unit::Share)];
+                [Cell::in_unit(fault.pair_share, Unit::Percent), Cell::in_unit(fault.loss, Unit::Share)];
             cells
                 .into_iter()
                 .chain(costs)

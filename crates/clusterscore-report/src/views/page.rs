@@ -9,8 +9,10 @@ use clusterscore::analysis::Report;
 use clusterscore::building::words::{counted, listed, printable, quoted};
 use clusterscore::{Evaluation, Result, TradeOff, ensure};
 
-use crate::document::{Block, Cell, Format, Gallery, Style, Table, View, shortened};
+use crate::document::{Block, Cell, Gallery, Table, shortened};
 use crate::formats::json::{self, WithInputs};
+use crate::style::{Format, Style};
+use crate::view::View;
 use crate::views::{Compared, Explained, FAULT_NOUNS, Rated, Scored, asides};
 use crate::{charts, thumbnails};
 

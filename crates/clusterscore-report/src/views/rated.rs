@@ -8,8 +8,10 @@ use clusterscore::internal::{ClusterRating, Rating};
 
 use super::{asides, oriented};
 use crate::charts;
-use crate::document::{Block, Cell, Format, Style, Table, Unit, View, shortened};
+use crate::document::{Block, Cell, Table, Unit, shortened};
 use crate::formats::json::{self, WithInputs};
+use crate::style::{Format, Style};
+use crate::view::View;
 
 /// One or more labelings of the same points.
 pub struct Rated {
@@ -30,7 +32,7 @@ impl Rated {
                 rating.items.into(),
                 rating.clusters.into(),
                 rating.singletons.into(),
-                Cell::in_unit(rating.singleton_share(), Unit::Portion),
+                Cell::in_unit(rating.singleton_share(), Unit::Percent),
             ];
             [rating.name().into()]
                 .into_iter()

@@ -7,8 +7,10 @@ use clusterscore::building::words::{counted, grouped, percent};
 use clusterscore::{Metric, Run};
 
 use super::{asides, oriented};
-use crate::document::{Block, Cell, Format, Number, Style, Table, View};
+use crate::document::{Block, Cell, Number, Table};
 use crate::formats::json::{self, WithInputs};
+use crate::style::{Format, Style};
+use crate::view::View;
 
 /// One or more runs against the truth.
 pub struct Scored {

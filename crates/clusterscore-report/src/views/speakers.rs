@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use clusterscore::Note;
-use clusterscore::building::words::printable;
 use clusterscore::diarization::{Diarization, FRAME_COLUMNS, Row};
 
-use crate::document::{Block, Cell, Format, Style, Table, View};
+use crate::document::{Block, Cell, Table};
 use crate::formats::json;
+use crate::style::{Format, Style};
+use crate::view::View;
 
 const OVERALL: &str = "*** OVERALL ***";
 
@@ -67,12 +68,10 @@ impl Speakers {
 
     /// The tables alone, parted by tabs.
     pub fn with_tabs(&self, style: Style) -> String {
-        let text = |table: Table| -> String {
-            let cells = |row: &Vec<Cell>| row.iter().map(|cell| printable(&cell.text(style))).collect();
-            let rows = [table.columns.clone()].into_iter().chain(table.rows.iter().map(cells));
-            rows.map(|row| row.join("\t") + "\n").collect()
-        };
-        self.tables().map(text).collect::<Vec<_>>().join("\n")
+        self.tables()
+            .map(|table| crate::formats::text::table_with_tabs(&table, style))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 

@@ -8,9 +8,11 @@ use clusterscore::sweep::{Best, Bridge, BridgeEnd, Curve, OperatingPoint, Reache
 
 use super::asides;
 use crate::charts::curve;
-use crate::document::{Block, Cell, Format, Style, Table, Unit, View, shortened};
+use crate::document::{Block, Cell, Number, Table, Unit, shortened};
 use crate::formats::json::{self, WithInputs};
-use crate::formats::{csv, push_exact};
+use crate::formats::{csv, rows};
+use crate::style::{Format, Style};
+use crate::view::View;
 
 /// The scores of a graph at every threshold.
 pub struct Swept {
@@ -192,13 +194,13 @@ impl View for Swept {
 
     fn write_csv(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
         let sweep = &self.sweep;
-        csv::table(&self.records(), style, out)?;
-        csv::stream(sweep.thresholds.len(), out, |point, bytes| {
-            push_exact(sweep.thresholds[point], bytes);
+        csv::write_table(&self.records(), style, out)?;
+        rows::write_in_parallel(sweep.thresholds.len(), out, |point, bytes| {
+            csv::push_exact(sweep.thresholds[point], bytes);
             drop(write!(bytes, ",{}", sweep.clusters[point]));
             for Curve { metric, values, .. } in &sweep.curves {
                 bytes.push(b',');
-                csv::push_cell(&Cell::metric(metric, values[point]), style, bytes);
+                csv::push_number(&Number::of(metric, Some(values[point])), style, bytes);
             }
             bytes.push(b'\n');
         })
