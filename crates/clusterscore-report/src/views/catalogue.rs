@@ -87,7 +87,7 @@ impl View for Catalogue {
             metrics: &'a [&'static Metric],
             notation: &'static str,
         }
-        json::write(Shape { metrics: &self.metrics, notation: NOTATION }, style.wording, out)
+        json::write(Shape { metrics: &self.metrics, notation: NOTATION }, style, out)
     }
 
     fn records(&self) -> Table {

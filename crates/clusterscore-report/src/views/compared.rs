@@ -100,7 +100,7 @@ impl View for Compared {
     }
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
-        json::write(WithInputs { result: &self.comparison, inputs: &self.inputs }, style.wording, out)
+        json::write(WithInputs { result: &self.comparison, inputs: &self.inputs }, style, out)
     }
 
     fn records(&self) -> Table {

@@ -198,7 +198,7 @@ impl View for Explained {
     }
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
-        json::write(WithInputs { result: &self.explanation, inputs: &self.inputs }, style.wording, out)
+        json::write(WithInputs { result: &self.explanation, inputs: &self.inputs }, style, out)
     }
 
     fn records(&self) -> Table {

@@ -185,7 +185,7 @@ impl View for Page {
     }
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
-        json::write(WithInputs { result: &self.report, inputs: &self.scored.inputs }, style.wording, out)
+        json::write(WithInputs { result: &self.report, inputs: &self.scored.inputs }, style, out)
     }
 
     fn records(&self) -> Table {

@@ -9,7 +9,7 @@ use clusterscore::internal::{ClusterRating, Rating};
 use super::{asides, oriented};
 use crate::charts;
 use crate::document::{Block, Cell, Table, Unit, shortened};
-use crate::formats::json::{self, WithInputs};
+use crate::formats::json::{self, Runs, WithInputs};
 use crate::style::{Format, Style};
 use crate::view::View;
 
@@ -98,22 +98,16 @@ impl View for Rated {
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
         let top = self.top.unwrap_or(usize::MAX);
-        #[derive(serde::Serialize)]
-        struct Several<T> {
-            runs: Vec<T>,
-        }
         match &self.runs[..] {
-            [only] => json::write(
-                WithInputs { result: only.with_top(top), inputs: &self.inputs },
-                style.wording,
-                out,
-            ),
+            [only] => {
+                json::write(WithInputs { result: only.with_top(top), inputs: &self.inputs }, style, out)
+            }
             runs => json::write(
                 WithInputs {
-                    result: Several { runs: runs.iter().map(|run| run.with_top(top)).collect() },
+                    result: Runs { runs: &runs.iter().map(|run| run.with_top(top)).collect::<Vec<_>>() },
                     inputs: &self.inputs,
                 },
-                style.wording,
+                style,
                 out,
             ),
         }

@@ -8,7 +8,7 @@ use clusterscore::{Metric, Run};
 
 use super::{asides, oriented};
 use crate::document::{Block, Cell, Number, Table};
-use crate::formats::json::{self, WithInputs};
+use crate::formats::json::{self, Runs, WithInputs};
 use crate::style::{Format, Style};
 use crate::view::View;
 
@@ -95,15 +95,7 @@ impl View for Scored {
     }
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
-        #[derive(serde::Serialize)]
-        struct Several<'a> {
-            runs: &'a [Run],
-        }
-        json::write(
-            WithInputs { result: Several { runs: &self.runs }, inputs: &self.inputs },
-            style.wording,
-            out,
-        )
+        json::write(WithInputs { result: Runs { runs: &self.runs }, inputs: &self.inputs }, style, out)
     }
 
     fn records(&self) -> Table {

@@ -89,7 +89,7 @@ impl View for Speakers {
     }
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
-        json::write(&self.result, style.wording, out)
+        json::write(&self.result, style, out)
     }
 
     fn records(&self) -> Table {

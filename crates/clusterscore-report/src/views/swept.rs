@@ -4,7 +4,9 @@ use std::io::{self, Write};
 
 use clusterscore::Note;
 use clusterscore::building::words::{counted, grouped};
-use clusterscore::sweep::{Best, Bridge, BridgeEnd, Curve, OperatingPoint, Reached, Scoring, Sweep};
+use clusterscore::sweep::{Best, BridgeEnd, OperatingPoint, Reached, Scoring, Sweep};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use super::asides;
 use crate::charts::curve;
@@ -22,117 +24,150 @@ pub struct Swept {
     pub inputs: Vec<String>,
 }
 
-impl Swept {
-    /// A short decimal that lets in the same edges as `threshold`, so that it is safe to copy.
-    fn threshold(&self, threshold: f64) -> Cell {
-        let (sweep, strength) = (&self.sweep, |score| self.sweep.scoring.strength(score));
-        let next = sweep
-            .thresholds
-            .get(sweep.thresholds.partition_point(|&other| strength(other) >= strength(threshold)));
-        let first = if threshold.abs() >= 100.0 { 2 } else { 6 };
-        let found = (first..=17).find_map(|places| {
-            let scale = 10f64.powi(places);
-            let nearest = (strength(threshold) * scale).round();
-            let passes = |value: &f64| {
-                *value <= strength(threshold) && next.is_none_or(|&next| *value > strength(next))
-            };
-            [nearest / scale, (nearest - 1.0) / scale]
-                .into_iter()
-                .find(passes)
-                .map(|value| (strength(value), places))
-        });
-        found.map_or_else(
-            || format!("{threshold:e}").into(),
-            |(value, places)| Cell::in_unit(value + 0.0, Unit::Places(places as usize)),
-        )
-    }
+/// A short decimal that lets in the same edges as `threshold`, so that it is safe to copy.
+fn threshold_cell(sweep: &Sweep, threshold: f64) -> Cell {
+    // A strength is a similarity, or minus a distance. The same function converts it back.
+    let strength = |score| sweep.scoring.strength(score);
+    let exact = strength(threshold);
+    let next = sweep.thresholds.partition_point(|&other| strength(other) >= exact);
+    let next_weaker = sweep.thresholds.get(next).copied().map(strength);
 
-    fn threshold_text(&self, threshold: f64) -> String {
-        self.threshold(threshold).text(Style::default())
-    }
-
-    fn lead(&self, best: &Best) -> String {
-        let rule = if self.sweep.scoring == Scoring::Similarity { "similarity >=" } else { "distance <=" };
-        let cliff = best.cliff.map_or(String::new(), |cliff| {
-            format!(
-                " It falls to {:.4} at {}, which is {:.6} further.",
-                cliff.value,
-                self.threshold_text(cliff.threshold),
-                cliff.distance
-            )
-        });
-        let (threshold, clusters) = (self.threshold_text(best.threshold), counted(best.clusters, "cluster"));
-        format!(
-            "{} is best, {:.4}, at {rule} {threshold}, with {clusters}.{cliff}",
-            best.metric.name, best.value
-        )
-    }
-
-    fn best_table(&self) -> Table {
-        let row = |best: &Best| {
-            let cliff = best.cliff.map_or([Cell::Blank, Cell::Blank], |cliff| {
-                [Cell::in_unit(cliff.distance, Unit::Places(6)), Cell::metric(best.metric, cliff.value)]
-            });
-            let found = [
-                best.metric.name.into(),
-                Cell::metric(best.metric, best.value),
-                self.threshold(best.threshold),
-                best.clusters.into(),
-            ];
-            let ceiling = Cell::metric(best.metric, self.sweep.ceiling.get(best.metric.id));
-            found
-                .into_iter()
-                .chain([self.threshold(best.near.0), self.threshold(best.near.1)])
-                .chain(cliff)
-                .chain([ceiling])
-                .collect()
-        };
-        Table::new(
-            [
-                "Metric",
-                "Best",
-                "Threshold",
-                "Clusters",
-                "Within 1% from",
-                "to",
-                "Next cliff in",
-                "Falls to",
-                "Ceiling",
-            ],
-            self.sweep.bests.iter().map(row),
-        )
-    }
-
-    fn operating_text(&self, point: &OperatingPoint) -> String {
-        let (precision, required) = (point.metrics.precision.name, point.required);
-        match point.found {
-            Some(Reached { threshold, recall, .. }) => format!(
-                "With {precision} of at least {required}, the best recall is {recall:.4}, at {}.",
-                self.threshold_text(threshold)
-            ),
-            None => format!("No threshold reaches {precision} of {required}."),
+    let fewest_places = if threshold.abs() >= 100.0 { 2 } else { 6 };
+    for places in fewest_places..=17 {
+        let scale = 10f64.powi(places);
+        let nearest = (exact * scale).round();
+        for rounded in [nearest / scale, (nearest - 1.0) / scale] {
+            if rounded <= exact && next_weaker.is_none_or(|weaker| rounded > weaker) {
+                // Adding 0 turns -0 into 0.
+                return Cell::in_unit(strength(rounded) + 0.0, Unit::Places(places as usize));
+            }
         }
     }
+    Cell::Text(format!("{threshold:e}"))
+}
 
-    fn bridge_table(&self) -> Table {
-        let item = |end: &BridgeEnd| format!("{} ({})", shortened(&end.item, 40), shortened(&end.class, 24));
-        let cluster = |end: &BridgeEnd| {
-            format!("{}, mostly {}", grouped(end.cluster_size), shortened(&end.cluster_class, 24))
-        };
-        let row = |Bridge { score, false_pairs, source, target, .. }: &Bridge| {
-            let joined = format!("{} + {}", cluster(source), cluster(target));
-            vec![
-                item(source).into(),
-                item(target).into(),
-                self.threshold(*score),
-                (*false_pairs).into(),
-                joined.into(),
-            ]
-        };
-        Table::new(
-            ["Source (class)", "Target (class)", "Score", "False pairs", "Clusters joined"],
-            self.sweep.bridges.iter().map(row),
-        )
+fn threshold_text(sweep: &Sweep, threshold: f64) -> String {
+    threshold_cell(sweep, threshold).text(Style::default())
+}
+
+fn lead(sweep: &Sweep, best: &Best) -> String {
+    let rule = if sweep.scoring == Scoring::Similarity { "similarity >=" } else { "distance <=" };
+    let mut text = format!(
+        "{} is best, {:.4}, at {rule} {}, with {}.",
+        best.metric.name,
+        best.value,
+        threshold_text(sweep, best.threshold),
+        counted(best.clusters, "cluster")
+    );
+    if let Some(cliff) = best.cliff {
+        text += &format!(
+            " It falls to {:.4} at {}, which is {:.6} further.",
+            cliff.value,
+            threshold_text(sweep, cliff.threshold),
+            cliff.distance
+        );
+    }
+    text
+}
+
+fn best_table(sweep: &Sweep) -> Table {
+    let columns = [
+        "Metric",
+        "Best",
+        "Threshold",
+        "Clusters",
+        "Within 1% from",
+        "to",
+        "Next cliff in",
+        "Falls to",
+        "Ceiling",
+    ];
+    let mut rows = Vec::new();
+    for best in &sweep.bests {
+        let metric = best.metric;
+        let (strictest, loosest) = best.near;
+        rows.push(vec![
+            metric.name.into(),
+            Cell::metric(metric, best.value),
+            threshold_cell(sweep, best.threshold),
+            best.clusters.into(),
+            threshold_cell(sweep, strictest),
+            threshold_cell(sweep, loosest),
+            best.cliff.map_or(Cell::Blank, |cliff| Cell::in_unit(cliff.distance, Unit::Places(6))),
+            best.cliff.map_or(Cell::Blank, |cliff| Cell::metric(metric, cliff.value)),
+            Cell::metric(metric, sweep.ceiling.get(metric.id)),
+        ]);
+    }
+    Table::new(columns, rows)
+}
+
+fn operating_point_text(sweep: &Sweep, point: &OperatingPoint) -> String {
+    let precision = point.metrics.precision.name;
+    let required = point.required;
+    match point.found {
+        Some(Reached { threshold, recall, .. }) => format!(
+            "With {precision} of at least {required}, the best recall is {recall:.4}, at {}.",
+            threshold_text(sweep, threshold)
+        ),
+        None => format!("No threshold reaches {precision} of {required}."),
+    }
+}
+
+fn caption(sweep: &Sweep) -> String {
+    let mut sentences = vec![format!(
+        "{}, {}. The ceiling uses exactly the edges within a class.",
+        counted(sweep.items, "item"),
+        counted(sweep.thresholds.len(), "threshold")
+    )];
+    for point in &sweep.operating_points {
+        sentences.push(operating_point_text(sweep, point));
+    }
+    sentences.join(" ")
+}
+
+fn bridge_table(sweep: &Sweep) -> Table {
+    let item = |end: &BridgeEnd| format!("{} ({})", shortened(&end.item, 40), shortened(&end.class, 24));
+    let cluster = |end: &BridgeEnd| {
+        format!("{}, mostly {}", grouped(end.cluster_size), shortened(&end.cluster_class, 24))
+    };
+    let mut rows = Vec::new();
+    for bridge in &sweep.bridges {
+        rows.push(vec![
+            item(&bridge.source).into(),
+            item(&bridge.target).into(),
+            threshold_cell(sweep, bridge.score),
+            bridge.false_pairs.into(),
+            format!("{} + {}", cluster(&bridge.source), cluster(&bridge.target)).into(),
+        ]);
+    }
+    Table::new(["Source (class)", "Target (class)", "Score", "False pairs", "Clusters joined"], rows)
+}
+
+/// One entry of the curve, as [`Sweep`] serialises it. A test holds the two together.
+struct CurvePoint<'a> {
+    sweep: &'a Sweep,
+    index: usize,
+}
+
+/// JSON has no infinity, so it is the string "inf".
+fn serialize_float<M: SerializeMap>(map: &mut M, key: &str, value: f64) -> Result<(), M::Error> {
+    if value.is_infinite() {
+        map.serialize_entry(key, &value.to_string())
+    } else {
+        map.serialize_entry(key, &value)
+    }
+}
+
+impl Serialize for CurvePoint<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self { sweep, index } = *self;
+        let mut map = out.serialize_map(None)?;
+        serialize_float(&mut map, "threshold", sweep.thresholds[index])?;
+        map.serialize_entry("clusters", &sweep.clusters[index])?;
+        for curve in &sweep.curves {
+            serialize_float(&mut map, curve.metric.id, curve.values[index])?;
+        }
+        map.end()
     }
 }
 
@@ -145,31 +180,18 @@ impl View for Swept {
         let sweep = &self.sweep;
         let mut blocks: Vec<Block> = asides(&self.inputs, format).collect();
         if let Some(best) = sweep.leading() {
-            blocks.push(Block::Lead(self.lead(best)));
-            blocks.push(if format == Format::Html {
-                Block::Figures(vec![curve::figure(sweep, best)])
+            blocks.push(Block::Lead(lead(sweep, best)));
+            if format == Format::Html {
+                blocks.push(Block::Figures(vec![curve::figure(sweep, best)]));
             } else {
-                Block::Sketch(curve::sketch(sweep, best))
-            });
+                blocks.push(Block::Sketch(curve::sketch(sweep, best)));
+            }
         }
-        blocks.push(Block::Table(self.best_table()));
-        let scope = format!(
-            "{}, {}. The ceiling uses exactly the edges within a class.",
-            counted(sweep.items, "item"),
-            counted(sweep.thresholds.len(), "threshold")
-        );
-        blocks.push(Block::Text(
-            [scope]
-                .into_iter()
-                .chain(sweep.operating_points.iter().map(|point| self.operating_text(point)))
-                .collect::<Vec<_>>()
-                .join(" "),
-        ));
+        blocks.push(Block::Table(best_table(sweep)));
+        blocks.push(Block::Text(caption(sweep)));
         if !sweep.bridges.is_empty() {
-            blocks.extend([
-                Block::Heading("Bridges: the edges that add the most false pairs".into()),
-                Block::Table(self.bridge_table()),
-            ]);
+            blocks.push(Block::Heading("Bridges: the edges that add the most false pairs".into()));
+            blocks.push(Block::Table(bridge_table(sweep)));
         }
         blocks
     }
@@ -179,30 +201,31 @@ impl View for Swept {
     }
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
-        json::write(WithInputs { result: &self.sweep, inputs: &self.inputs }, style.wording, out)
+        let sweep = &self.sweep;
+        let summary = WithInputs { result: sweep.without_curve(), inputs: &self.inputs };
+        let point = |index| CurvePoint { sweep, index };
+        json::write_with_long_list(summary, "curve", sweep.thresholds.len(), point, style, out)
     }
 
     /// The columns alone: [`write_csv`](Self::write_csv) streams the rows.
     fn records(&self) -> Table {
-        Table::new(
-            ["threshold", "clusters"]
-                .into_iter()
-                .chain(self.sweep.curves.iter().map(|curve| curve.metric.id)),
-            [],
-        )
+        let mut columns = vec!["threshold", "clusters"];
+        columns.extend(self.sweep.curves.iter().map(|curve| curve.metric.id));
+        Table::new(columns, [])
     }
 
     fn write_csv(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
         let sweep = &self.sweep;
         csv::write_table(&self.records(), style, out)?;
-        rows::write_in_parallel(sweep.thresholds.len(), out, |point, bytes| {
-            csv::push_exact(sweep.thresholds[point], bytes);
-            drop(write!(bytes, ",{}", sweep.clusters[point]));
-            for Curve { metric, values, .. } in &sweep.curves {
-                bytes.push(b',');
-                csv::push_number(&Number::of(metric, Some(values[point])), style, bytes);
+        rows::write_in_parallel(sweep.thresholds.len(), out, |index, line| {
+            csv::push_exact(sweep.thresholds[index], line);
+            line.push(b',');
+            csv::push_integer(sweep.clusters[index], line);
+            for curve in &sweep.curves {
+                line.push(b',');
+                csv::push_number(&Number::of(curve.metric, Some(curve.values[index])), style, line);
             }
-            bytes.push(b'\n');
+            line.push(b'\n');
         })
     }
 }
