@@ -1,29 +1,48 @@
-//! Shapes, and axes to place them on.
+//! A figure as plain shapes, ready for SVG.
 
-pub type Point = [f64; 2];
+/// The width of a figure that shares its row with others, in pixels.
+pub const NARROW: f64 = 360.0;
+/// The width of a figure that fills its row.
+pub const WIDE: f64 = 960.0;
 
-pub enum Shape {
-    Path { points: String, class: String, tip: String },
-    Bar { at: Point, size: Point, class: String, tip: String },
-    Dot { at: Point, class: String, tip: String },
-    Words { at: Point, class: &'static str, text: String },
+/// The CSS class of what is not one of the coloured series.
+pub const GREY: &str = "rest";
+/// The CSS classes of a guide line.
+pub const GREY_DASHED: &str = "rest dashed";
+
+/// The CSS class of the colour of series `index`. The style sheet has six.
+pub fn colour(index: usize) -> String {
+    format!("c{}", index % 6)
 }
 
-pub const NARROW: f64 = 360.0;
-pub const WIDE: f64 = 960.0;
+/// Pixels from the top left corner.
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// `class` is a CSS class, and `tip` shows when the pointer rests on the shape.
+pub enum Shape {
+    Path { points: String, class: String, tip: String },
+    Bar { at: Point, width: f64, height: f64, class: String, tip: String },
+    Dot { at: Point, class: String, tip: String },
+    Text { at: Point, class: &'static str, text: String },
+}
+
+/// What one colour stands for.
+pub struct LegendEntry {
+    pub class: String,
+    pub name: String,
+}
 
 pub struct Figure {
     pub caption: String,
     pub width: f64,
     pub height: f64,
+    /// Later shapes cover earlier ones.
     pub shapes: Vec<Shape>,
-    /// Each colour's class, and what it stands for.
-    pub legend: Vec<(String, String)>,
-}
-
-/// The class of colour `index`.
-pub fn colour(index: usize) -> String {
-    format!("c{}", index % 6)
+    pub legend: Vec<LegendEntry>,
 }
 
 impl Figure {
@@ -41,67 +60,15 @@ impl Figure {
         class: impl Into<String>,
         tip: impl Into<String>,
     ) {
-        let points: Vec<String> = points.into_iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
+        let points: Vec<String> = points.into_iter().map(|Point { x, y }| format!("{x:.1},{y:.1}")).collect();
         self.shapes.push(Shape::Path { points: points.join(" "), class: class.into(), tip: tip.into() });
     }
 
-    pub fn words(&mut self, at: Point, class: &'static str, text: impl Into<String>) {
-        self.shapes.push(Shape::Words { at, class, text: text.into() });
+    pub fn text(&mut self, at: Point, class: &'static str, text: impl Into<String>) {
+        self.shapes.push(Shape::Text { at, class, text: text.into() });
     }
 
-    /// Draws a grid, and returns the place of any pair of values on it.
-    pub fn axes(&mut self, x: &Axis, y: &Axis, left: f64) -> impl Fn(f64, f64) -> Point + use<> {
-        let (right, top, bottom) = (self.width - 18.0, 24.0, self.height - 40.0);
-        let (x_range, y_range) = (x.range, y.range);
-        let along = |value: f64, [from, to]: Point| {
-            ((value / 2.0 - from / 2.0) / (to / 2.0 - from / 2.0)).clamp(0.0, 1.0)
-        };
-        let place = move |x, y| {
-            [left + along(x, x_range) * (right - left), bottom - along(y, y_range) * (bottom - top)]
-        };
-        for (value, text) in &x.ticks {
-            let [at, _] = place(*value, 0.0);
-            self.path([[at, top], [at, bottom]], "grid", "");
-            self.words([at, bottom + 16.0], "middle", text);
-        }
-        for (value, text) in &y.ticks {
-            let [_, at] = place(0.0, *value);
-            self.path([[left, at], [right, at]], "grid", "");
-            self.words([left - 6.0, at + 4.0], "end", text);
-        }
-        self.words([(left + right) / 2.0, bottom + 33.0], "middle", &x.name);
-        self.words([2.0, 13.0], "", &y.name);
-        place
-    }
-}
-
-pub struct Axis {
-    pub name: String,
-    /// The values at its start and its end.
-    pub range: Point,
-    pub ticks: Vec<(f64, String)>,
-}
-
-impl Axis {
-    /// An axis that covers `low..=high`, with about five round ticks.
-    pub fn linear(name: &str, low: f64, high: f64) -> Self {
-        let span = if high > low { (high - low).min(f64::MAX) } else { low.abs().max(1.0) };
-        let power = 10f64.powf((span / 5.0).log10().floor());
-        let step = [1.0, 2.0, 5.0, 10.0]
-            .map(|lead| lead * power)
-            .into_iter()
-            .find(|step| span / step <= 6.0)
-            .unwrap_or(span);
-        let first = (low / step + 1e-9).floor();
-        let count = ((high / step - 1e-9).ceil() - first).clamp(1.0, 8.0);
-        let places = (-step.log10().floor()).clamp(0.0, 12.0) as usize;
-        let label = |value: f64| {
-            if (1e-6..1e7).contains(&step) { format!("{value:.places$}") } else { format!("{value:.2e}") }
-        };
-        let ticks = (0..=count as usize)
-            .map(|tick| (first + tick as f64) * step + 0.0)
-            .map(|value| (value, label(value)))
-            .collect();
-        Self { name: name.into(), range: [first * step, (first + count) * step], ticks }
+    pub fn add_to_legend(&mut self, class: impl Into<String>, name: impl Into<String>) {
+        self.legend.push(LegendEntry { class: class.into(), name: name.into() });
     }
 }

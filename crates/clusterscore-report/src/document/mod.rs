@@ -2,6 +2,7 @@
 
 mod block;
 mod cell;
+mod fault_words;
 pub mod figure;
 mod label;
 mod number;
@@ -9,6 +10,7 @@ mod table;
 
 pub use block::{Block, Gallery};
 pub use cell::Cell;
+pub use fault_words::FaultWords;
 pub use label::shortened;
 pub use number::{Number, Unit};
 pub use table::Table;

@@ -125,7 +125,7 @@ impl Explained {
             faults.loss, words.loss
         )));
         let Some(first) = faults.worst.first() else { return blocks };
-        blocks.extend((format == Format::Html).then(|| Block::Figures(vec![charts::faults(faults, nouns)])));
+        blocks.extend((format == Format::Html).then(|| Block::Figures(vec![charts::faults::figure(faults)])));
         let columns = [
             words.name,
             "Size",

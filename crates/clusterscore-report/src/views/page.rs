@@ -98,18 +98,9 @@ impl Page {
             blocks.push(cards(run));
         }
         blocks.extend(self.comparisons.iter().map(|compared| Block::Lead(compared.comparison.summary())));
-        let scores: Vec<_> = runs.iter().map(|run| (run.name.as_str(), &run.scores)).collect();
         let mut figures: Vec<_> =
-            TradeOff::all().filter_map(|family| charts::trade_off(family, &scores)).collect();
-        if let Some((first, _)) = self.explanations.first() {
-            let preds = self
-                .explanations
-                .iter()
-                .map(|(run, _)| (run.explanation.evaluation.name.as_str(), &run.explanation.sizes.pred[..]));
-            figures.push(charts::sizes(
-                &[("Truth", &first.explanation.sizes.truth[..])].into_iter().chain(preds).collect::<Vec<_>>(),
-            ));
-        }
+            TradeOff::all().filter_map(|family| charts::trade_off::figure(family, runs)).collect();
+        figures.extend(charts::sizes::figure(&self.report.explanations));
         blocks.push(Block::Figures(figures));
         blocks
     }
@@ -164,7 +155,7 @@ impl View for Page {
                 self.report
                     .ratings
                     .iter()
-                    .map(|rating| Block::Figures(vec![charts::silhouettes(rating.name(), rating)])),
+                    .map(|rating| Block::Figures(vec![charts::silhouettes::figure(rating)])),
             );
         }
         let scores = self.scored.runs[0]

@@ -65,7 +65,7 @@ impl View for Rated {
         for rating in self.runs.iter().filter(|run| !run.worst.is_empty()) {
             let name = rating.name();
             blocks.extend(
-                (format == Format::Html).then(|| Block::Figures(vec![charts::silhouettes(name, rating)])),
+                (format == Format::Html).then(|| Block::Figures(vec![charts::silhouettes::figure(rating)])),
             );
             if top > 0 {
                 let row = |cluster: &ClusterRating| {

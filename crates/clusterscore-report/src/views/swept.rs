@@ -9,7 +9,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::asides;
-use crate::charts::curve;
+use crate::charts;
 use crate::document::{Block, Cell, Number, Table, Unit, shortened};
 use crate::formats::json::{self, WithInputs};
 use crate::formats::{csv, rows};
@@ -182,9 +182,9 @@ impl View for Swept {
         if let Some(best) = sweep.leading() {
             blocks.push(Block::Lead(lead(sweep, best)));
             if format == Format::Html {
-                blocks.push(Block::Figures(vec![curve::figure(sweep, best)]));
+                blocks.push(Block::Figures(vec![charts::curve::figure(sweep, best)]));
             } else {
-                blocks.push(Block::Sketch(curve::sketch(sweep, best)));
+                blocks.push(Block::Sketch(charts::sketch::curve(sweep, best)));
             }
         }
         blocks.push(Block::Table(best_table(sweep)));
