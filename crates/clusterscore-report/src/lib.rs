@@ -4,6 +4,8 @@
 //! writes those, and is the only place that escapes users' text.
 
 // Lowest first. Each module uses only those above it in this list.
+mod error;
+
 mod style;
 
 mod document;

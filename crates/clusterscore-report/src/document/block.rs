@@ -16,17 +16,35 @@ pub enum Block {
     /// A chart drawn in characters. Only a terminal shows it.
     Sketch(String),
     /// Only HTML shows these.
-    Cards(Vec<(String, Cell)>),
+    Cards(Vec<Card>),
     /// Only HTML shows these.
     Figures(Vec<Figure>),
     /// Only HTML shows this.
     Gallery(Gallery),
 }
 
-/// Thumbnails of one fault, part by part.
+/// A headline number, shown large.
+pub struct Card {
+    pub name: &'static str,
+    pub value: Cell,
+}
+
+/// Thumbnails of one fault, with a row for each of its parts.
 #[derive(Clone)]
 pub struct Gallery {
     pub caption: String,
-    /// A part's name, and each item's id and JPEG in Base64.
-    pub parts: Vec<(String, Vec<(String, String)>)>,
+    pub rows: Vec<GalleryRow>,
+}
+
+#[derive(Clone)]
+pub struct GalleryRow {
+    pub caption: String,
+    pub thumbnails: Vec<Thumbnail>,
+}
+
+#[derive(Clone)]
+pub struct Thumbnail {
+    /// The item's id.
+    pub id: String,
+    pub jpeg_base64: String,
 }

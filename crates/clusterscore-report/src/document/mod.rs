@@ -8,7 +8,7 @@ mod label;
 mod number;
 mod table;
 
-pub use block::{Block, Gallery};
+pub use block::{Block, Card, Gallery, GalleryRow, Thumbnail};
 pub use cell::Cell;
 pub use fault_words::FaultWords;
 pub use label::shortened;

@@ -6,7 +6,7 @@ use clusterscore::Note;
 use clusterscore::analysis::{ClassChange, ClassCounts, Comparison, Difference};
 use clusterscore::building::words::{counted, grouped, percent};
 
-use super::asides;
+use super::layout::input_blocks;
 use crate::document::{Block, Cell, Number, Table, Unit, shortened};
 use crate::formats::json::{self, WithInputs};
 use crate::style::{Format, Style};
@@ -20,79 +20,88 @@ pub struct Compared {
     pub inputs: Vec<String>,
 }
 
-impl Compared {
-    /// The differences and the classes that changed. `brief` leaves out metrics that have no interval.
-    pub(crate) fn details(&self, brief: bool) -> Vec<Block> {
-        let comparison = &self.comparison;
-        let row = |difference: &Difference| {
-            let change = Number {
-                signed: true,
-                interval: difference.interval,
-                ..Number::of(difference.metric, difference.value())
-            };
-            let favours = difference.favours_b().map_or(
-                if difference.interval.is_some() { "unclear" } else { "" },
-                |b| {
-                    if b { "B" } else { "A" }
-                },
-            );
-            let [a, b] = [difference.a, difference.b].map(|value| Cell::metric(difference.metric, value));
-            vec![difference.metric.name.into(), a, b, Cell::Number(change), favours.into()]
-        };
-        let rows = comparison
-            .differences
-            .iter()
-            .filter(|difference| !brief || difference.interval.is_some())
-            .map(row);
-        let [a, b] = [&comparison.a, &comparison.b].map(|evaluation| evaluation.pred_clusters.into());
-        let change = format!("B - A [{}% interval]", percent(comparison.confidence));
-        let table = Table::new(
-            ["Metric", "A", "B", &change, "Better"],
-            rows.chain([vec!["Clusters".into(), a, b, Cell::Blank, "".into()]]),
-        );
-        let ClassCounts { improved, harmed, fixed, broken, .. } = comparison.classes;
-        let summary = format!(
-            "B improves {} and harms {}. It fixes {}, now exactly one cluster each, and breaks {}.",
-            counted(improved, "class"),
-            grouped(harmed),
-            grouped(fixed),
-            grouped(broken)
-        );
-        let mut blocks = vec![Block::Table(table), Block::Text(summary)];
-        for (title, changes) in ["Most improved", "Most harmed"]
-            .into_iter()
-            .zip([&comparison.improved, &comparison.harmed])
-            .filter(|entry| !entry.1.is_empty())
-        {
-            let row = |change: &ClassChange| {
-                [shortened(&change.label, 40).into(), change.size.into()]
-                    .into_iter()
-                    .chain([change.a, change.b].map(|f| Cell::in_unit(f, Unit::Share)))
-                    .collect()
-            };
-            blocks.push(Block::Table(Table::new(
-                [title, "Size", "BCubed F in A", "BCubed F in B"],
-                changes.iter().map(row),
-            )));
-        }
-        blocks
+fn difference_row(difference: &Difference) -> Vec<Cell> {
+    let metric = difference.metric;
+    let change =
+        Number { signed: true, interval: difference.interval, ..Number::of(metric, difference.value()) };
+    let better = match difference.favours_b() {
+        Some(true) => "B",
+        Some(false) => "A",
+        None if difference.interval.is_some() => "unclear",
+        None => "",
+    };
+    vec![
+        metric.name.into(),
+        Cell::metric(metric, difference.a),
+        Cell::metric(metric, difference.b),
+        Cell::Number(change),
+        better.into(),
+    ]
+}
+
+/// A row for each of `differences`, and one for the numbers of clusters.
+pub(super) fn difference_table<'a>(
+    comparison: &Comparison,
+    differences: impl IntoIterator<Item = &'a Difference>,
+) -> Table {
+    let change = format!("B - A [{}% interval]", percent(comparison.confidence));
+    let mut table =
+        Table::new(["Metric", "A", "B", &change, "Better"], differences.into_iter().map(difference_row));
+    table.rows.push(vec![
+        "Clusters".into(),
+        comparison.a.pred_clusters.into(),
+        comparison.b.pred_clusters.into(),
+        Cell::Blank,
+        "".into(),
+    ]);
+    table
+}
+
+fn change_table(title: &str, changes: &[ClassChange]) -> Table {
+    let mut rows = Vec::new();
+    for change in changes {
+        rows.push(vec![
+            shortened(&change.label, 40).into(),
+            change.size.into(),
+            Cell::in_unit(change.a, Unit::Share),
+            Cell::in_unit(change.b, Unit::Share),
+        ]);
     }
+    Table::new([title, "Size", "BCubed F in A", "BCubed F in B"], rows)
+}
+
+/// How many classes B improves and harms, and those that change most.
+pub(super) fn class_blocks(comparison: &Comparison) -> Vec<Block> {
+    let ClassCounts { improved, harmed, fixed, broken, .. } = comparison.classes;
+    let mut blocks = vec![Block::Text(format!(
+        "B improves {} and harms {}. It fixes {}, now exactly one cluster each, and breaks {}.",
+        counted(improved, "class"),
+        grouped(harmed),
+        grouped(fixed),
+        grouped(broken)
+    ))];
+    if !comparison.improved.is_empty() {
+        blocks.push(Block::Table(change_table("Most improved", &comparison.improved)));
+    }
+    if !comparison.harmed.is_empty() {
+        blocks.push(Block::Table(change_table("Most harmed", &comparison.harmed)));
+    }
+    blocks
 }
 
 impl View for Compared {
     fn title(&self) -> String {
-        format!(
-            "{} against {}",
-            shortened(&self.comparison.b.name, 60),
-            shortened(&self.comparison.a.name, 60)
-        )
+        let Comparison { a, b, .. } = &self.comparison;
+        format!("{} against {}", shortened(&b.name, 60), shortened(&a.name, 60))
     }
 
     fn blocks(&self, format: Format, _: Style) -> Vec<Block> {
-        asides(&self.inputs, format)
-            .chain([Block::Lead(self.comparison.summary())])
-            .chain(self.details(false))
-            .collect()
+        let comparison = &self.comparison;
+        let mut blocks = input_blocks(&self.inputs, format);
+        blocks.push(Block::Lead(comparison.summary()));
+        blocks.push(Block::Table(difference_table(comparison, &comparison.differences)));
+        blocks.extend(class_blocks(comparison));
+        blocks
     }
 
     fn notes(&self) -> Vec<Note> {
@@ -104,16 +113,15 @@ impl View for Compared {
     }
 
     fn records(&self) -> Table {
-        let row = |d: &Difference| {
-            let (low, high) = d.interval.unzip();
-            [d.metric.id.into()]
-                .into_iter()
-                .chain([d.a, d.b, d.value(), low, high].map(|value| Cell::metric(d.metric, value)))
-                .collect()
-        };
-        Table::new(
-            ["metric", "a", "b", "difference", "low", "high"],
-            self.comparison.differences.iter().map(row),
-        )
+        let mut rows = Vec::new();
+        for difference in &self.comparison.differences {
+            let (low, high) = difference.interval.unzip();
+            let mut row = vec![Cell::from(difference.metric.id)];
+            for value in [difference.a, difference.b, difference.value(), low, high] {
+                row.push(Cell::metric(difference.metric, value));
+            }
+            rows.push(row);
+        }
+        Table::new(["metric", "a", "b", "difference", "low", "high"], rows)
     }
 }

@@ -3,47 +3,15 @@
 use std::io::{self, Write};
 
 use clusterscore::Note;
-use clusterscore::analysis::{Explanation, Fault, Faults, Slice};
+use clusterscore::analysis::{Explanation, Fault, Faults, Part, Slice};
 use clusterscore::building::words::{counted, grouped, listed};
 
-use super::asides;
+use super::layout::input_blocks;
 use crate::charts;
-use crate::document::{Block, Cell, Table, Unit, shortened};
+use crate::document::{Block, Cell, FaultWords, Table, Unit, shortened};
 use crate::formats::json::{self, WithInputs};
 use crate::style::{Format, Style};
 use crate::view::View;
-
-/// What a merge and a split are, and what their parts are.
-pub(crate) const FAULT_NOUNS: [[&str; 2]; 2] = [["cluster", "class"], ["class", "cluster"]];
-
-/// The words that differ between merges and splits.
-struct Kind {
-    key: &'static str,
-    heading: &'static str,
-    name: &'static str,
-    pieces: [&'static str; 2],
-    pairs: &'static str,
-    loss: &'static str,
-}
-
-const KINDS: [Kind; 2] = [
-    Kind {
-        key: "merged",
-        heading: "Merged clusters",
-        name: "Cluster",
-        pieces: ["classes", "Classes"],
-        pairs: "false",
-        loss: "precision",
-    },
-    Kind {
-        key: "split",
-        heading: "Split classes",
-        name: "Class",
-        pieces: ["fragments", "Fragments"],
-        pairs: "missed",
-        loss: "recall",
-    },
-];
 
 /// Where one run loses its score.
 pub struct Explained {
@@ -53,123 +21,130 @@ pub struct Explained {
     pub inputs: Vec<String>,
 }
 
+/// For our own words, which are ASCII.
 fn capitalised(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
 }
 
-/// The largest parts, each with an item to look at.
-fn parts_text(fault: &Fault, most: usize) -> String {
-    let part = |part: &clusterscore::analysis::Part| {
-        let example =
-            part.examples.first().map_or(String::new(), |id| format!(", e.g. {}", shortened(id, 40)));
-        format!("{} ({}{example})", shortened(&part.label, 30), grouped(part.items))
-    };
-    listed(fault.parts.iter().map(part), most)
-}
-
-fn slice_table(corner: &str, slices: &[Slice]) -> Table {
-    let names = slices.iter().take(1).flat_map(|slice| slice.scores.iter()).map(|score| score.metric.name);
-    let row = |slice: &Slice| {
-        [shortened(&slice.name, 60).into(), slice.items.into()]
-            .into_iter()
-            .chain(slice.scores.iter().map(Cell::from))
-            .collect()
-    };
-    Table::new([corner, "Items"].into_iter().chain(names), slices.iter().map(row))
-}
-
-impl Explained {
-    fn of_kind(&self, kind: usize) -> &Faults {
-        [&self.explanation.merged, &self.explanation.split][kind]
-    }
-
-    /// The scores beside those of clusterings that know nothing.
-    pub(crate) fn context(&self) -> Table {
-        let Explanation { evaluation, baselines, .. } = &self.explanation;
-        let row = |score: &clusterscore::Score| {
-            let others = baselines
-                .iter()
-                .map(|baseline| baseline.scores.score(score.metric.id).map_or(Cell::Blank, Cell::from));
-            [score.metric.name.into(), score.into()].into_iter().chain(others).collect()
-        };
-        Table::new(
-            ["Metric", &self.explanation.evaluation.name]
-                .into_iter()
-                .chain(baselines.iter().map(|baseline| baseline.name)),
-            evaluation.iter().map(row),
-        )
-    }
-
-    /// The merges (0) or the splits (1). `suffix` ends the heading.
-    pub(crate) fn faults(&self, kind: usize, suffix: &str, format: Format) -> Vec<Block> {
-        let (words, faults, nouns) = (&KINDS[kind], self.of_kind(kind), FAULT_NOUNS[kind]);
-        let mut blocks = vec![Block::Heading(format!("{}{suffix}", words.heading))];
-        if faults.count == 0 {
-            blocks.push(Block::Text(format!("No {} is {}.", nouns[0], words.key)));
-            return blocks;
+/// The scores beside those of clusterings that know nothing.
+pub(super) fn baseline_table(explanation: &Explanation) -> Table {
+    let Explanation { evaluation, baselines, .. } = explanation;
+    let mut columns = vec!["Metric", &evaluation.name];
+    columns.extend(baselines.iter().map(|baseline| baseline.name));
+    let mut rows = Vec::new();
+    for score in evaluation.iter() {
+        let mut row = vec![score.metric.name.into(), score.into()];
+        for baseline in baselines {
+            row.push(baseline.scores.score(score.metric.id).map_or(Cell::Blank, Cell::from));
         }
-        let shown = match faults.worst.len() {
-            shown if shown == faults.count || shown == 0 => String::new(),
-            shown => format!(
-                " The worst {} hold {:.0}% of those pairs.",
-                grouped(shown),
-                100.0 * faults.worst.iter().map(|fault| fault.pair_share).sum::<f64>()
-            ),
-        };
-        let (found, pairs) = (
-            counted(faults.count, &format!("{} {}", words.key, nouns[0])),
-            counted(faults.pairs, &format!("{} pair", words.pairs)),
-        );
-        blocks.push(Block::Text(format!(
-            "{found}: {pairs}, and {:.4} of BCubed {} lost.{shown}",
-            faults.loss, words.loss
-        )));
-        let Some(first) = faults.worst.first() else { return blocks };
-        blocks.extend((format == Format::Html).then(|| Block::Figures(vec![charts::faults::figure(faults)])));
-        let columns = [
-            words.name,
-            "Size",
-            words.pieces[1],
-            &format!("{} pairs", capitalised(words.pairs)),
-            "Share",
-            &format!("{} lost", capitalised(words.loss)),
-        ]
-        .map(String::from);
-        let fixed = first.if_fixed.iter().map(|score| format!("{} if fixed", score.metric.name));
-        let row = |fault: &Fault| {
-            let cells = [
-                shortened(&fault.label, 40).into(),
-                fault.size.into(),
-                fault.pieces.into(),
-                Cell::Count(fault.pairs),
-            ];
-            let costs =
-                [Cell::in_unit(fault.pair_share, Unit::Percent), Cell::in_unit(fault.loss, Unit::Share)];
-            cells
-                .into_iter()
-                .chain(costs)
-                .chain(fault.if_fixed.iter().map(Cell::from))
-                .chain([parts_text(fault, 2).into()])
-                .collect()
-        };
-        let last = format!("Largest {} (items, example)", words.pieces[0]);
-        blocks.push(Block::Table(Table::new(
-            columns.into_iter().chain(fixed).chain([last]),
-            faults.worst.iter().map(row),
-        )));
-        blocks
+        rows.push(row);
     }
+    Table::new(columns, rows)
+}
 
-    pub(crate) fn slices(&self, suffix: &str) -> Vec<Block> {
-        let sets = [("class size", &self.explanation.by_size), ("value", &self.explanation.by_value)];
-        let blocks = |(name, slices): (&str, &Vec<Slice>)| {
-            [
-                Block::Heading(format!("Scores by {name}{suffix}")),
-                Block::Table(slice_table(&capitalised(name), slices)),
-            ]
-        };
-        sets.into_iter().filter(|set| !set.1.is_empty()).flat_map(blocks).collect()
+fn part_text(part: &Part) -> String {
+    let label = shortened(&part.label, 30);
+    let items = grouped(part.items);
+    match part.examples.first() {
+        Some(id) => format!("{label} ({items}, e.g. {})", shortened(id, 40)),
+        None => format!("{label} ({items})"),
     }
+}
+
+/// The `most` largest parts, each with an item to look at.
+fn parts_cell(fault: &Fault, most: usize) -> Cell {
+    Cell::Text(listed(fault.parts.iter().map(part_text), most))
+}
+
+fn fault_summary(faults: &Faults) -> String {
+    let FaultWords { adjective, group, pairs, loss, .. } = FaultWords::of(faults.kind);
+    if faults.count == 0 {
+        return format!("No {group} is {adjective}.");
+    }
+    let mut text = format!(
+        "{}: {}, and {:.4} of BCubed {loss} lost.",
+        counted(faults.count, &format!("{adjective} {group}")),
+        counted(faults.pairs, &format!("{pairs} pair")),
+        faults.loss
+    );
+    let shown = faults.worst.len();
+    if shown > 0 && shown < faults.count {
+        let share: f64 = faults.worst.iter().map(|fault| fault.pair_share).sum();
+        text += &format!(" The worst {} hold {:.0}% of those pairs.", grouped(shown), 100.0 * share);
+    }
+    text
+}
+
+fn fault_table(faults: &Faults) -> Table {
+    let words = FaultWords::of(faults.kind);
+    let mut columns = vec![
+        capitalised(words.group),
+        "Size".into(),
+        capitalised(words.pieces),
+        format!("{} pairs", capitalised(words.pairs)),
+        "Share".into(),
+        format!("{} lost", capitalised(words.loss)),
+    ];
+    if let Some(first) = faults.worst.first() {
+        columns.extend(first.if_fixed.iter().map(|score| format!("{} if fixed", score.metric.name)));
+    }
+    columns.push(format!("Largest {} (items, example)", words.pieces));
+
+    let mut rows = Vec::new();
+    for fault in &faults.worst {
+        let mut row = vec![
+            shortened(&fault.label, 40).into(),
+            fault.size.into(),
+            fault.pieces.into(),
+            Cell::Count(fault.pairs),
+            Cell::in_unit(fault.pair_share, Unit::Percent),
+            Cell::in_unit(fault.loss, Unit::Share),
+        ];
+        row.extend(fault.if_fixed.iter().map(Cell::from));
+        row.push(parts_cell(fault, 2));
+        rows.push(row);
+    }
+    Table::new(columns, rows)
+}
+
+/// The section on the merged clusters, or on the split classes.
+pub(super) fn fault_blocks(faults: &Faults, heading_suffix: &str, format: Format) -> Vec<Block> {
+    let heading = FaultWords::of(faults.kind).heading;
+    let mut blocks =
+        vec![Block::Heading(format!("{heading}{heading_suffix}")), Block::Text(fault_summary(faults))];
+    if faults.worst.is_empty() {
+        return blocks;
+    }
+    if format == Format::Html {
+        blocks.push(Block::Figures(vec![charts::faults::figure(faults)]));
+    }
+    blocks.push(Block::Table(fault_table(faults)));
+    blocks
+}
+
+fn slice_table(sliced_by: &str, slices: &[Slice]) -> Table {
+    let mut table = Table::new([&capitalised(sliced_by), "Items"], []);
+    if let Some(first) = slices.first() {
+        table.columns.extend(first.scores.iter().map(|score| score.metric.name.into()));
+    }
+    for slice in slices {
+        let mut row = vec![shortened(&slice.name, 60).into(), slice.items.into()];
+        row.extend(slice.scores.iter().map(Cell::from));
+        table.rows.push(row);
+    }
+    table
+}
+
+/// The sections on the scores by class size, and by the user's own values.
+pub(super) fn slice_blocks(explanation: &Explanation, heading_suffix: &str) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for (sliced_by, slices) in [("class size", &explanation.by_size), ("value", &explanation.by_value)] {
+        if !slices.is_empty() {
+            blocks.push(Block::Heading(format!("Scores by {sliced_by}{heading_suffix}")));
+            blocks.push(Block::Table(slice_table(sliced_by, slices)));
+        }
+    }
+    blocks
 }
 
 impl View for Explained {
@@ -178,19 +153,20 @@ impl View for Explained {
     }
 
     fn blocks(&self, format: Format, _: Style) -> Vec<Block> {
-        let evaluation = &self.explanation.evaluation;
-        let [items, classes, clusters] = [
-            (evaluation.items, "item"),
-            (evaluation.truth_clusters, "class"),
-            (evaluation.pred_clusters, "cluster"),
-        ]
-        .map(|(n, noun)| counted(n, noun));
-        let context = [Block::Text(format!("{items}, {classes}, {clusters}.")), Block::Table(self.context())];
-        asides(&self.inputs, format)
-            .chain(context)
-            .chain((0..2).flat_map(|kind| self.faults(kind, "", format)))
-            .chain(self.slices(""))
-            .collect()
+        let explanation = &self.explanation;
+        let run = &explanation.evaluation;
+        let mut blocks = input_blocks(&self.inputs, format);
+        blocks.push(Block::Text(format!(
+            "{}, {}, {}.",
+            counted(run.items, "item"),
+            counted(run.truth_clusters, "class"),
+            counted(run.pred_clusters, "cluster")
+        )));
+        blocks.push(Block::Table(baseline_table(explanation)));
+        blocks.extend(fault_blocks(&explanation.merged, "", format));
+        blocks.extend(fault_blocks(&explanation.split, "", format));
+        blocks.extend(slice_blocks(explanation, ""));
+        blocks
     }
 
     fn notes(&self) -> Vec<Note> {
@@ -202,33 +178,32 @@ impl View for Explained {
     }
 
     fn records(&self) -> Table {
-        let faults = (0..2)
-            .flat_map(|kind| self.of_kind(kind).worst.iter().map(move |fault| (KINDS[kind].key, fault)));
-        let fixed = faults
-            .clone()
-            .take(1)
-            .flat_map(|entry| entry.1.if_fixed.iter())
-            .map(|score| format!("{}_if_fixed", score.metric.id));
+        let Explanation { merged, split, .. } = &self.explanation;
+        let faults: Vec<&Fault> = merged.worst.iter().chain(&split.worst).collect();
+
         let columns =
-            ["fault", "label", "size", "pieces", "pairs", "pair_share", "bcubed_loss", "loss_share"]
-                .map(String::from);
-        let row = |(key, fault): (&str, &Fault)| {
-            let cells = [
-                key.into(),
+            ["fault", "label", "size", "pieces", "pairs", "pair_share", "bcubed_loss", "loss_share"];
+        let mut table = Table::new(columns, []);
+        if let Some(first) = faults.first() {
+            table.columns.extend(first.if_fixed.iter().map(|score| format!("{}_if_fixed", score.metric.id)));
+        }
+        table.columns.push("parts".into());
+
+        for fault in faults {
+            let mut row = vec![
+                FaultWords::of(fault.kind).adjective.into(),
                 fault.label.to_string().into(),
                 fault.size.into(),
                 fault.pieces.into(),
                 Cell::Count(fault.pairs),
+                Cell::in_unit(fault.pair_share, Unit::Share),
+                Cell::in_unit(fault.loss, Unit::Share),
+                Cell::in_unit(fault.loss_share, Unit::Share),
             ];
-            let costs = [fault.pair_share, fault.loss, fault.loss_share]
-                .map(|share| Cell::in_unit(share, Unit::Share));
-            cells
-                .into_iter()
-                .chain(costs)
-                .chain(fault.if_fixed.iter().map(Cell::from))
-                .chain([parts_text(fault, 5).into()])
-                .collect()
-        };
-        Table::new(columns.into_iter().chain(fixed).chain(["parts".into()]), faults.map(row))
+            row.extend(fault.if_fixed.iter().map(Cell::from));
+            row.push(parts_cell(fault, 5));
+            table.rows.push(row);
+        }
+        table
     }
 }

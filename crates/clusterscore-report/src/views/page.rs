@@ -1,27 +1,133 @@
-//! Scores, comparisons and explanations on one page.
-
-use std::path::Path;
+//! The result of `report`: scores, comparisons and explanations on one page.
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use clusterscore::Note;
-use clusterscore::analysis::Report;
-use clusterscore::building::words::{counted, listed, printable, quoted};
-use clusterscore::{Evaluation, Result, TradeOff, ensure};
+use clusterscore::analysis::{Comparison, Report};
+use clusterscore::building::words::{counted, percent};
+use clusterscore::{Note, Result, Run, Score, TradeOff};
 
-use crate::document::{Block, Cell, Gallery, Table, shortened};
+use super::layout::input_blocks;
+use super::{compared, explained, rated, scored};
+use crate::charts;
+use crate::document::{Block, Card, Gallery, Table, shortened};
 use crate::formats::json::{self, WithInputs};
 use crate::style::{Format, Style};
+use crate::thumbnails::ImageFolder;
 use crate::view::View;
-use crate::views::{Compared, Explained, FAULT_NOUNS, Rated, Scored, asides};
-use crate::{charts, thumbnails};
+
+/// With more runs than this, the table of scores is easier to read than cards.
+const MOST_RUNS_WITH_CARDS: usize = 3;
+const MOST_SCORE_CARDS: usize = 4;
 
 /// A report, laid out as one page.
 pub struct Page {
     report: Report,
-    scored: Scored,
-    comparisons: Vec<Compared>,
-    explanations: Vec<(Explained, [Vec<Gallery>; 2])>,
+    inputs: Vec<String>,
+    /// One entry for each of the report's explanations.
+    galleries: Vec<Galleries>,
+}
+
+/// The thumbnails of one run's faults.
+#[derive(Clone, Default)]
+struct Galleries {
+    merged: Vec<Gallery>,
+    split: Vec<Gallery>,
+}
+
+/// A run's headline scores, or else its first ones, and its number of clusters.
+fn cards(run: &Run) -> Vec<Card> {
+    let has_headlines = run.iter().any(|score| score.metric.headline);
+    let shown = run.iter().filter(|score| score.metric.headline || !has_headlines);
+    let mut cards = Vec::new();
+    for score in shown.take(MOST_SCORE_CARDS) {
+        cards.push(Card { name: score.metric.name, value: score.into() });
+    }
+    cards.push(Card { name: "Clusters", value: run.pred_clusters.into() });
+    cards
+}
+
+fn overview(report: &Report) -> Vec<Block> {
+    let runs = &report.runs;
+    let mut blocks = Vec::new();
+    if let Some(first) = runs.first() {
+        let mut text =
+            format!("{} in {}.", counted(first.items, "item"), counted(first.truth_clusters, "class"));
+        if let Some(level) = first.confidence {
+            text += &format!(" Brackets hold {}% intervals.", percent(level));
+        }
+        blocks.push(Block::Text(text));
+    }
+    if runs.len() <= MOST_RUNS_WITH_CARDS {
+        for run in runs {
+            if runs.len() > 1 {
+                blocks.push(Block::Aside(run.name.clone()));
+            }
+            blocks.push(Block::Cards(cards(run)));
+        }
+    }
+    for comparison in &report.comparisons {
+        blocks.push(Block::Lead(comparison.summary()));
+    }
+
+    let mut figures = Vec::new();
+    for metrics in TradeOff::all() {
+        figures.extend(charts::trade_off::figure(metrics, runs));
+    }
+    figures.extend(charts::sizes::figure(&report.explanations));
+    blocks.push(Block::Figures(figures));
+    blocks
+}
+
+/// The table of scores, followed by all the notes. A single run is shown beside the baselines.
+fn scores_section(report: &Report, format: Format, style: Style) -> Vec<Block> {
+    let table = match report.explanations.as_slice() {
+        [only] => explained::baseline_table(only),
+        _ => scored::table(&report.runs, format),
+    };
+    let mut blocks = vec![Block::Heading("Scores".into()), Block::Table(table)];
+    for note in scored::notes(&report.runs).iter().chain(&report.notes) {
+        blocks.push(Block::Aside(note.worded(style.wording)));
+    }
+    blocks
+}
+
+/// Metrics that have no interval are left out, since the table of scores has their values.
+fn comparison_section(comparison: &Comparison) -> Vec<Block> {
+    let with_intervals = comparison.differences.iter().filter(|difference| difference.interval.is_some());
+    let mut blocks = vec![
+        Block::Heading(format!("{} (B) against {} (A)", comparison.b.name, comparison.a.name)),
+        Block::Table(compared::difference_table(comparison, with_intervals)),
+    ];
+    blocks.extend(compared::class_blocks(comparison));
+    blocks
+}
+
+fn internal_section(report: &Report, format: Format) -> Vec<Block> {
+    if report.ratings.is_empty() {
+        return Vec::new();
+    }
+    let mut blocks =
+        vec![Block::Heading("Without the truth".into()), Block::Table(rated::table(&report.ratings, format))];
+    for rating in &report.ratings {
+        blocks.push(Block::Figures(vec![charts::silhouettes::figure(rating)]));
+    }
+    blocks
+}
+
+fn glossary(report: &Report) -> Vec<Block> {
+    let mut scores: Vec<&Score> = Vec::new();
+    if let Some(run) = report.runs.first() {
+        scores.extend(run.iter());
+    }
+    if let Some(rating) = report.ratings.first() {
+        scores.extend(rating.scores.iter());
+    }
+    let rows = scores.iter().map(|score| vec![score.metric.name.into(), score.metric.meaning.into()]);
+    vec![
+        Block::Heading("What the metrics mean".into()),
+        Block::Table(Table::new(["Metric", "Meaning"], rows)),
+    ]
 }
 
 impl Page {
@@ -30,38 +136,16 @@ impl Page {
 
     /// With `images`, item ids are paths within that folder, and the worst faults get thumbnails.
     pub fn new(mut report: Report, inputs: Vec<String>, images: Option<&Path>) -> Result<Self> {
-        let mut unreadable = Vec::new();
-        let mut explanations = Vec::new();
-        for explanation in &report.explanations {
-            let galleries = [(&explanation.merged, FAULT_NOUNS[0]), (&explanation.split, FAULT_NOUNS[1])]
-                .map(|(faults, nouns)| {
-                    images.map_or(Vec::new(), |folder| {
-                        thumbnails::galleries(faults, folder, nouns, &mut unreadable)
-                    })
-                });
-            explanations
-                .push((Explained { explanation: explanation.clone(), inputs: Vec::new() }, galleries));
+        let mut galleries = vec![Galleries::default(); report.explanations.len()];
+        if let Some(images) = images {
+            let mut folder = ImageFolder::new(images);
+            for (explanation, galleries) in report.explanations.iter().zip(&mut galleries) {
+                galleries.merged = folder.galleries(&explanation.merged);
+                galleries.split = folder.galleries(&explanation.split);
+            }
+            report.notes.extend(folder.finish()?);
         }
-        let compared = |comparison| Compared { comparison, inputs: Vec::new() };
-        let comparisons = report.comparisons.iter().cloned().map(compared).collect();
-        if let Some(folder) = images.filter(|_| !unreadable.is_empty()) {
-            let (folder, ids) =
-                (printable(&folder.to_string_lossy()), listed(unreadable.iter().map(quoted), 3));
-            let shown = explanations
-                .iter()
-                .flat_map(|entry| entry.1.iter().flatten())
-                .flat_map(|gallery| &gallery.parts)
-                .any(|part| !part.1.is_empty());
-            ensure!(
-                shown,
-                "no item id names an image in {folder}: the ids are {ids}. Give the folder that the ids are paths within; JPEG, PNG, WebP and BMP are read."
-            );
-            report.notes.push(Note::Text(format!(
-                "No readable image in {folder} for {}: {ids}.",
-                counted(unreadable.len(), "item")
-            )));
-        }
-        Ok(Self { scored: Scored { runs: report.runs.clone(), inputs }, comparisons, explanations, report })
+        Ok(Self { report, inputs, galleries })
     }
 
     /// The results that it shows.
@@ -69,117 +153,54 @@ impl Page {
         &self.report
     }
 
-    fn overview(&self) -> Vec<Block> {
-        let runs = &self.scored.runs;
-        let cards = |evaluation: &Evaluation| {
-            let leading = evaluation.iter().filter(|score| {
-                score.metric.headline || !evaluation.iter().any(|other| other.metric.headline)
-            });
-            let counts = [("Clusters".into(), evaluation.pred_clusters.into())];
-            Block::Cards(
-                leading
-                    .take(4)
-                    .map(|score| (score.metric.name.into(), Cell::from(score)))
-                    .chain(counts)
-                    .collect(),
-            )
-        };
-        let first = &runs[0];
-        let level = first.confidence.map_or(String::new(), |level| {
-            format!(" Brackets hold {}% intervals.", clusterscore::building::words::percent(level))
-        });
-        let mut blocks = vec![Block::Text(format!(
-            "{} in {}.{level}",
-            counted(first.items, "item"),
-            counted(first.truth_clusters, "class")
-        ))];
-        for run in runs.iter().filter(|_| runs.len() <= 3) {
-            blocks.extend((runs.len() > 1).then(|| Block::Aside(run.name.clone())));
-            blocks.push(cards(run));
+    fn explanation_sections(&self, format: Format) -> Vec<Block> {
+        let explanations = &self.report.explanations;
+        let mut blocks = Vec::new();
+        for (explanation, galleries) in explanations.iter().zip(&self.galleries) {
+            let name = &explanation.evaluation.name;
+            let suffix = if explanations.len() > 1 { format!(" in {name}") } else { String::new() };
+            blocks.extend(explained::fault_blocks(&explanation.merged, &suffix, format));
+            blocks.extend(galleries.merged.iter().cloned().map(Block::Gallery));
+            blocks.extend(explained::fault_blocks(&explanation.split, &suffix, format));
+            blocks.extend(galleries.split.iter().cloned().map(Block::Gallery));
+            blocks.extend(explained::slice_blocks(explanation, &suffix));
         }
-        blocks.extend(self.comparisons.iter().map(|compared| Block::Lead(compared.comparison.summary())));
-        let mut figures: Vec<_> =
-            TradeOff::all().filter_map(|family| charts::trade_off::figure(family, runs)).collect();
-        figures.extend(charts::sizes::figure(&self.report.explanations));
-        blocks.push(Block::Figures(figures));
         blocks
     }
 }
 
 impl View for Page {
     fn title(&self) -> String {
-        match &self.scored.runs[..] {
-            [clusterscore::Run { name, .. }] => format!("{} against the truth", shortened(name, 80)),
+        match self.report.runs.as_slice() {
+            [only] => format!("{} against the truth", shortened(&only.name, 80)),
             runs => format!("{} against the truth", counted(runs.len(), "clustering")),
         }
     }
 
     fn blocks(&self, format: Format, style: Style) -> Vec<Block> {
-        let mut blocks = self.overview();
-        let baselines =
-            self.explanations.first().filter(|_| self.scored.runs.len() == 1).map(|first| first.0.context());
-        blocks.extend([
-            Block::Heading("Scores".into()),
-            Block::Table(baselines.unwrap_or_else(|| self.scored.table(format))),
-        ]);
-        blocks.extend(
-            self.scored
-                .notes()
-                .into_iter()
-                .chain(self.report.notes.iter().cloned())
-                .map(|note| Block::Aside(note.worded(style.wording))),
-        );
-        for compared in &self.comparisons {
-            blocks.push(Block::Heading(format!(
-                "{} (B) against {} (A)",
-                compared.comparison.b.name, compared.comparison.a.name
-            )));
-            blocks.extend(compared.details(true));
+        let report = &self.report;
+        let mut blocks = overview(report);
+        blocks.extend(scores_section(report, format, style));
+        for comparison in &report.comparisons {
+            blocks.extend(comparison_section(comparison));
         }
-        for (explained, galleries) in &self.explanations {
-            let prefix = if self.explanations.len() > 1 {
-                format!(" in {}", explained.explanation.evaluation.name)
-            } else {
-                String::new()
-            };
-            for (kind, galleries) in galleries.iter().enumerate() {
-                blocks.extend(explained.faults(kind, &prefix, format));
-                blocks.extend(galleries.iter().cloned().map(Block::Gallery));
-            }
-            blocks.extend(explained.slices(&prefix));
-        }
-        if !self.report.ratings.is_empty() {
-            blocks.push(Block::Heading("Without the truth".into()));
-            blocks.push(Block::Table(Rated::table(&self.report.ratings, format)));
-            blocks.extend(
-                self.report
-                    .ratings
-                    .iter()
-                    .map(|rating| Block::Figures(vec![charts::silhouettes::figure(rating)])),
-            );
-        }
-        let scores = self.scored.runs[0]
-            .iter()
-            .chain(self.report.ratings.iter().take(1).flat_map(|rating| rating.scores.iter()));
-        let meanings = scores.map(|score| vec![score.metric.name.into(), score.metric.meaning.into()]);
-        blocks.extend([
-            Block::Heading("What the metrics mean".into()),
-            Block::Table(Table::new(["Metric", "Meaning"], meanings)),
-        ]);
-        blocks.extend(asides(&self.scored.inputs, format));
+        blocks.extend(self.explanation_sections(format));
+        blocks.extend(internal_section(report, format));
+        blocks.extend(glossary(report));
+        blocks.extend(input_blocks(&self.inputs, format));
         blocks
     }
 
-    /// They stand beside the scores.
+    /// None are left for the end of the page: they follow the table of scores.
     fn notes(&self) -> Vec<Note> {
         Vec::new()
     }
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
-        json::write(WithInputs { result: &self.report, inputs: &self.scored.inputs }, style, out)
+        json::write(WithInputs { result: &self.report, inputs: &self.inputs }, style, out)
     }
 
     fn records(&self) -> Table {
-        self.scored.records()
+        scored::records(&self.report.runs)
     }
 }

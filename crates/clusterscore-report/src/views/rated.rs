@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use clusterscore::Note;
+use clusterscore::building::merge_notes;
 use clusterscore::building::words::{counted, grouped};
-use clusterscore::internal::{ClusterRating, Rating};
+use clusterscore::internal::Rating;
+use clusterscore::{Metric, Note};
 
-use super::{asides, oriented};
+use super::layout::{input_blocks, ranked_runs};
 use crate::charts;
 use crate::document::{Block, Cell, Table, Unit, shortened};
 use crate::formats::json::{self, Runs, WithInputs};
@@ -17,37 +18,60 @@ use crate::view::View;
 pub struct Rated {
     /// Each labeling's name and indices.
     pub runs: Vec<Rating>,
-    /// How many of the worst clusters to list. By default, people see ten and programs get all.
+    /// How many of the worst clusters to list. By default, JSON lists all, and tables list ten of a single run.
     pub top: Option<usize>,
     /// How each file was read.
     pub inputs: Vec<String>,
 }
 
-impl Rated {
-    pub(crate) fn table(runs: &[Rating], format: Format) -> Table {
-        let metrics: Vec<_> =
-            runs.iter().take(1).flat_map(|run| run.scores.iter()).map(|score| score.metric).collect();
-        let row = |rating: &Rating| {
-            let counts = [
-                rating.items.into(),
-                rating.clusters.into(),
-                rating.singletons.into(),
-                Cell::in_unit(rating.singleton_share(), Unit::Percent),
-            ];
-            [rating.name().into()]
-                .into_iter()
-                .chain(rating.scores.iter().map(Cell::from))
-                .chain(counts)
-                .collect()
-        };
-        let counts = ["Points", "Clusters", "Singletons", "Singleton share"];
-        let mut table = Table::new(
-            ["Run"].into_iter().chain(metrics.iter().map(|metric| metric.name)).chain(counts),
-            runs.iter().map(row),
-        );
-        metrics.iter().enumerate().for_each(|(column, metric)| table.mark_best(column + 1, metric));
-        oriented(table, format)
+/// Every run has the same indices.
+fn metrics(runs: &[Rating]) -> Vec<&'static Metric> {
+    match runs.first() {
+        Some(first) => first.scores.iter().map(|score| score.metric).collect(),
+        None => Vec::new(),
     }
+}
+
+fn standard_error(run: &Rating, metric: &Metric) -> Option<f64> {
+    run.scores.score(metric.id)?.standard_error
+}
+
+pub(super) fn table(runs: &[Rating], format: Format) -> Table {
+    let metrics = metrics(runs);
+    let mut columns = vec!["Run"];
+    columns.extend(metrics.iter().map(|metric| metric.name));
+    columns.extend(["Points", "Clusters", "Singletons", "Singleton share"]);
+
+    let mut rows = Vec::new();
+    for run in runs {
+        let mut row = vec![Cell::from(run.name())];
+        row.extend(run.scores.iter().map(Cell::from));
+        row.extend([run.items, run.clusters, run.singletons].map(Cell::from));
+        row.push(Cell::in_unit(run.singleton_share(), Unit::Percent));
+        rows.push(row);
+    }
+    ranked_runs(Table::new(columns, rows), &metrics, format)
+}
+
+fn worst_cluster_blocks(run: &Rating, top: usize) -> Vec<Block> {
+    let mut rows = Vec::new();
+    for cluster in run.worst.iter().take(top) {
+        rows.push(vec![
+            shortened(&cluster.label, 40).into(),
+            cluster.size.into(),
+            Cell::in_unit(cluster.silhouette, Unit::Share),
+            cluster.radius.map_or(Cell::Blank, Cell::plain),
+            shortened(&cluster.nearest, 40).into(),
+        ]);
+    }
+    let heading = format!(
+        "{}: the worst {} of {} of two or more",
+        run.name(),
+        grouped(rows.len()),
+        counted(run.worst.len(), "cluster")
+    );
+    let table = Table::new(["Cluster", "Size", "Silhouette", "Radius", "Nearest"], rows);
+    vec![Block::Heading(heading), Block::Table(table)]
 }
 
 impl View for Rated {
@@ -56,87 +80,55 @@ impl View for Rated {
     }
 
     fn blocks(&self, format: Format, _: Style) -> Vec<Block> {
-        let mut blocks: Vec<Block> =
-            asides(&self.inputs, format).chain([Block::Table(Self::table(&self.runs, format))]).collect();
-        blocks.extend(
-            (format == Format::Table && self.runs.len() > 1).then(|| Block::Text("* marks the best.".into())),
-        );
+        let mut blocks = input_blocks(&self.inputs, format);
+        blocks.push(Block::Table(table(&self.runs, format)));
+        if format == Format::Table && self.runs.len() > 1 {
+            blocks.push(Block::Text("* marks the best.".into()));
+        }
         let top = self.top.unwrap_or(if self.runs.len() == 1 { 10 } else { 0 });
-        for rating in self.runs.iter().filter(|run| !run.worst.is_empty()) {
-            let name = rating.name();
-            blocks.extend(
-                (format == Format::Html).then(|| Block::Figures(vec![charts::silhouettes::figure(rating)])),
-            );
+        for run in self.runs.iter().filter(|run| !run.worst.is_empty()) {
+            if format == Format::Html {
+                blocks.push(Block::Figures(vec![charts::silhouettes::figure(run)]));
+            }
             if top > 0 {
-                let row = |cluster: &ClusterRating| {
-                    let (label, nearest) = (shortened(&cluster.label, 40), shortened(&cluster.nearest, 40));
-                    vec![
-                        label.into(),
-                        cluster.size.into(),
-                        Cell::in_unit(cluster.silhouette, Unit::Share),
-                        cluster.radius.map_or(Cell::Blank, Cell::plain),
-                        nearest.into(),
-                    ]
-                };
-                let (shown, all) =
-                    (grouped(top.min(rating.worst.len())), counted(rating.worst.len(), "cluster"));
-                blocks.push(Block::Heading(format!("{name}: the worst {shown} of {all} of two or more")));
-                blocks.push(Block::Table(Table::new(
-                    ["Cluster", "Size", "Silhouette", "Radius", "Nearest"],
-                    rating.worst.iter().take(top).map(row),
-                )));
+                blocks.extend(worst_cluster_blocks(run, top));
             }
         }
         blocks
     }
 
     fn notes(&self) -> Vec<Note> {
-        clusterscore::building::merge_notes(
-            &self.runs.iter().map(|run| (run.name(), &run.notes[..])).collect::<Vec<_>>(),
-        )
+        let by_run: Vec<_> = self.runs.iter().map(|run| (run.name(), run.notes.as_slice())).collect();
+        merge_notes(&by_run)
     }
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
         let top = self.top.unwrap_or(usize::MAX);
-        match &self.runs[..] {
-            [only] => {
-                json::write(WithInputs { result: only.with_top(top), inputs: &self.inputs }, style, out)
-            }
-            runs => json::write(
-                WithInputs {
-                    result: Runs { runs: &runs.iter().map(|run| run.with_top(top)).collect::<Vec<_>>() },
-                    inputs: &self.inputs,
-                },
-                style,
-                out,
-            ),
+        let runs: Vec<_> = self.runs.iter().map(|run| run.with_top(top)).collect();
+        let inputs = &self.inputs;
+        match runs.as_slice() {
+            [only] => json::write(WithInputs { result: only, inputs }, style, out),
+            runs => json::write(WithInputs { result: Runs { runs }, inputs }, style, out),
         }
     }
 
     fn records(&self) -> Table {
-        let errors = |rating: &Rating| {
-            rating
-                .scores
-                .iter()
-                .filter_map(|score| Some((score.metric, score.standard_error?)))
-                .collect::<Vec<_>>()
-        };
-        let sampled =
-            self.runs.iter().map(|run| errors(run)).find(|errors| !errors.is_empty()).unwrap_or_default();
-        let ids =
-            self.runs.iter().take(1).flat_map(|run| run.scores.iter()).map(|score| score.metric.id.into());
-        let row = |rating: &Rating| {
-            let counts =
-                [rating.name().into(), rating.items.into(), rating.clusters.into(), rating.singletons.into()];
-            let errors = sampled.iter().map(|(metric, _)| {
-                Cell::metric(metric, rating.scores.score(metric.id).and_then(|score| score.standard_error))
-            });
-            counts.into_iter().chain(rating.scores.iter().map(Cell::from)).chain(errors).collect()
-        };
-        let columns = ["name", "items", "clusters", "singletons"].map(String::from).into_iter().chain(ids);
-        Table::new(
-            columns.chain(sampled.iter().map(|(metric, _)| format!("{}_standard_error", metric.id))),
-            self.runs.iter().map(row),
-        )
+        let metrics = metrics(&self.runs);
+        let mut estimated = metrics.clone();
+        estimated.retain(|metric| self.runs.iter().any(|run| standard_error(run, metric).is_some()));
+
+        let mut table = Table::new(["name", "items", "clusters", "singletons"], []);
+        table.columns.extend(metrics.iter().map(|metric| metric.id.into()));
+        table.columns.extend(estimated.iter().map(|metric| format!("{}_standard_error", metric.id)));
+        for run in &self.runs {
+            let mut row =
+                vec![run.name().into(), run.items.into(), run.clusters.into(), run.singletons.into()];
+            row.extend(run.scores.iter().map(Cell::from));
+            for metric in &estimated {
+                row.push(Cell::metric(metric, standard_error(run, metric)));
+            }
+            table.rows.push(row);
+        }
+        table
     }
 }

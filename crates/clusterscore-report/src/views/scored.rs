@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use clusterscore::Note;
+use clusterscore::building::merge_notes;
 use clusterscore::building::words::{counted, grouped, percent};
-use clusterscore::{Metric, Run};
+use clusterscore::{Metric, Note, Run};
 
-use super::{asides, oriented};
-use crate::document::{Block, Cell, Number, Table};
+use super::layout::{input_blocks, ranked_runs};
+use crate::document::{Block, Cell, Table};
 use crate::formats::json::{self, Runs, WithInputs};
 use crate::style::{Format, Style};
 use crate::view::View;
@@ -20,39 +20,145 @@ pub struct Scored {
     pub inputs: Vec<String>,
 }
 
-impl Scored {
-    /// Those of any run: an overlapping one has fewer than the others.
-    fn metrics(&self) -> Vec<&'static Metric> {
-        let fullest = self.runs.iter().max_by_key(|evaluation| evaluation.iter().len());
-        fullest.into_iter().flat_map(|evaluation| evaluation.iter()).map(|score| score.metric).collect()
+/// The metrics of the run that has most. A run with overlapping clusters has fewer than the others.
+fn metrics(runs: &[Run]) -> Vec<&'static Metric> {
+    match runs.iter().max_by_key(|run| run.iter().len()) {
+        Some(fullest) => fullest.iter().map(|score| score.metric).collect(),
+        None => Vec::new(),
+    }
+}
+
+/// Runs that drop different items are scored against different parts of the truth.
+fn share_truth(runs: &[Run]) -> bool {
+    runs.array_windows()
+        .all(|[run, next]| run.items == next.items && run.truth_clusters == next.truth_clusters)
+}
+
+pub(super) fn table(runs: &[Run], format: Format) -> Table {
+    let metrics = metrics(runs);
+    let shows_truth = !share_truth(runs);
+
+    let mut columns = vec!["Run"];
+    columns.extend(metrics.iter().map(|metric| metric.name));
+    columns.extend(["Clusters", "Singletons"]);
+    if shows_truth {
+        columns.extend(["Items", "Classes"]);
     }
 
-    fn shares_truth(&self) -> bool {
-        self.runs
-            .windows(2)
-            .all(|pair| (pair[0].items, pair[0].truth_clusters) == (pair[1].items, pair[1].truth_clusters))
+    let mut rows = Vec::new();
+    for run in runs {
+        let mut row = vec![Cell::from(run.name.as_str())];
+        for metric in &metrics {
+            row.push(run.score(metric.id).map_or(Cell::Blank, Cell::from));
+        }
+        row.extend([run.pred_clusters, run.pred_singletons].map(Cell::from));
+        if shows_truth {
+            row.extend([run.items, run.truth_clusters].map(Cell::from));
+        }
+        rows.push(row);
     }
+    ranked_runs(Table::new(columns, rows), &metrics, format)
+}
 
-    pub(crate) fn table(&self, format: Format) -> Table {
-        let (metrics, counts) = (self.metrics(), if self.shares_truth() { 2 } else { 4 });
-        let row = |run: &Run| {
-            let scores = metrics.iter().map(|metric| run.score(metric.id).map_or(Cell::Blank, Cell::from));
-            let sizes =
-                [run.pred_clusters, run.pred_singletons, run.items, run.truth_clusters].map(Cell::from);
-            [run.name.as_str().into()]
-                .into_iter()
-                .chain(scores)
-                .chain(sizes.into_iter().take(counts))
-                .collect()
+/// The sentences under the table: the size of the truth, and what each mark means.
+fn caption(runs: &[Run], table: &Table, format: Format) -> Vec<String> {
+    let mut sentences = Vec::new();
+    let first = &runs[0];
+    if share_truth(runs) {
+        sentences.push(format!(
+            "{} in {}, {} of them singletons.",
+            counted(first.items, "item"),
+            counted(first.truth_clusters, "class"),
+            grouped(first.truth_singletons)
+        ));
+    }
+    if let Some(level) = first.confidence {
+        sentences.push(format!("Brackets hold {}% intervals.", percent(level)));
+    }
+    if first.iter().any(|score| score.standard_error.is_some()) {
+        sentences.push("± gives one standard error.".into());
+    }
+    if format == Format::Table && table.rows.iter().flatten().any(Cell::is_best) {
+        sentences.push("* marks the best.".into());
+    }
+    sentences
+}
+
+pub(super) fn notes(runs: &[Run]) -> Vec<Note> {
+    let by_run: Vec<_> = runs.iter().map(|run| (run.name.as_str(), run.notes.as_slice())).collect();
+    merge_notes(&by_run)
+}
+
+/// The parts of a score, each of which has a column in CSV.
+#[derive(Clone, Copy, PartialEq)]
+enum Statistic {
+    Value,
+    Low,
+    High,
+    StandardError,
+}
+
+struct ScoreColumn {
+    metric: &'static Metric,
+    statistic: Statistic,
+}
+
+impl ScoreColumn {
+    fn name(&self) -> String {
+        let suffix = match self.statistic {
+            Statistic::Value => "",
+            Statistic::Low => "_low",
+            Statistic::High => "_high",
+            Statistic::StandardError => "_standard_error",
         };
-        let sizes = ["Clusters", "Singletons", "Items", "Classes"].into_iter().take(counts);
-        let mut table = Table::new(
-            ["Run"].into_iter().chain(metrics.iter().map(|metric| metric.name)).chain(sizes),
-            self.runs.iter().map(row),
-        );
-        metrics.iter().enumerate().for_each(|(column, metric)| table.mark_best(column + 1, metric));
-        oriented(table, format)
+        format!("{}{suffix}", self.metric.id)
     }
+
+    fn value(&self, run: &Run) -> Option<f64> {
+        let score = run.score(self.metric.id)?;
+        match self.statistic {
+            Statistic::Value => score.value,
+            Statistic::Low => score.interval.map(|(low, _)| low),
+            Statistic::High => score.interval.map(|(_, high)| high),
+            Statistic::StandardError => score.standard_error,
+        }
+    }
+}
+
+/// Each metric's value, and those of its other statistics that some run has.
+fn score_columns(runs: &[Run]) -> Vec<ScoreColumn> {
+    let mut columns = Vec::new();
+    for metric in metrics(runs) {
+        for statistic in [Statistic::Value, Statistic::Low, Statistic::High, Statistic::StandardError] {
+            let column = ScoreColumn { metric, statistic };
+            if statistic == Statistic::Value || runs.iter().any(|run| column.value(run).is_some()) {
+                columns.push(column);
+            }
+        }
+    }
+    columns
+}
+
+pub(super) fn records(runs: &[Run]) -> Table {
+    let scores = score_columns(runs);
+    let counts = ["name", "items", "truth_clusters", "pred_clusters", "truth_singletons", "pred_singletons"];
+    let mut table = Table::new(counts, []);
+    table.columns.extend(scores.iter().map(ScoreColumn::name));
+    for run in runs {
+        let mut row = vec![
+            run.name.as_str().into(),
+            run.items.into(),
+            run.truth_clusters.into(),
+            run.pred_clusters.into(),
+            run.truth_singletons.into(),
+            run.pred_singletons.into(),
+        ];
+        for column in &scores {
+            row.push(Cell::metric(column.metric, column.value(run)));
+        }
+        table.rows.push(row);
+    }
+    table
 }
 
 impl View for Scored {
@@ -61,37 +167,21 @@ impl View for Scored {
     }
 
     fn blocks(&self, format: Format, _: Style) -> Vec<Block> {
-        let (mut blocks, table): (Vec<Block>, _) =
-            (asides(&self.inputs, format).collect(), self.table(format));
-        let Some(first) = self.runs.first() else { return blocks };
-        let mut key = Vec::new();
-        if self.shares_truth() {
-            let (items, classes) = (counted(first.items, "item"), counted(first.truth_clusters, "class"));
-            key.push(format!(
-                "{items} in {classes}, {} of them singletons.",
-                grouped(first.truth_singletons)
-            ));
+        let mut blocks = input_blocks(&self.inputs, format);
+        if self.runs.is_empty() {
+            return blocks;
         }
-        key.extend(first.confidence.map(|share| format!("Brackets hold {}% intervals.", percent(share))));
-        key.extend(
-            first
-                .iter()
-                .any(|score| score.standard_error.is_some())
-                .then(|| "± gives one standard error.".into()),
-        );
-        key.extend(
-            (format == Format::Table && table.rows.iter().flatten().any(Cell::is_best))
-                .then(|| "* marks the best.".into()),
-        );
+        let table = table(&self.runs, format);
+        let caption = caption(&self.runs, &table, format);
         blocks.push(Block::Table(table));
-        blocks.extend((!key.is_empty()).then(|| Block::Text(key.join(" "))));
+        if !caption.is_empty() {
+            blocks.push(Block::Text(caption.join(" ")));
+        }
         blocks
     }
 
     fn notes(&self) -> Vec<Note> {
-        clusterscore::building::merge_notes(
-            &self.runs.iter().map(|run| (run.name.as_str(), &run.notes[..])).collect::<Vec<_>>(),
-        )
+        notes(&self.runs)
     }
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
@@ -99,37 +189,6 @@ impl View for Scored {
     }
 
     fn records(&self) -> Table {
-        type Part = fn(&clusterscore::Score) -> Option<f64>;
-        let parts: [(&str, Part); 4] = [
-            ("", |score| score.value),
-            ("_low", |score| Some(score.interval?.0)),
-            ("_high", |score| Some(score.interval?.1)),
-            ("_standard_error", |score| score.standard_error),
-        ];
-        let all =
-            self.metrics().into_iter().flat_map(|metric| parts.map(|(suffix, part)| (metric, suffix, part)));
-        let columns: Vec<_> = all
-            .filter(|(metric, suffix, part)| {
-                suffix.is_empty() || self.runs.iter().any(|run| run.score(metric.id).and_then(part).is_some())
-            })
-            .collect();
-        let row = |run: &Run| {
-            let counts =
-                [run.items, run.truth_clusters, run.pred_clusters, run.truth_singletons, run.pred_singletons]
-                    .map(Cell::from);
-            let scores = columns.iter().map(|(metric, _, part)| {
-                Cell::Number(Number::of(metric, run.score(metric.id).and_then(part)))
-            });
-            [run.name.as_str().into()].into_iter().chain(counts).chain(scores).collect()
-        };
-        let counts =
-            ["name", "items", "truth_clusters", "pred_clusters", "truth_singletons", "pred_singletons"]
-                .map(String::from);
-        Table::new(
-            counts
-                .into_iter()
-                .chain(columns.iter().map(|(metric, suffix, _)| format!("{}{suffix}", metric.id))),
-            self.runs.iter().map(row),
-        )
+        records(&self.runs)
     }
 }

@@ -8,7 +8,7 @@ use clusterscore::sweep::{Best, BridgeEnd, OperatingPoint, Reached, Scoring, Swe
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::asides;
+use super::layout::input_blocks;
 use crate::charts;
 use crate::document::{Block, Cell, Number, Table, Unit, shortened};
 use crate::formats::json::{self, WithInputs};
@@ -178,7 +178,7 @@ impl View for Swept {
 
     fn blocks(&self, format: Format, _: Style) -> Vec<Block> {
         let sweep = &self.sweep;
-        let mut blocks: Vec<Block> = asides(&self.inputs, format).collect();
+        let mut blocks = input_blocks(&self.inputs, format);
         if let Some(best) = sweep.leading() {
             blocks.push(Block::Lead(lead(sweep, best)));
             if format == Format::Html {
