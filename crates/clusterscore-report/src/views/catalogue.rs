@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use clusterscore::NOTATION;
-use clusterscore::Note;
-use clusterscore::{Better, Metric};
+use clusterscore::wording::{Advice, Task};
+use clusterscore::{Better, Metric, NOTATION, Note};
+use serde::Serialize;
 
 use crate::document::{Block, Table};
 use crate::formats::json;
@@ -19,33 +19,61 @@ pub struct Catalogue {
     pub in_full: bool,
 }
 
-fn better(metric: &Metric) -> &'static str {
-    match metric.better {
-        Better::Higher => "higher",
-        Better::Lower => "lower",
-        Better::Neither => "neither",
-    }
+#[derive(Serialize)]
+struct WithNotation<'a> {
+    metrics: &'a [&'static Metric],
+    notation: &'static str,
 }
 
-fn entry(metric: &Metric) -> [Block; 6] {
-    let direction = if metric.better == Better::Neither {
-        "it describes, and does not rank".into()
-    } else {
-        format!("{} is better", better(metric))
+fn range_text(metric: &Metric) -> String {
+    let (least, greatest) = metric.range;
+    let direction = match metric.better {
+        Better::Higher => "higher is better",
+        Better::Lower => "lower is better",
+        Better::Neither => "it describes, and does not rank",
     };
-    [
-        Block::Heading(format!("{}: {}", metric.id, metric.name)),
-        Block::Text(metric.meaning.into()),
-        Block::Text(format!("Formula: {}.", metric.formula)),
-        Block::Text(format!(
-            "Range: {} to {}; {direction}.{}",
-            metric.range.0,
-            metric.range.1,
-            if metric.default { " It is in the default set." } else { "" }
-        )),
-        Block::Text(format!("When it misleads: {}", metric.misleads)),
-        Block::Text(format!("Source: {}.", metric.source)),
-    ]
+    let mut text = format!("Range: {least} to {greatest}; {direction}.");
+    if metric.default {
+        text += " It is in the default set.";
+    }
+    text
+}
+
+fn full_entries(metrics: &[&Metric]) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for metric in metrics {
+        blocks.extend([
+            Block::Heading(format!("{}: {}", metric.id, metric.name)),
+            Block::Text(metric.meaning.into()),
+            Block::Text(format!("Formula: {}.", metric.formula)),
+            Block::Text(range_text(metric)),
+            Block::Text(format!("When it misleads: {}", metric.misleads)),
+            Block::Text(format!("Source: {}.", metric.source)),
+        ]);
+    }
+    blocks.push(Block::Heading("Notation".into()));
+    blocks.push(Block::Text(NOTATION.into()));
+    blocks
+}
+
+fn summary(metrics: &[&Metric], style: Style) -> Vec<Block> {
+    let mut rows = Vec::new();
+    for metric in metrics {
+        let is_default = if metric.default { "yes" } else { "" };
+        rows.push(vec![
+            metric.id.into(),
+            metric.family.to_string().into(),
+            is_default.into(),
+            metric.meaning.into(),
+        ]);
+    }
+    let mut blocks = vec![Block::Table(Table::new(["Id", "Family", "Default", "Meaning"], rows))];
+    let hint = Advice::new(
+        "Look up an id in {} for the formula, the range, when it misleads and the source.",
+        Task::Metrics,
+    );
+    blocks.extend(hint.worded(style.wording).map(Block::Text));
+    blocks
 }
 
 impl View for Catalogue {
@@ -53,28 +81,8 @@ impl View for Catalogue {
         "Metrics".into()
     }
 
-    fn blocks(&self, _: Format, _: Style) -> Vec<Block> {
-        if self.in_full {
-            return self
-                .metrics
-                .iter()
-                .flat_map(|metric| entry(metric))
-                .chain([Block::Heading("Notation".into()), Block::Text(NOTATION.into())])
-                .collect();
-        }
-        let row = |metric: &&Metric| {
-            vec![
-                metric.id.into(),
-                metric.family.to_string().into(),
-                if metric.default { "yes" } else { "" }.into(),
-                metric.meaning.into(),
-            ]
-        };
-        let hint = "`clusterscore metrics ID` gives the formula, the range, when it misleads and the source.";
-        vec![
-            Block::Table(Table::new(["Id", "Family", "Default", "Meaning"], self.metrics.iter().map(row))),
-            Block::Text(hint.into()),
-        ]
+    fn blocks(&self, _: Format, style: Style) -> Vec<Block> {
+        if self.in_full { full_entries(&self.metrics) } else { summary(&self.metrics, style) }
     }
 
     fn notes(&self) -> Vec<Note> {
@@ -82,23 +90,23 @@ impl View for Catalogue {
     }
 
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
-        #[derive(serde::Serialize)]
-        struct Shape<'a> {
-            metrics: &'a [&'static Metric],
-            notation: &'static str,
-        }
-        json::write(Shape { metrics: &self.metrics, notation: NOTATION }, style, out)
+        json::write(WithNotation { metrics: &self.metrics, notation: NOTATION }, style, out)
     }
 
     fn records(&self) -> Table {
-        let row = |m: &&Metric| {
-            [m.id, m.name, &m.family.to_string(), better(m), m.meaning, m.formula, m.misleads, m.source]
-                .map(Into::into)
-                .into()
-        };
-        Table::new(
-            ["id", "name", "family", "better", "meaning", "formula", "misleads", "source"],
-            self.metrics.iter().map(row),
-        )
+        let mut rows = Vec::new();
+        for metric in &self.metrics {
+            rows.push(vec![
+                metric.id.into(),
+                metric.name.into(),
+                metric.family.to_string().into(),
+                metric.better.to_string().into(),
+                metric.meaning.into(),
+                metric.formula.into(),
+                metric.misleads.into(),
+                metric.source.into(),
+            ]);
+        }
+        Table::new(["id", "name", "family", "better", "meaning", "formula", "misleads", "source"], rows)
     }
 }

@@ -6,10 +6,11 @@ use clusterscore::Note;
 use clusterscore::diarization::{Diarization, FRAME_COLUMNS, Row};
 
 use crate::document::{Block, Cell, Table};
-use crate::formats::json;
+use crate::formats::{json, text};
 use crate::style::{Format, Style};
 use crate::view::View;
 
+/// dscore's name for the last row.
 const OVERALL: &str = "*** OVERALL ***";
 
 /// The scores of who spoke when.
@@ -22,56 +23,69 @@ pub struct Speakers {
     pub mapping: bool,
 }
 
+fn score_row(name: &str, scores: &Row, breakdown: bool) -> Vec<Cell> {
+    let mut row = vec![name.into(), Cell::plain(scores.der), Cell::plain(scores.jer)];
+    row.extend(scores.frame_scores.iter().map(|score| Cell::plain(score.value)));
+    if breakdown {
+        row.extend([scores.scored, scores.miss, scores.false_alarm, scores.confusion].map(Cell::plain));
+    }
+    row
+}
+
+fn score_rows(result: &Diarization, breakdown: bool) -> Vec<Vec<Cell>> {
+    let mut rows = Vec::new();
+    for recording in &result.recordings {
+        rows.push(score_row(&recording.name, recording, breakdown));
+    }
+    rows.push(score_row(OVERALL, &result.overall, breakdown));
+    rows
+}
+
+fn score_table(result: &Diarization, breakdown: bool) -> Table {
+    let mut columns = vec!["File", "DER", "JER"];
+    columns.extend(FRAME_COLUMNS.map(|column| column.heading));
+    if breakdown {
+        columns.extend(["Scored", "Miss", "FalseAlarm", "Confusion"]);
+    }
+    Table::new(columns, score_rows(result, breakdown))
+}
+
+fn mapping_table(result: &Diarization) -> Table {
+    let mut rows = Vec::new();
+    for recording in &result.recordings {
+        for (reference, system) in &recording.mapping {
+            rows.push(vec![
+                recording.name.as_str().into(),
+                reference.as_str().into(),
+                system.as_str().into(),
+            ]);
+        }
+    }
+    Table::new(["File", "Reference", "System"], rows)
+}
+
 impl Speakers {
-    fn table(&self, frame_columns: [&str; 9], others: [&str; 7], parts: usize) -> Table {
-        let row = |(name, row): (&str, &Row)| {
-            let frames = row.frame_scores.iter().map(|score| Cell::plain(score.value));
-            let times = [row.scored, row.miss, row.false_alarm, row.confusion].map(Cell::plain);
-            [name.into(), Cell::plain(row.der), Cell::plain(row.jer)]
-                .into_iter()
-                .chain(frames)
-                .chain(times.into_iter().take(parts))
-                .collect()
-        };
-        let rows = self
-            .result
-            .recordings
-            .iter()
-            .map(|row| (row.name.as_str(), row))
-            .chain([(OVERALL, &self.result.overall)]);
-        Table::new(
-            others[..3].iter().chain(&frame_columns).chain(&others[3..3 + parts]).copied(),
-            rows.map(row),
-        )
-    }
-
-    fn dscore_table(&self) -> Table {
-        let others = ["File", "DER", "JER", "Scored", "Miss", "FalseAlarm", "Confusion"];
-        self.table(FRAME_COLUMNS.map(|column| column.heading), others, if self.breakdown { 4 } else { 0 })
-    }
-
-    fn tables(&self) -> impl Iterator<Item = Table> {
-        let pairs = self.result.recordings.iter().flat_map(|row| {
-            row.mapping
-                .iter()
-                .map(|(ours, theirs)| [&row.name, ours, theirs].map(|text| text.as_str().into()).into())
-        });
-        let mapping = self.mapping.then(|| Table::new(["File", "Reference", "System"], pairs));
-        mapping.into_iter().chain([self.dscore_table()])
+    /// The scores come last, because scripts read the overall row from the last line.
+    fn tables(&self) -> Vec<Table> {
+        let mut tables = Vec::new();
+        if self.mapping {
+            tables.push(mapping_table(&self.result));
+        }
+        tables.push(score_table(&self.result, self.breakdown));
+        tables
     }
 
     /// The tables alone, with or without a rule under each header.
     pub fn aligned(&self, style: Style, rule: bool) -> String {
-        let texts = self.tables().map(|table| crate::formats::text::table(&table, style, rule));
-        texts.collect::<Vec<_>>().join("\n")
+        let texts: Vec<String> = self.tables().iter().map(|table| text::table(table, style, rule)).collect();
+        texts.join("\n")
     }
 
-    /// The tables alone, parted by tabs.
+    /// The tables alone, with tabs between their cells.
     pub fn with_tabs(&self, style: Style) -> String {
-        self.tables()
-            .map(|table| crate::formats::text::table_with_tabs(&table, style))
-            .collect::<Vec<_>>()
-            .join("\n")
+        let texts: Vec<String> =
+            self.tables().iter().map(|table| text::table_with_tabs(table, style)).collect();
+        texts.join("\n")
     }
 }
 
@@ -81,7 +95,7 @@ impl View for Speakers {
     }
 
     fn blocks(&self, _: Format, _: Style) -> Vec<Block> {
-        self.tables().map(Block::Table).collect()
+        self.tables().into_iter().map(Block::Table).collect()
     }
 
     fn notes(&self) -> Vec<Note> {
@@ -93,10 +107,9 @@ impl View for Speakers {
     }
 
     fn records(&self) -> Table {
-        self.table(
-            FRAME_COLUMNS.map(|column| column.metric),
-            ["recording", "der", "jer", "scored", "miss", "false_alarm", "confusion"],
-            4,
-        )
+        let mut columns = vec!["recording", "der", "jer"];
+        columns.extend(FRAME_COLUMNS.map(|column| column.metric));
+        columns.extend(["scored", "miss", "false_alarm", "confusion"]);
+        Table::new(columns, score_rows(&self.result, true))
     }
 }
