@@ -1,21 +1,25 @@
 //! The `clusterscore` command, as a library so that the Python package can run it too.
 
+mod aliases;
 mod commands;
+mod error;
+mod files;
 mod options;
 mod output;
 mod progress;
 mod wording;
 
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{self, Write};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clusterscore::Result;
 use commands::{diarization, internal, labels, metrics, sweep};
 
-pub use output::save;
+pub use files::save;
 pub use progress::Meter;
 
+/// The exit status of every refusal, as clap has it for a bad command line.
 const BAD_INPUT: u8 = 2;
 
 /// How good a clustering is, why, and whether a new one is really better.
@@ -64,45 +68,28 @@ impl Command {
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "clusterscore", &mut script);
-                output::print(&|out| out.write_all(&script))
+                files::print(&|out| out.write_all(&script))
             }
         }
     }
 }
 
-/// Accepts two spellings that the parser cannot tell apart alone.
-fn normalised(mut words: Vec<OsString>) -> Vec<OsString> {
-    let text = |word: &OsString| word.to_string_lossy().into_owned();
-    // learn-to-cluster's script has no subcommand.
-    if words.get(1).map(text).is_some_and(|first| {
-        ["--gt_labels", "--pred_labels", "--metric"].iter().any(|flag| first.starts_with(flag))
-    }) {
-        words.insert(1, "eval".into());
-    }
-    // What follows `--ci` is its level if it is a number, and otherwise a file.
-    if let Some(at) =
-        words.windows(2).position(|pair| pair[0] == "--ci" && text(&pair[1]).parse::<f64>().is_ok())
-    {
-        words[at] = format!("--ci={}", text(&words.remove(at + 1))).into();
-    }
-    words
-}
-
 /// Runs the command line `words`, whose first is the program's name, and returns the exit status.
 pub fn run(words: Vec<OsString>) -> u8 {
-    let arguments = match Arguments::try_parse_from(normalised(words)) {
+    let arguments = match Arguments::try_parse_from(aliases::normalised(words)) {
         Ok(arguments) => arguments,
         Err(message) => {
+            // `--help` and `--version` arrive here too, and go to standard output.
             let _ = message.print();
             return if message.use_stderr() { BAD_INPUT } else { 0 };
         }
     };
     clusterscore_io::silence_decoder_panics();
-    arguments.command.run().map_or_else(
-        |error| {
-            let _ = writeln!(std::io::stderr(), "error: {}", error.worded(&wording::Flags));
+    match arguments.command.run() {
+        Ok(()) => 0,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {}", error.worded(&wording::Flags));
             BAD_INPUT
-        },
-        |()| 0,
-    )
+        }
+    }
 }

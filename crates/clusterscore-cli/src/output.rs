@@ -1,20 +1,32 @@
-//! Running the work, and delivering its results. A file is replaced only once all results are written.
+//! The options that every command has: how the work runs, and where its results go.
 
-use std::fs;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use clap::builder::RangedU64ValueParser;
 use clusterscore::building::words::printable;
-use clusterscore::{Error, Job, Result, ensure, invalid};
+use clusterscore::{Job, Result};
 use clusterscore_report::{Format, Style, View};
 use indicatif::ProgressDrawTarget;
-use tempfile::NamedTempFile;
 
-use crate::Meter;
+use crate::files::{self, Content, STANDARD_STREAM, Staged};
 use crate::options::one_of;
+use crate::progress::Meter;
+use crate::wording::Flags;
 
-pub type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+/// A second file that a command writes besides its results, such as that of `--per-item`.
+pub struct Export<'a> {
+    path: &'a Path,
+    content: Content<'a>,
+}
+
+impl<'a> Export<'a> {
+    /// The export, if the user gave a path for it.
+    pub fn to(path: Option<&'a Path>, content: Content<'a>) -> Option<Self> {
+        path.map(|path| Self { path, content })
+    }
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -27,7 +39,7 @@ pub struct Output {
     pub output: Option<PathBuf>,
     /// Decimal places
     #[arg(long, aliases = ["n_digits", "n-digits"], value_name = "N")]
-    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(0..=17))]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(0..=17))]
     pub digits: Option<usize>,
     /// Show shares in percent
     #[arg(long)]
@@ -39,11 +51,12 @@ pub struct Output {
 
 impl Output {
     pub fn format(&self) -> Format {
-        self.format.or(self.output.as_deref().and_then(Format::of_path)).unwrap_or_default()
+        let of_extension = self.output.as_deref().and_then(Format::of_path);
+        self.format.or(of_extension).unwrap_or_default()
     }
 
     pub fn style(&self) -> Style {
-        Style { digits: self.digits, percent: self.percent, wording: &crate::wording::Flags }
+        Style { digits: self.digits, percent: self.percent, wording: &Flags }
     }
 
     /// Refuses, before any long work, to write where writing would fail or would destroy an input.
@@ -52,24 +65,11 @@ impl Output {
         inputs: impl IntoIterator<Item = &'a PathBuf>,
         export: Option<&PathBuf>,
     ) -> Result<()> {
-        let mut taken: Vec<PathBuf> = inputs
-            .into_iter()
-            .map(|path| resolved(if path == "-" { Path::new("/dev/stdin") } else { path }))
-            .collect();
-        for path in self.output.iter().chain(export).filter(|path| !is_stream(path)) {
-            let name = printable(&path.to_string_lossy());
-            ensure!(
-                !taken
-                    .iter()
-                    .any(|input| resolved(path) == *input
-                        || (path.exists() && resolved(path).starts_with(input))),
-                "{name} is also an input or another output, and would be overwritten. Choose another name."
-            );
-            ensure!(!path.is_dir(), "cannot write {name}: it is a folder. Give a file name.");
-            draft(&resolved(path)).map_err(|error| unwritable(path, &error))?;
-            taken.push(resolved(path));
-        }
-        Ok(())
+        files::check_outputs(inputs, self.output.iter().chain(export))
+    }
+
+    fn job(&self) -> Job {
+        Job::new(self.threads.unwrap_or(0))
     }
 
     /// Does `work`, with a progress bar on a terminal.
@@ -81,98 +81,40 @@ impl Output {
         self.job().watch(work, |progress| meter.show(progress))
     }
 
-    fn job(&self) -> Job {
-        Job::new(self.threads.unwrap_or(0))
-    }
-
     /// Writes `view`, and any `export` to its own file.
-    pub fn present(&self, view: &dyn View, export: Option<(&PathBuf, Content<'_>)>) -> Result<()> {
+    pub fn present(&self, view: &dyn View, export: Option<Export<'_>>) -> Result<()> {
         self.deliver(&|out| clusterscore_report::write(view, self.format(), self.style(), out), export)?;
         if self.format() == Format::Csv {
-            show_notes(&clusterscore_report::notes(view, self.style()));
+            self.show_notes(view);
         }
         Ok(())
     }
 
-    pub fn deliver(&self, main: Content<'_>, export: Option<(&PathBuf, Content<'_>)>) -> Result<()> {
-        let standard = PathBuf::from("-");
-        let main = (self.output.as_ref().unwrap_or(&standard), main);
+    /// Writes the notes to standard error, for output that has no place for them.
+    pub fn show_notes(&self, view: &dyn View) {
+        for note in clusterscore_report::notes(view, self.style()) {
+            // If standard error is closed, there is nowhere left to say so.
+            let _ = writeln!(io::stderr(), "Note: {}", printable(&note));
+        }
+    }
+
+    /// Writes `results` and `export`. No file is replaced until both are written.
+    pub fn deliver(&self, results: Content<'_>, export: Option<Export<'_>>) -> Result<()> {
+        let path = self.output.as_deref().unwrap_or(Path::new(STANDARD_STREAM));
         // An export to standard output takes the place of the table there.
-        let main = Some(main).filter(|main| export.is_none_or(|export| export.0 != main.0));
+        let is_displaced = export.as_ref().is_some_and(|export| export.path == path);
         self.job().run(|| {
-            let drafts =
-                export.into_iter().chain(main).map(|(path, content)| Ok((path, stage(path, content)?)));
-            drafts.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(|(path, draft)| commit(path, draft))
+            let mut staged = Vec::new();
+            if let Some(export) = export {
+                staged.push(Staged::write(export.path, export.content)?);
+            }
+            if !is_displaced {
+                staged.push(Staged::write(path, results)?);
+            }
+            for file in staged {
+                file.commit()?;
+            }
+            Ok(())
         })
     }
-}
-
-pub fn show_notes(notes: &[String]) {
-    notes.iter().for_each(|note| drop(writeln!(io::stderr(), "Note: {}", printable(note))));
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Error {
-    let name = printable(&path.to_string_lossy());
-    invalid!("cannot write {name}: {}. Check that its folder exists, is writable and has room.", error.kind())
-}
-
-/// The file that a path or a link stands for.
-fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
-}
-
-/// Pipes, devices and open descriptors are written in place, since they cannot be replaced.
-fn is_stream(path: &Path) -> bool {
-    path == Path::new("-")
-        || ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
-        || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
-}
-
-/// A temporary file beside `target`, with the permissions that `target` has or would get.
-fn draft(target: &Path) -> io::Result<NamedTempFile> {
-    let create = |path: &Path| fs::File::create_new(path);
-    let draft = tempfile::Builder::new().make_in(target.parent().unwrap_or(target), create)?;
-    if let Ok(existing) = fs::metadata(target) {
-        fs::OpenOptions::new().append(true).open(target)?;
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    Ok(draft)
-}
-
-fn write_all(out: impl Write, content: Content<'_>) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    match content(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        other => other,
-    }
-}
-
-/// Writes to standard output. A closed pipe is no error.
-pub fn print(content: Content<'_>) -> Result<()> {
-    write_all(io::stdout().lock(), content).map_err(|error| invalid!("cannot write the results: {error}."))
-}
-
-fn stage(path: &Path, content: Content<'_>) -> Result<Option<NamedTempFile>> {
-    let written = if path == Path::new("-") {
-        return print(content).map(|()| None);
-    } else if is_stream(path) {
-        fs::OpenOptions::new()
-            .append(true)
-            .open(path)
-            .and_then(|file| write_all(file, content))
-            .map(|()| None)
-    } else {
-        draft(&resolved(path)).and_then(|draft| write_all(draft.as_file(), content).map(|()| Some(draft)))
-    };
-    written.map_err(|error| unwritable(path, &error))
-}
-
-fn commit(path: &Path, draft: Option<NamedTempFile>) -> Result<()> {
-    let renamed = draft.map(|draft| draft.persist(resolved(path))).transpose();
-    renamed.map(drop).map_err(|failure| unwritable(path, &failure.error))
-}
-
-/// Writes a file whole, or leaves it as it was.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    commit(path, stage(path, &|out| out.write_all(bytes))?)
 }

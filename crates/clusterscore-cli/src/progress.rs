@@ -23,7 +23,8 @@ impl Meter {
     }
 
     /// Draws the bar.
-    pub fn show(&mut self, Progress { stage, done, total, .. }: Progress) {
+    pub fn show(&mut self, progress: Progress) {
+        let Progress { stage, done, total, .. } = progress;
         if stage.is_empty() || self.started.elapsed() < PATIENCE {
             return;
         }
@@ -33,12 +34,13 @@ impl Meter {
         if let Ok(style) = ProgressStyle::with_template(template) {
             self.bar.set_style(style.progress_chars("=> "));
         }
-        let is_new = std::mem::replace(&mut self.stage, stage) != stage || done < self.bar.position();
+        let is_new_stage = stage != self.stage || done < self.bar.position();
+        self.stage = stage;
         self.bar.update(|state| {
             state.set_len(total);
             state.set_pos(done);
         });
-        if is_new {
+        if is_new_stage {
             self.bar.reset_eta();
         }
         self.bar.set_message(stage);

@@ -1,12 +1,13 @@
 //! How the command names options and tasks in errors and notes.
 
 use clusterscore::wording::{Remedy, Task, Wording};
+use clusterscore_io::Input;
 
 /// Options are flags, and tasks are subcommands.
 pub struct Flags;
 
 /// How each file was read, in words.
-pub fn described(inputs: &[clusterscore_io::Input]) -> Vec<String> {
+pub fn described(inputs: &[Input]) -> Vec<String> {
     inputs.iter().map(|input| input.worded(&Flags)).collect()
 }
 

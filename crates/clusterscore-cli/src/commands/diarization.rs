@@ -9,7 +9,7 @@ use clusterscore_io::{read_path_list, read_rttm, read_uem};
 use clusterscore_report::Format;
 use clusterscore_report::views::Speakers;
 
-use crate::output::{Output, show_notes};
+use crate::output::Output;
 
 /// The names that dscore takes from tabulate.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -22,6 +22,17 @@ enum TableFormat {
     #[value(aliases = ["latex_raw", "latex_booktabs"])]
     Latex,
     Html,
+}
+
+impl TableFormat {
+    fn format(self) -> Format {
+        match self {
+            Self::Simple | Self::Plain | Self::Tsv => Format::Table,
+            Self::Github => Format::Markdown,
+            Self::Latex => Format::Latex,
+            Self::Html => Format::Html,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -72,42 +83,52 @@ pub struct Diarization {
 
 impl Diarization {
     pub fn run(mut self) -> Result<()> {
-        let Self { collar, ignore_overlaps, step, jer_min_ref_dur, breakdown, mapping, .. } = self;
-        let options =
-            DiarizationOptions { collar, ignore_overlaps, step, jer_min_ref_dur, ..Default::default() };
-        options.check()?;
-        for (paths, list) in
-            [(&mut self.reference, &self.reference_list), (&mut self.system, &self.system_list)]
-        {
-            paths.extend(list.as_deref().map(read_path_list).transpose()?.into_iter().flatten());
-        }
-        let lists = self.reference_list.iter().chain(&self.system_list).chain(&self.uem);
-        self.output.check(self.reference.iter().chain(&self.system).chain(lists), None)?;
-        let result = self.output.compute(|| {
-            let regions = (!self.uem.is_empty()).then(|| read_uem(&self.uem)).transpose()?;
-            score(&read_rttm(&self.reference)?, &read_rttm(&self.system)?, regions.as_ref(), &options)
-        })?;
-        let (view, output) = (Speakers { result, breakdown, mapping }, &mut self.output);
-        output.format = self.table_fmt.map_or(output.format, |name| {
-            Some(match name {
-                TableFormat::Simple | TableFormat::Plain | TableFormat::Tsv => Format::Table,
-                TableFormat::Github => Format::Markdown,
-                TableFormat::Latex => Format::Latex,
-                TableFormat::Html => Format::Html,
-            })
-        });
-        if !matches!(output.format(), Format::Json | Format::Csv) {
-            output.digits.get_or_insert(2);
-        }
-        if output.format() != Format::Table {
-            return output.present(&view, None);
-        }
-        // Scripts read the last line of the table, so notes go elsewhere.
-        show_notes(&clusterscore_report::notes(&view, output.style()));
-        let text = match self.table_fmt {
-            Some(TableFormat::Tsv) => view.with_tabs(output.style()),
-            name => view.aligned(output.style(), name != Some(TableFormat::Plain)),
+        let options = DiarizationOptions {
+            collar: self.collar,
+            ignore_overlaps: self.ignore_overlaps,
+            step: self.step,
+            jer_min_ref_dur: self.jer_min_ref_dur,
+            ..DiarizationOptions::default()
         };
-        output.deliver(&|out| out.write_all(text.as_bytes()), None)
+        options.check()?;
+        if let Some(list) = &self.reference_list {
+            self.reference.extend(read_path_list(list)?);
+        }
+        if let Some(list) = &self.system_list {
+            self.system.extend(read_path_list(list)?);
+        }
+        let rttms = self.reference.iter().chain(&self.system);
+        let lists = self.reference_list.iter().chain(&self.system_list);
+        self.output.check(rttms.chain(lists).chain(&self.uem), None)?;
+
+        let result = self.output.compute(|| {
+            let regions = if self.uem.is_empty() { None } else { Some(read_uem(&self.uem)?) };
+            let reference = read_rttm(&self.reference)?;
+            let system = read_rttm(&self.system)?;
+            score(&reference, &system, regions.as_ref(), &options)
+        })?;
+        let view = Speakers { result, breakdown: self.breakdown, mapping: self.mapping };
+        present_as_dscore(&view, self.table_fmt, self.output)
     }
+}
+
+fn present_as_dscore(view: &Speakers, table_format: Option<TableFormat>, mut output: Output) -> Result<()> {
+    if let Some(table_format) = table_format {
+        output.format = Some(table_format.format());
+    }
+    // dscore shows two decimal places. Formats for programs keep them all.
+    if !matches!(output.format(), Format::Json | Format::Csv) {
+        output.digits.get_or_insert(2);
+    }
+    if output.format() != Format::Table {
+        return output.present(view, None);
+    }
+    // Scripts read the last line of the table, so notes go elsewhere.
+    output.show_notes(view);
+    let text = match table_format {
+        Some(TableFormat::Tsv) => view.with_tabs(output.style()),
+        Some(TableFormat::Plain) => view.aligned(output.style(), false),
+        _ => view.aligned(output.style(), true),
+    };
+    output.deliver(&|out| out.write_all(text.as_bytes()), None)
 }

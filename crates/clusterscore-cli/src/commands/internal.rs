@@ -10,7 +10,7 @@ use clusterscore_io::{Input, ReadOptions, read_clusterings, read_features};
 use clusterscore_report::views::{Rated, write_point_ratings};
 
 use crate::options::{Chosen, Reading, Unlabelled, how_many, one_of};
-use crate::output::Output;
+use crate::output::{Export, Output};
 use crate::wording::described;
 
 #[derive(Args)]
@@ -87,6 +87,6 @@ impl Internal {
             Ok(Rated { runs, top: self.top, inputs: described(&inputs) })
         })?;
         let export = |out: &mut dyn Write| write_point_ratings(&view.runs, out);
-        self.output.present(&view, self.per_item.as_ref().map(|path| (path, &export as _)))
+        self.output.present(&view, Export::to(self.per_item.as_deref(), &export))
     }
 }

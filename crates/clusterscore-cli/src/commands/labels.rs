@@ -5,15 +5,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clusterscore::analysis::{ExplainOptions, Rank, ReportOptions};
-use clusterscore::building::words::counted;
-use clusterscore::{Options, Result, ensure, invalid};
+use clusterscore::{Options, Result};
 use clusterscore_io::{Dataset, Input, ReadOptions, read_dataset, read_predictions};
 use clusterscore_report::views::{Compared, Explained, Scored, write_item_scores};
 use clusterscore_report::{Format, Page};
 
 use super::internal::Geometry;
+use crate::error::CommandError;
 use crate::options::{Reading, Scoring, how_many, one_of};
-use crate::output::Output;
+use crate::output::{Export, Output};
 use crate::wording::described;
 
 #[derive(Args)]
@@ -60,11 +60,9 @@ impl Shared {
         let (paths, read) = (self.paths(), ReadOptions { by_column, ..self.reading.options() });
         let loaded = read_dataset(&paths[0], &paths[1..], &read, options.rules, inputs)?;
         let (found, wanted) = (loaded.aligned.predictions(), wanted.unwrap_or(loaded.aligned.predictions()));
-        ensure!(
-            found == wanted,
-            "this command takes the truth and {}, and there are {found}. Give each as a file, or with `--pred-column`.",
-            counted(wanted, "prediction")
-        );
+        if found != wanted {
+            return Err(CommandError::PredictionCount { wanted, found }.into());
+        }
         Ok(loaded)
     }
 }
@@ -140,7 +138,7 @@ impl Explain {
             write_item_scores(&aligned.item_scores(0).map_err(std::io::Error::other)?, out)
         };
         let view = Explained { explanation, inputs: described(&inputs) };
-        shared.output.present(&view, per_item.as_ref().map(|path| (path, &export as _)))
+        shared.output.present(&view, Export::to(per_item.as_deref(), &export))
     }
 }
 
@@ -188,7 +186,7 @@ impl Report {
     pub fn run(mut self) -> Result<()> {
         let output = &mut self.shared.output;
         if output.output.is_none() && output.format.is_none() {
-            return Err(invalid!("a report is a page. Name its file, as in `-o report.html`."));
+            return Err(CommandError::ReportWithoutFile.into());
         }
         output.format.get_or_insert(Format::Html);
         let Self { listing, images, features, geometry, shared } = self;

@@ -1,20 +1,21 @@
 //! `sweep`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
 use clusterscore::building::words::counted;
 use clusterscore::building::{GraphSource, sweep_graph};
 use clusterscore::internal::Distance;
 use clusterscore::sweep::{Scoring, SweepOptions};
-use clusterscore::{Clustering, Result, Side, ensure};
+use clusterscore::{Clustering, Result, Side};
 use clusterscore_io::{read_clusterings, read_edges};
 use clusterscore_report::views::{Swept, write_labels};
 
 use super::internal::Geometry;
+use crate::error::CommandError;
 use crate::options::{Formulas, Reading, Unlabelled, how_many, one_of};
-use crate::output::Output;
+use crate::output::{Export, Output};
 use crate::wording::described;
 
 #[derive(Args)]
@@ -74,39 +75,45 @@ impl Sweep {
             ..SweepOptions::default()
         };
         options.check()?;
-        ensure!(self.threshold.is_none_or(|t| !t.is_nan()), "the threshold is NaN. Give a number.");
-        let Some(source) = self.edges.as_ref().or(self.features.as_ref()) else { return Ok(()) };
-        self.output.check([&self.truth, source], self.write_labels.as_ref())?;
-        let view = self.output.compute(|| {
-            let read = self.reading.options();
-            let mut inputs = Vec::new();
-            let truth = read_clusterings(&self.truth, Side::Truth, &read, &mut inputs)?.remove(0);
-            let mut graph_built = String::new();
-            let load = |truth: &Clustering| match self.knn {
-                None => read_edges(source, truth, &read, &mut inputs).map(GraphSource::Edges),
-                Some(k) => {
-                    let points = self.geometry.read(source, truth.len(), &read, &mut inputs)?;
-                    let distance = self.geometry.distance.unwrap_or(Distance::Cosine);
-                    graph_built = format!(
-                        "; {} of each by {distance}.",
-                        counted(k.min(points.rows() - 1), "neighbour")
-                    );
-                    Ok(GraphSource::Neighbours { points, distance, k })
-                }
-            };
-            let sweep = sweep_graph(truth, load, self.scores, &options)?;
-            let mut inputs = described(&inputs);
-            inputs[1] += &graph_built;
-            Ok(Swept { sweep, inputs })
-        })?;
-        let threshold = self.threshold.or(view.sweep.leading().map(|best| best.threshold));
-        ensure!(
-            threshold.is_some() || self.write_labels.is_none(),
-            "none of these metrics has a best threshold. Choose one with `--threshold`."
-        );
-        let export = |out: &mut dyn Write| {
-            write_labels(&view.sweep.nodes, &view.sweep.labels_at(threshold.unwrap_or_default()), out)
+        if self.threshold.is_some_and(f64::is_nan) {
+            return Err(CommandError::ThresholdIsNan.into());
+        }
+        let graph_file = self.edges.as_ref().or(self.features.as_ref()).expect("the parser requires one");
+        self.output.check([&self.truth, graph_file], self.write_labels.as_ref())?;
+
+        let view = self.output.compute(|| self.read_and_sweep(graph_file, &options))?;
+        let Some(labels_file) = &self.write_labels else {
+            return self.output.present(&view, None);
         };
-        self.output.present(&view, self.write_labels.as_ref().map(|path| (path, &export as _)))
+        let sweep = &view.sweep;
+        let best_threshold = sweep.leading().map(|best| best.threshold);
+        let threshold = self.threshold.or(best_threshold).ok_or(CommandError::NoBestThreshold)?;
+        let export = |out: &mut dyn Write| write_labels(&sweep.nodes, &sweep.labels_at(threshold), out);
+        self.output.present(&view, Export::to(Some(labels_file), &export))
+    }
+
+    fn read_and_sweep(&self, graph_file: &Path, options: &SweepOptions) -> Result<Swept> {
+        let read = self.reading.options();
+        let mut inputs = Vec::new();
+        let truth = read_clusterings(&self.truth, Side::Truth, &read, &mut inputs)?.remove(0);
+
+        let mut how_built = String::new();
+        let read_graph = |truth: &Clustering| {
+            let Some(k) = self.knn else {
+                return read_edges(graph_file, truth, &read, &mut inputs).map(GraphSource::Edges);
+            };
+            let points = self.geometry.read(graph_file, truth.len(), &read, &mut inputs)?;
+            let distance = self.geometry.distance.unwrap_or(Distance::Cosine);
+            let neighbours = counted(k.min(points.rows() - 1), "neighbour");
+            how_built = format!("; {neighbours} of each by {distance}.");
+            Ok(GraphSource::Neighbours { points, distance, k })
+        };
+        let sweep = sweep_graph(truth, read_graph, self.scores, options)?;
+
+        let mut inputs = described(&inputs);
+        if let Some(graph_input) = inputs.last_mut() {
+            *graph_input += &how_built;
+        }
+        Ok(Swept { sweep, inputs })
     }
 }

@@ -1,0 +1,54 @@
+//! Why the command refuses, apart from the library's and the readers' own causes.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clusterscore::ErrorKind;
+use clusterscore::building::Cause;
+use clusterscore::building::words::{counted, printable};
+
+#[derive(Debug, thiserror::Error)]
+pub enum CommandError {
+    #[error(
+        "{} is also an input or another output, and would be overwritten. Choose another name.",
+        shown(path)
+    )]
+    WouldOverwrite { path: PathBuf },
+    #[error("cannot write {}: it is a folder. Give a file name.", shown(path))]
+    OutputIsFolder { path: PathBuf },
+    #[error("cannot write {}: {kind}. Check that its folder exists, is writable and has room.", shown(path))]
+    Unwritable { path: PathBuf, kind: io::ErrorKind },
+    #[error("cannot write the results: {0}.")]
+    StandardOutput(io::Error),
+    #[error(
+        "this command takes the truth and {}, and there are {found}. Give each as a file, or with `--pred-column`.",
+        counted(wanted, "prediction")
+    )]
+    PredictionCount { wanted: usize, found: usize },
+    #[error("a report is a page. Name its file, as in `-o report.html`.")]
+    ReportWithoutFile,
+    #[error("the threshold is NaN. Give a number.")]
+    ThresholdIsNan,
+    #[error("none of these metrics has a best threshold. Choose one with `--threshold`.")]
+    NoBestThreshold,
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+impl Cause for CommandError {
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Unwritable { kind: io::ErrorKind::NotFound, .. } => ErrorKind::NotFound,
+            _ => ErrorKind::Invalid,
+        }
+    }
+
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Unwritable { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+}
