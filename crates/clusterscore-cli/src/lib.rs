@@ -14,7 +14,7 @@ use std::io::{self, Write};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clusterscore::Result;
-use commands::{diarization, internal, labels, metrics, sweep};
+use commands::{compare, diarization, eval, explain, internal, metrics, report, sweep};
 
 pub use files::save;
 pub use progress::Meter;
@@ -35,13 +35,13 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Score one or more clusterings against the truth
-    Eval(labels::Eval),
+    Eval(eval::Eval),
     /// List the clusters and classes that cost the score
-    Explain(labels::Explain),
+    Explain(explain::Explain),
     /// Tell whether B is really better than A
-    Compare(labels::Compare),
+    Compare(compare::Compare),
     /// Write scores, explanations and comparisons as one HTML page
-    Report(labels::Report),
+    Report(report::Report),
     /// Score clusterings without truth, from the points themselves
     Internal(internal::Internal),
     /// Score a similarity graph at every threshold

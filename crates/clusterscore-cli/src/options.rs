@@ -1,12 +1,14 @@
-//! Options that several commands share, each defined once.
+//! Options that several commands share, each defined once. The comments on their fields are the help.
 
+use std::path::Path;
 use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clusterscore::analysis::{Confidence, Sampling};
+use clusterscore::internal::{Distance, Points};
 use clusterscore::{Error, Missing, Noise, Options, Parameters, Result, Rules, Selection};
-use clusterscore_io::{Delimiter, Header, ReadOptions};
+use clusterscore_io::{Delimiter, Header, Input, ReadOptions, read_features};
 
 /// Parses one of `names`, which also appear in the help and in completions.
 pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
@@ -99,19 +101,31 @@ pub struct Scoring {
 }
 
 impl Scoring {
-    /// With `intervals`, those are given even without `--ci`.
-    pub fn options(&self, intervals: bool) -> Result<Options> {
-        let level = self.ci.flatten().unwrap_or(Confidence::default().level);
-        let confidence =
-            Confidence { level, resamples: self.resamples, seed: self.seed, ..Confidence::default() };
-        let options = Options {
+    /// The options, with intervals if `--ci` asks for them.
+    pub fn options(&self) -> Result<Options> {
+        self.checked(self.ci.is_some())
+    }
+
+    /// The options of a command that always gives intervals.
+    pub fn options_with_intervals(&self) -> Result<Options> {
+        self.checked(true)
+    }
+
+    fn checked(&self, intervals: bool) -> Result<Options> {
+        let mut options = Options {
             metrics: self.formulas.chosen.selection()?,
             parameters: self.formulas.parameters(),
             rules: Rules { sampled_truth: self.sampled_truth, ..self.unlabelled.rules() },
-            confidence: (intervals || self.ci.is_some()).then_some(confidence),
             ..Options::default()
         };
-        options.check().map(|()| options)
+        if intervals {
+            let default = Confidence::default();
+            let level = self.ci.flatten().unwrap_or(default.level);
+            options.confidence =
+                Some(Confidence { level, resamples: self.resamples, seed: self.seed, ..default });
+        }
+        options.check()?;
+        Ok(options)
     }
 }
 
@@ -149,5 +163,27 @@ impl Reading {
             delimiter: self.delimiter,
             ..ReadOptions::default()
         }
+    }
+}
+
+#[derive(Args)]
+pub struct Geometry {
+    /// How far apart two points are [default: euclidean; for a sweep, cosine]
+    #[arg(long, value_parser = one_of::<Distance>(Distance::NAMES))]
+    pub distance: Option<Distance>,
+    /// The values in each row of a headerless float32 file [default: found from its size]
+    #[arg(long, value_name = "N")]
+    dim: Option<usize>,
+}
+
+impl Geometry {
+    pub fn read(
+        &self,
+        path: &Path,
+        items: usize,
+        options: &ReadOptions,
+        inputs: &mut Vec<Input>,
+    ) -> Result<Points<'static>> {
+        read_features(path, self.dim, items, options, inputs)
     }
 }

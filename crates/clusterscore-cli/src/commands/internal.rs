@@ -1,39 +1,17 @@
 //! `internal`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use clusterscore::internal::{Distance, InternalOptions, Points, rate_all};
+use clusterscore::internal::{InternalOptions, rate_all};
 use clusterscore::{Result, Side};
-use clusterscore_io::{Input, ReadOptions, read_clusterings, read_features};
+use clusterscore_io::read_clusterings;
 use clusterscore_report::views::{Rated, write_point_ratings};
 
-use crate::options::{Chosen, Reading, Unlabelled, how_many, one_of};
+use crate::options::{Chosen, Geometry, Reading, Unlabelled, how_many};
 use crate::output::{Export, Output};
 use crate::wording::described;
-
-#[derive(Args)]
-pub struct Geometry {
-    /// How far apart two points are [default: euclidean; for a sweep, cosine]
-    #[arg(long, value_parser = one_of::<Distance>(Distance::NAMES))]
-    pub distance: Option<Distance>,
-    /// The values in each row of a headerless float32 file [default: found from its size]
-    #[arg(long, value_name = "N")]
-    dim: Option<usize>,
-}
-
-impl Geometry {
-    pub fn read(
-        &self,
-        path: &Path,
-        items: usize,
-        options: &ReadOptions,
-        inputs: &mut Vec<Input>,
-    ) -> Result<Points<'static>> {
-        read_features(path, self.dim, items, options, inputs)
-    }
-}
 
 #[derive(Args)]
 pub struct Internal {
@@ -68,20 +46,26 @@ pub struct Internal {
 
 impl Internal {
     pub fn run(self) -> Result<()> {
-        let (distance, read) = (self.geometry.distance.unwrap_or_default(), self.reading.options());
-        let (metrics, rules) = (self.chosen.selection()?, self.unlabelled.rules());
-        let options =
-            InternalOptions { metrics, rules, sample: self.sample, seed: self.seed, ..Default::default() };
+        let options = InternalOptions {
+            metrics: self.chosen.selection()?,
+            rules: self.unlabelled.rules(),
+            sample: self.sample,
+            seed: self.seed,
+            ..InternalOptions::default()
+        };
+        let distance = self.geometry.distance.unwrap_or_default();
         options.check(distance)?;
         self.output.check(self.labels.iter().chain([&self.features]), self.per_item.as_ref())?;
+
         let view = self.output.compute(|| {
+            let read = self.reading.options();
             let mut labelings = Vec::new();
             let mut inputs = Vec::new();
             for path in &self.labels {
                 labelings.extend(read_clusterings(path, Side::Pred, &read, &mut inputs)?);
             }
             let points = self.geometry.read(&self.features, labelings[0].len(), &read, &mut inputs)?;
-            // The points come first on the command line.
+            // The points are read last, to know their number, and are listed first, as on the command line.
             inputs.rotate_right(1);
             let runs = rate_all(&points, distance, &labelings, &options)?;
             Ok(Rated { runs, top: self.top, inputs: described(&inputs) })

@@ -16,10 +16,12 @@ pub struct Metrics {
 
 impl Metrics {
     pub fn run(self) -> Result<()> {
-        let metrics = match self.id.as_deref().map(str::parse).transpose()? {
-            Some(Selection::Only(named)) => named,
-            _ => Metric::all().to_vec(),
-        };
+        let mut metrics = Metric::all().to_vec();
+        if let Some(id) = &self.id
+            && let Selection::Only(named) = id.parse()?
+        {
+            metrics = named;
+        }
         self.output.present(&Catalogue { metrics, in_full: self.id.is_some() }, None)
     }
 }

@@ -1,7 +1,11 @@
 //! Each command's own arguments, and the library calls that it makes.
 
+pub mod compare;
 pub mod diarization;
+pub mod eval;
+pub mod explain;
 pub mod internal;
-pub mod labels;
+mod labels;
 pub mod metrics;
+pub mod report;
 pub mod sweep;

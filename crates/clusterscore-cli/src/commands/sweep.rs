@@ -12,9 +12,8 @@ use clusterscore::{Clustering, Result, Side};
 use clusterscore_io::{read_clusterings, read_edges};
 use clusterscore_report::views::{Swept, write_labels};
 
-use super::internal::Geometry;
 use crate::error::CommandError;
-use crate::options::{Formulas, Reading, Unlabelled, how_many, one_of};
+use crate::options::{Formulas, Geometry, Reading, Unlabelled, how_many, one_of};
 use crate::output::{Export, Output};
 use crate::wording::described;
 
