@@ -4,3 +4,6 @@ mod escaping;
 mod numbers;
 mod scores;
 mod support;
+mod sweep;
+mod thumbnails;
+mod views;
