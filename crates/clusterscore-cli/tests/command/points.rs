@@ -1,0 +1,51 @@
+//! `internal` and `sweep`.
+
+use crate::support::{Folder, assert_close, assert_has};
+
+fn with_points_and_edges() -> Folder {
+    let folder = Folder::new();
+    folder.write("points.csv", "x,y\n0.5,0\n1.5,0\n3.5,0\n5.25,0\n");
+    folder.write("edges.csv", "source,target,similarity\n0,1,0.9\n2,3,0.8\n1,2,0.4\n");
+    folder
+}
+
+#[test]
+fn internal_scores_points_and_exports_them() {
+    let folder = with_points_and_edges();
+    let found = folder.json("internal points.csv exact.txt --per-item each.csv");
+    // 1 - a/b, where a is the distance to the point's partner and b the mean distance to the other two.
+    let silhouettes = [1.0 - 1.0 / 3.875, 1.0 - 1.0 / 2.875, 1.0 - 1.75 / 2.5, 1.0 - 1.75 / 4.25];
+    assert_close(&found["metrics"]["silhouette"], silhouettes.iter().sum::<f64>() / 4.0);
+    assert!(found["inputs"][0].as_str().unwrap().starts_with("points.csv"));
+    assert_has(&folder.read("each.csv"), "item,cluster,silhouette,nearest\n0,7,0.7419");
+}
+
+#[test]
+fn sweep_writes_the_labels_at_the_best_or_a_given_threshold() {
+    let folder = with_points_and_edges();
+    let found = folder.json("sweep truth.txt --edges edges.csv --write-labels best.txt");
+    assert_close(&found["best"]["pairwise_f"]["threshold"], 0.8);
+    assert_eq!(folder.read("best.txt"), "0\n0\n1\n1\n");
+    let strict = folder.run("sweep truth.txt --edges edges.csv --write-labels - --threshold 0.85");
+    assert_eq!(strict.stdout, "0\n0\n1\n2\n");
+}
+
+#[test]
+fn sweep_builds_a_graph_and_keeps_the_truths_ids() {
+    let folder = with_points_and_edges();
+    folder.write("truth.csv", "id,truth\np,ann\nq,ann\nr,bob\ns,bob\n");
+    let found = folder
+        .json("sweep truth.csv --features points.csv --knn 9 --distance euclidean --write-labels best.csv");
+    assert_close(&found["best"]["pairwise_f"]["threshold"], 1.75);
+    assert_has(found["inputs"][1].as_str().unwrap(), "; 3 neighbours of each by euclidean.");
+    assert_eq!(folder.read("best.csv"), "id,label\np,0\nq,0\nr,1\ns,1\n");
+}
+
+#[test]
+fn sweep_refuses_to_write_labels_without_a_threshold() {
+    let folder = with_points_and_edges();
+    let sweep = "sweep truth.txt --edges edges.csv --write-labels best.txt";
+    folder.assert_refused(&format!("{sweep} --threshold nan"), "the threshold is NaN");
+    folder.assert_refused(&format!("{sweep} -m entropy_pred"), "Choose one with `--threshold`");
+    assert!(!folder.path("best.txt").exists());
+}
