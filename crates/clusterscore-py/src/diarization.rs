@@ -6,7 +6,7 @@ use clusterscore::Result;
 use clusterscore::building::Origin;
 use clusterscore::diarization::{DiarizationOptions, Regions, Turns, score};
 use clusterscore_io::{read_rttm, read_uem};
-use clusterscore_report::views::Speakers;
+use clusterscore_report::views::DiarizationView;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
@@ -84,6 +84,6 @@ pub fn diarization(
         let result = score(&reference, &system, regions.as_ref(), &options)?;
         let data = Data::of(&result)?;
         // dscore prints two decimal places.
-        Ok((data, View::new(Speakers { result, breakdown: false, mapping: false }).with_digits(2)))
+        Ok((data, View::new(DiarizationView { result, breakdown: false, mapping: false }).with_digits(2)))
     })
 }

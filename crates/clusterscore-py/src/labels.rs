@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clusterscore::analysis::{ExplainOptions, ItemScores, ReportOptions};
 use clusterscore::building::parallel;
 use clusterscore::{Evaluation, Labels, Note, Side, Tally};
-use clusterscore_report::Page;
-use clusterscore_report::views::{Compared, Explained};
+use clusterscore_report::ReportView;
+use clusterscore_report::views::{ComparisonView, ExplanationView};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -120,7 +120,7 @@ pub fn explain<'py>(
         let aligned = clusterings.align(options.scoring.rules)?;
         let explanation = aligned.explain(0, &options.scoring, &listing)?;
         let items = if per_item { Some(item_table(&aligned.item_scores(0)?)) } else { None };
-        Ok((Data::of(&explanation)?, View::new(Explained { explanation, inputs: Vec::new() }), items))
+        Ok((Data::of(&explanation)?, View::new(ExplanationView { explanation, inputs: Vec::new() }), items))
     })?;
     Ok((data, view, items.map(|items| items.into_pyarray(py))))
 }
@@ -134,7 +134,7 @@ pub fn compare(
 ) -> PyResult<(Data, View)> {
     run(py, UNKNOWN, options.threads, || {
         let comparison = clusterings.align(options.scoring.rules)?.compare(0, 1, &options.scoring, top)?;
-        Ok((Data::of(&comparison)?, View::new(Compared { comparison, inputs: Vec::new() })))
+        Ok((Data::of(&comparison)?, View::new(ComparisonView { comparison, inputs: Vec::new() })))
     })
 }
 
@@ -150,7 +150,7 @@ pub fn report(
 ) -> PyResult<(Data, View)> {
     let mut explain = listing.into_options()?;
     if images.is_some() {
-        explain.examples = Page::THUMBNAILS;
+        explain.examples = ReportView::THUMBNAILS;
     }
     run(py, UNKNOWN, options.threads, || {
         let aligned = clusterings.align(options.scoring.rules)?;
@@ -161,7 +161,8 @@ pub fn report(
             distance: distance.parse()?,
             ..ReportOptions::default()
         };
-        let page = Page::new(aligned.report(&options.scoring, &contents)?, Vec::new(), images.as_deref())?;
+        let page =
+            ReportView::new(aligned.report(&options.scoring, &contents)?, Vec::new(), images.as_deref())?;
         Ok((Data::of(page.report())?, View::new(page)))
     })
 }

@@ -7,7 +7,7 @@ use clusterscore::internal::{InternalOptions, Points, Rating, rate_all};
 use clusterscore::{Clustering, LabelList, Noise, Result, Rules, Side};
 use clusterscore_io::npy::Numbers;
 use clusterscore_io::{ReadOptions, read_features, sparse_points};
-use clusterscore_report::views::Rated;
+use clusterscore_report::views::InternalView;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
@@ -127,7 +127,7 @@ impl OneRating {
         }
         Ok(Self {
             data: Data::of(rating.with_top(top.unwrap_or(usize::MAX)))?,
-            view: View::new(Rated { runs: vec![rating.clone()], top, inputs: Vec::new() }),
+            view: View::new(InternalView { runs: vec![rating.clone()], top, inputs: Vec::new() }),
             samples: Array(samples),
             nearest: Array(nearest),
         })
@@ -165,7 +165,7 @@ pub fn internal(
             rating.notes.extend_from_slice(&notes);
             each.push(OneRating::new(rating, top)?);
         }
-        Ok((each, View::new(Rated { runs: ratings, top, inputs: Vec::new() })))
+        Ok((each, View::new(InternalView { runs: ratings, top, inputs: Vec::new() })))
     })
 }
 

@@ -3,7 +3,7 @@
 //! A small batch is scored in microseconds, so this skips the serialisation that other results go through.
 
 use clusterscore::{Evaluation, Metric, Note, Run, Score, Scores};
-use clusterscore_report::views::Scored;
+use clusterscore_report::views::EvaluationView;
 use clusterscore_report::{Style, render};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -84,5 +84,5 @@ pub fn render_scores(
         .map(|(name, fields)| Ok(Run::new(name, evaluation(fields)?)))
         .collect::<PyResult<_>>()?;
     let format = format.map(str::parse).transpose().map_err(raised)?;
-    Ok(render(&Scored { runs, inputs: Vec::new() }, format, Style { digits, percent, ..style() })?)
+    Ok(render(&EvaluationView { runs, inputs: Vec::new() }, format, Style { digits, percent, ..style() })?)
 }

@@ -7,7 +7,7 @@ use clusterscore::building::{GraphSource, sweep_graph};
 use clusterscore::sweep::{Edge, Sweep, SweepOptions};
 use clusterscore::{Clustering, Column, Result, Side};
 use clusterscore_io::{NeighbourLists, ReadOptions, graph_of_arrays, graph_of_columns, read_edges};
-use clusterscore_report::views::Swept;
+use clusterscore_report::views::SweepView;
 use numpy::{IntoPyArray, PyArray1, ToPyArray};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -168,7 +168,7 @@ pub fn sweep<'py>(
         curve: curve(py, &sweep)?,
         merges: merges.into_pyarray(py),
         nodes: sweep.nodes.len,
-        view: View::new(Swept { sweep, inputs: Vec::new() }),
+        view: View::new(SweepView { sweep, inputs: Vec::new() }),
     })
 }
 

@@ -1,7 +1,7 @@
 //! Results that are rendered only when Python asks.
 
 use clusterscore::{Metric, NOTATION};
-use clusterscore_report::views::Catalogue;
+use clusterscore_report::views::CatalogueView;
 use clusterscore_report::{Format, Style, render};
 use pyo3::prelude::*;
 
@@ -56,6 +56,6 @@ impl View {
 /// Every metric, the notation of their formulas, and the view.
 #[pyfunction]
 pub fn catalogue() -> PyResult<(Data, &'static str, View)> {
-    let view = View::new(Catalogue { metrics: Metric::all().to_vec(), in_full: false });
+    let view = View::new(CatalogueView { metrics: Metric::all().to_vec(), in_full: false });
     Ok((Data::of(Metric::all()).map_err(raised)?, NOTATION, view))
 }

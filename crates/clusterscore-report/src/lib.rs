@@ -25,4 +25,4 @@ pub mod views;
 pub use render::{notes, render, write};
 pub use style::{Format, Style};
 pub use view::View;
-pub use views::Page;
+pub use views::ReportView;

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clusterscore::Result;
-use clusterscore_report::views::Compared;
+use clusterscore_report::views::ComparisonView;
 
 use super::labels::{LabelArgs, require_predictions};
 use crate::options::how_many;
@@ -30,6 +30,6 @@ impl Compare {
             require_predictions(&aligned, 2)?;
             aligned.compare(0, 1, &options, top)
         })?;
-        labels.output.present(&Compared { comparison, inputs: described(&inputs) }, None)
+        labels.output.present(&ComparisonView { comparison, inputs: described(&inputs) }, None)
     }
 }

@@ -7,7 +7,7 @@ use clusterscore::Result;
 use clusterscore::diarization::{DiarizationOptions, score};
 use clusterscore_io::{read_path_list, read_rttm, read_uem};
 use clusterscore_report::Format;
-use clusterscore_report::views::Speakers;
+use clusterscore_report::views::DiarizationView;
 
 use crate::output::Output;
 
@@ -107,12 +107,16 @@ impl Diarization {
             let system = read_rttm(&self.system)?;
             score(&reference, &system, regions.as_ref(), &options)
         })?;
-        let view = Speakers { result, breakdown: self.breakdown, mapping: self.mapping };
+        let view = DiarizationView { result, breakdown: self.breakdown, mapping: self.mapping };
         present_as_dscore(&view, self.table_fmt, self.output)
     }
 }
 
-fn present_as_dscore(view: &Speakers, table_format: Option<TableFormat>, mut output: Output) -> Result<()> {
+fn present_as_dscore(
+    view: &DiarizationView,
+    table_format: Option<TableFormat>,
+    mut output: Output,
+) -> Result<()> {
     if let Some(table_format) = table_format {
         output.format = Some(table_format.format());
     }

@@ -3,7 +3,7 @@
 use clap::Args;
 use clusterscore::Result;
 use clusterscore_io::{ReadOptions, read_predictions};
-use clusterscore_report::views::Scored;
+use clusterscore_report::views::EvaluationView;
 
 use super::labels::LabelArgs;
 use crate::wording::described;
@@ -33,6 +33,6 @@ impl Eval {
             let predictions = read_predictions(&paths[0], &paths[1..], &read, options.rules, &mut inputs)?;
             predictions.evaluate(&options)
         })?;
-        labels.output.present(&Scored { runs, inputs: described(&inputs) }, None)
+        labels.output.present(&EvaluationView { runs, inputs: described(&inputs) }, None)
     }
 }

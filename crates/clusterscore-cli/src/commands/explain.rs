@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clusterscore::Result;
-use clusterscore_report::views::{Explained, write_item_scores};
+use clusterscore_report::views::{ExplanationView, write_item_scores};
 
 use super::labels::{LabelArgs, Listing, require_predictions};
 use crate::output::Export;
@@ -40,7 +40,7 @@ impl Explain {
             let scores = aligned.item_scores(0).map_err(io::Error::other)?;
             write_item_scores(&scores, out)
         };
-        let view = Explained { explanation, inputs: described(&inputs) };
+        let view = ExplanationView { explanation, inputs: described(&inputs) };
         labels.output.present(&view, Export::to(per_item.as_deref(), &export))
     }
 }

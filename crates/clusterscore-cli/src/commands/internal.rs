@@ -7,7 +7,7 @@ use clap::Args;
 use clusterscore::internal::{InternalOptions, rate_all};
 use clusterscore::{Result, Side};
 use clusterscore_io::read_clusterings;
-use clusterscore_report::views::{Rated, write_point_ratings};
+use clusterscore_report::views::{InternalView, write_point_ratings};
 
 use crate::options::{Chosen, Geometry, Reading, Unlabelled, how_many};
 use crate::output::{Export, Output};
@@ -68,7 +68,7 @@ impl Internal {
             // The points are read last, to know their number, and are listed first, as on the command line.
             inputs.rotate_right(1);
             let runs = rate_all(&points, distance, &labelings, &options)?;
-            Ok(Rated { runs, top: self.top, inputs: described(&inputs) })
+            Ok(InternalView { runs, top: self.top, inputs: described(&inputs) })
         })?;
         let export = |out: &mut dyn Write| write_point_ratings(&view.runs, out);
         self.output.present(&view, Export::to(self.per_item.as_deref(), &export))

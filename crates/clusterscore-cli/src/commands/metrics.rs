@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clusterscore::{Metric, Result, Selection};
-use clusterscore_report::views::Catalogue;
+use clusterscore_report::views::CatalogueView;
 
 use crate::output::Output;
 
@@ -22,6 +22,6 @@ impl Metrics {
         {
             metrics = named;
         }
-        self.output.present(&Catalogue { metrics, in_full: self.id.is_some() }, None)
+        self.output.present(&CatalogueView { metrics, in_full: self.id.is_some() }, None)
     }
 }

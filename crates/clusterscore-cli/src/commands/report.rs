@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clusterscore::analysis::ReportOptions;
 use clusterscore::{Options, Result};
-use clusterscore_report::{Format, Page};
+use clusterscore_report::{Format, ReportView};
 
 use super::labels::{LabelArgs, Listing};
 use crate::error::CommandError;
@@ -43,7 +43,7 @@ impl Report {
         labels.output.present(&view, None)
     }
 
-    fn read_and_report(&self, options: &Options) -> Result<Page> {
+    fn read_and_report(&self, options: &Options) -> Result<ReportView> {
         let mut inputs = Vec::new();
         let dataset = self.labels.read(self.listing.by.clone(), options.rules, &mut inputs)?;
         let mut points = None;
@@ -59,9 +59,9 @@ impl Report {
             ..ReportOptions::default()
         };
         if self.images.is_some() {
-            contents.explain.examples = Page::THUMBNAILS;
+            contents.explain.examples = ReportView::THUMBNAILS;
         }
         let report = dataset.aligned.report(options, &contents)?;
-        Page::new(report, described(&inputs), self.images.as_deref())
+        ReportView::new(report, described(&inputs), self.images.as_deref())
     }
 }

@@ -10,7 +10,7 @@ use clusterscore::internal::Distance;
 use clusterscore::sweep::{Scoring, SweepOptions};
 use clusterscore::{Clustering, Result, Side};
 use clusterscore_io::{read_clusterings, read_edges};
-use clusterscore_report::views::{Swept, write_labels};
+use clusterscore_report::views::{SweepView, write_labels};
 
 use crate::error::CommandError;
 use crate::options::{Formulas, Geometry, Reading, Unlabelled, how_many, one_of};
@@ -91,7 +91,7 @@ impl Sweep {
         self.output.present(&view, Export::to(Some(labels_file), &export))
     }
 
-    fn read_and_sweep(&self, graph_file: &Path, options: &SweepOptions) -> Result<Swept> {
+    fn read_and_sweep(&self, graph_file: &Path, options: &SweepOptions) -> Result<SweepView> {
         let read = self.reading.options();
         let mut inputs = Vec::new();
         let truth = read_clusterings(&self.truth, Side::Truth, &read, &mut inputs)?.remove(0);
@@ -113,6 +113,6 @@ impl Sweep {
         if let Some(graph_input) = inputs.last_mut() {
             *graph_input += &how_built;
         }
-        Ok(Swept { sweep, inputs })
+        Ok(SweepView { sweep, inputs })
     }
 }

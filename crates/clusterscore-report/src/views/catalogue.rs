@@ -12,7 +12,7 @@ use crate::style::{Format, Style};
 use crate::view::View;
 
 /// Entries of the metric catalogue.
-pub struct Catalogue {
+pub struct CatalogueView {
     /// The metrics.
     pub metrics: Vec<&'static Metric>,
     /// Gives each in full, and not as one line.
@@ -76,7 +76,7 @@ fn summary(metrics: &[&Metric], style: Style) -> Vec<Block> {
     blocks
 }
 
-impl View for Catalogue {
+impl View for CatalogueView {
     fn title(&self) -> String {
         "Metrics".into()
     }

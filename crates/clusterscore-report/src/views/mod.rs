@@ -1,22 +1,22 @@
 //! Each kind of result, laid out.
 
 mod catalogue;
-mod compared;
-mod explained;
+mod comparison;
+mod diarization;
+mod evaluation;
+mod explanation;
 mod exports;
+mod internal;
 mod layout;
-mod page;
-mod rated;
-mod scored;
-mod speakers;
-mod swept;
+mod report;
+mod sweep;
 
-pub use catalogue::Catalogue;
-pub use compared::Compared;
-pub use explained::Explained;
+pub use catalogue::CatalogueView;
+pub use comparison::ComparisonView;
+pub use diarization::DiarizationView;
+pub use evaluation::EvaluationView;
+pub use explanation::ExplanationView;
 pub use exports::{write_item_scores, write_labels, write_point_ratings};
-pub use page::Page;
-pub use rated::Rated;
-pub use scored::Scored;
-pub use speakers::Speakers;
-pub use swept::Swept;
+pub use internal::InternalView;
+pub use report::ReportView;
+pub use sweep::SweepView;

@@ -2,8 +2,8 @@
 
 use clusterscore::analysis::{ExplainOptions, ReportOptions};
 use clusterscore::{Clustering, Options, Rules, align};
-use clusterscore_report::views::{Explained, write_item_scores};
-use clusterscore_report::{Format, Page};
+use clusterscore_report::views::{ExplanationView, write_item_scores};
+use clusterscore_report::{Format, ReportView};
 
 use crate::support::{assert_has, json, scored, text};
 
@@ -82,7 +82,7 @@ fn html_gains_no_elements_in_tables_figures_or_titles() {
     let pred = Clustering::new("\"><img src=y>", &["</svg><img>", "</svg><img>", "</svg><img>", "c"]);
     let aligned = align(truth, vec![pred], Rules::default()).unwrap();
     let report = aligned.report(&Options::default(), &ReportOptions::default()).unwrap();
-    let html = text(&Page::new(report, vec!["<img src=z>".into()], None).unwrap(), Format::Html);
+    let html = text(&ReportView::new(report, vec!["<img src=z>".into()], None).unwrap(), Format::Html);
     assert!(!html.contains("<img"));
     for label in ["img src=x", "img src=y", "img src=z"] {
         assert_has(&html, label);
@@ -95,7 +95,7 @@ fn long_labels_are_cut_for_people_and_whole_for_programs() {
     let truth = Clustering::new("truth", &[long.as_str(), long.as_str()]);
     let aligned = align(truth, vec![Clustering::new("run", &[1, 2])], Rules::default()).unwrap();
     let explanation = aligned.explain(0, &Options::default(), &ExplainOptions::default()).unwrap();
-    let view = Explained { explanation, inputs: Vec::new() };
+    let view = ExplanationView { explanation, inputs: Vec::new() };
     assert_has(&text(&view, Format::Table), &format!("\n={}… ", "é".repeat(39)));
     assert_has(&text(&view, Format::Csv), &format!("split,\"'{long}\",2,"));
 

@@ -1,19 +1,19 @@
 //! Rounding, percentages, intervals, and values that are not finite.
 
-use clusterscore_report::views::Scored;
+use clusterscore_report::views::EvaluationView;
 use clusterscore_report::{Format, Style};
 use serde_json::{Value, json};
 
 use crate::support::{assert_has, assert_row, json, merged, scored, styled, text};
 
 /// One run whose `metric` is set to `value`.
-fn with_value(metric: &str, value: Option<f64>) -> Scored {
+fn with_value(metric: &str, value: Option<f64>) -> EvaluationView {
     let mut view = scored(vec![merged()], metric);
     view.runs[0].evaluation.scores.0[0].value = value;
     view
 }
 
-fn last_csv_field(view: &Scored, style: Style) -> String {
+fn last_csv_field(view: &EvaluationView, style: Style) -> String {
     styled(view, Format::Csv, style).trim_end().rsplit(',').next().unwrap().into()
 }
 

@@ -2,14 +2,14 @@
 
 use clusterscore::Clustering;
 use clusterscore::wording::{Remedy, Wording};
-use clusterscore_report::views::Scored;
+use clusterscore_report::views::EvaluationView;
 use clusterscore_report::{Format, Style, notes, render};
 use serde_json::json;
 
 use crate::support::{assert_has, exact, json, merged, scored, text};
 
-fn two_runs() -> Scored {
-    Scored { inputs: vec!["truth.txt".into()], ..scored(vec![merged(), exact()], "pairwise_f") }
+fn two_runs() -> EvaluationView {
+    EvaluationView { inputs: vec!["truth.txt".into()], ..scored(vec![merged(), exact()], "pairwise_f") }
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! is true, so its pairwise precision is 1/3, its recall 1/2 and its F 0.4. The run "exact" is the truth.
 
 use clusterscore::{Aligned, Clustering, Options, Rules, Run, align};
-use clusterscore_report::views::Scored;
+use clusterscore_report::views::EvaluationView;
 use clusterscore_report::{Format, Style, View, render};
 use serde_json::Value;
 
@@ -28,10 +28,10 @@ pub fn options(metrics: &str) -> Options {
     Options { metrics: metrics.parse().unwrap(), ..Options::default() }
 }
 
-pub fn scored(preds: Vec<Clustering>, metrics: &str) -> Scored {
+pub fn scored(preds: Vec<Clustering>, metrics: &str) -> EvaluationView {
     let aligned = aligned(preds);
     let run = |index| Run::new(aligned.name(index), aligned.evaluate(index, &options(metrics)).unwrap());
-    Scored { runs: (0..aligned.predictions()).map(run).collect(), inputs: Vec::new() }
+    EvaluationView { runs: (0..aligned.predictions()).map(run).collect(), inputs: Vec::new() }
 }
 
 pub fn styled(view: &dyn View, format: Format, style: Style) -> String {

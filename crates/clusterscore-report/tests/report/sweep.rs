@@ -3,18 +3,18 @@
 use clusterscore::Clustering;
 use clusterscore::sweep::{Edge, Scoring, SweepOptions, sweep};
 use clusterscore_report::Format;
-use clusterscore_report::views::Swept;
+use clusterscore_report::views::SweepView;
 use serde_json::json;
 
 use crate::support::{assert_has, assert_row, json, text, truth};
 
-fn view_of(truth: &Clustering, edges: Vec<Edge>, scoring: Scoring) -> Swept {
+fn view_of(truth: &Clustering, edges: Vec<Edge>, scoring: Scoring) -> SweepView {
     let options = SweepOptions { metrics: "pairwise_f".parse().unwrap(), ..SweepOptions::default() };
-    Swept { sweep: sweep(truth, &edges, scoring, &options).unwrap(), inputs: Vec::new() }
+    SweepView { sweep: sweep(truth, &edges, scoring, &options).unwrap(), inputs: Vec::new() }
 }
 
 /// The edges join ann, then bob, then the two classes. Pairwise F goes 2/3, 1, 1/2.
-fn three_edges(scores: [f64; 3], scoring: Scoring) -> Swept {
+fn three_edges(scores: [f64; 3], scoring: Scoring) -> SweepView {
     let [ann, bob, bridge] = scores;
     let edges = vec![
         Edge { source: 0, target: 1, score: ann },

@@ -7,18 +7,18 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use clusterscore::analysis::ReportOptions;
 use clusterscore::{Clustering, Label, LabelList, Options, Repeats, Result, Rules, align};
-use clusterscore_report::{Format, Page};
+use clusterscore_report::{Format, ReportView};
 use image::RgbImage;
 
 use crate::support::{assert_has, text, truth};
 
 /// A report on four items that are all in one cluster.
-fn report(ids: [&str; 4], folder: &Path) -> Result<Page> {
+fn report(ids: [&str; 4], folder: &Path) -> Result<ReportView> {
     let ids: LabelList = ids.iter().map(|id| Label::Text(id.as_bytes())).collect();
     let with_ids = |clustering: Clustering| clustering.with_ids(ids.clone(), Repeats::default());
     let pred = Clustering::new("run", &[1, 1, 1, 1]);
     let aligned = align(with_ids(truth()), vec![with_ids(pred)], Rules::default())?;
-    Page::new(aligned.report(&Options::default(), &ReportOptions::default())?, Vec::new(), Some(folder))
+    ReportView::new(aligned.report(&Options::default(), &ReportOptions::default())?, Vec::new(), Some(folder))
 }
 
 #[test]

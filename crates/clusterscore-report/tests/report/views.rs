@@ -4,15 +4,17 @@ use clusterscore::analysis::{ExplainOptions, ReportOptions};
 use clusterscore::diarization::{DiarizationOptions, Turns, score};
 use clusterscore::internal::{Distance, InternalOptions, Points, rate_all};
 use clusterscore::{Clustering, Metric};
-use clusterscore_report::views::{Catalogue, Compared, Explained, Rated, Speakers, write_point_ratings};
-use clusterscore_report::{Format, Page, Style};
+use clusterscore_report::views::{
+    CatalogueView, ComparisonView, DiarizationView, ExplanationView, InternalView, write_point_ratings,
+};
+use clusterscore_report::{Format, ReportView, Style};
 use serde_json::json;
 
 use crate::support::{aligned, assert_has, assert_row, exact, json, merged, options, text};
 
-fn explained(pred: Clustering) -> Explained {
+fn explained(pred: Clustering) -> ExplanationView {
     let explanation = aligned(vec![pred]).explain(0, &options("pairwise_f"), &ExplainOptions::default());
-    Explained { explanation: explanation.unwrap(), inputs: Vec::new() }
+    ExplanationView { explanation: explanation.unwrap(), inputs: Vec::new() }
 }
 
 #[test]
@@ -49,7 +51,7 @@ fn an_explanation_says_when_nothing_is_wrong() {
 fn a_comparison_shows_signed_differences_and_changed_classes() {
     let mut comparison = aligned(vec![merged(), exact()]).compare(0, 1, &options("pairwise_f"), 5).unwrap();
     comparison.differences[0].interval = Some((0.5, 0.75));
-    let view = Compared { comparison, inputs: Vec::new() };
+    let view = ComparisonView { comparison, inputs: Vec::new() };
     assert_row(&view, &["Pairwise F", "0.4000", "1.0000", "+0.6000 [+0.5000, +0.7500]", "B"]);
     // Under A, the items of ann have precision 2/3 and recall 1.
     assert_row(&view, &["ann", "2", "0.8000", "1.0000"]);
@@ -60,10 +62,10 @@ fn a_comparison_shows_signed_differences_and_changed_classes() {
 }
 
 /// The points are 0, 1, 3 and 5. Under "exact", their silhouettes are 3/4, 2/3, 1/5 and 5/9.
-fn rated(labelings: &[Clustering], top: Option<usize>) -> Rated {
+fn rated(labelings: &[Clustering], top: Option<usize>) -> InternalView {
     let points = Points::from_f64(&[0.0, 1.0, 3.0, 5.0][..], 1).unwrap();
     let options = InternalOptions { metrics: "silhouette".parse().unwrap(), ..InternalOptions::default() };
-    Rated {
+    InternalView {
         runs: rate_all(&points, Distance::Euclidean, labelings, &options).unwrap(),
         top,
         inputs: Vec::new(),
@@ -102,7 +104,7 @@ fn diarization_has_dscores_columns() {
     let mut system = Turns::default();
     system.add("call", "s1", 0.0, 8.0).unwrap();
     let result = score(&reference, &system, None, &DiarizationOptions::default()).unwrap();
-    let view = Speakers { result, breakdown: true, mapping: true };
+    let view = DiarizationView { result, breakdown: true, mapping: true };
 
     assert_row(&view, &["call", "20.0000", "20.0000"]);
     assert_row(&view, &["10.0000", "2.0000", "0.0000", "0.0000"]);
@@ -117,13 +119,13 @@ fn diarization_has_dscores_columns() {
 #[test]
 fn the_catalogue_is_brief_or_full() {
     let metrics: Vec<&Metric> = Metric::all().iter().copied().filter(|metric| metric.id == "vi").collect();
-    let brief = Catalogue { metrics: metrics.clone(), in_full: false };
+    let brief = CatalogueView { metrics: metrics.clone(), in_full: false };
     assert_row(&brief, &["vi", "information"]);
     assert_has(&text(&brief, Format::Table), "`Metric::all`");
     assert_has(&text(&brief, Format::Csv), ",information,lower,");
     assert_eq!(json(&brief)["metrics"][0]["range"], json!([0.0, "inf"]));
 
-    let full = Catalogue { metrics, in_full: true };
+    let full = CatalogueView { metrics, in_full: true };
     assert_has(&text(&full, Format::Markdown), "Range: 0 to inf; lower is better.");
     let table = text(&full, Format::Table);
     assert_has(&table, "== Notation ==");
@@ -135,7 +137,7 @@ fn a_report_has_every_section_in_order() {
     let points = Points::from_f64(&[0.0, 1.0, 3.0, 5.0][..], 1).unwrap();
     let contents = ReportOptions { points: Some(&points), ..ReportOptions::default() };
     let report = aligned(vec![merged(), exact()]).report(&options("pairwise"), &contents).unwrap();
-    let view = Page::new(report, vec!["truth.txt".into()], None).unwrap();
+    let view = ReportView::new(report, vec!["truth.txt".into()], None).unwrap();
 
     let markdown = text(&view, Format::Markdown);
     let headings: Vec<&str> = markdown.lines().filter_map(|line| line.strip_prefix("### ")).collect();

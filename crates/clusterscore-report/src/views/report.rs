@@ -8,7 +8,7 @@ use clusterscore::building::words::{counted, percent};
 use clusterscore::{Note, Result, Run, Score, TradeOff};
 
 use super::layout::input_blocks;
-use super::{compared, explained, rated, scored};
+use super::{comparison, evaluation, explanation, internal};
 use crate::charts;
 use crate::document::{Block, Card, Gallery, Table, shortened};
 use crate::formats::json::{self, WithInputs};
@@ -21,7 +21,7 @@ const MOST_RUNS_WITH_CARDS: usize = 3;
 const MOST_SCORE_CARDS: usize = 4;
 
 /// A report, laid out as one page.
-pub struct Page {
+pub struct ReportView {
     report: Report,
     inputs: Vec<String>,
     /// One entry for each of the report's explanations.
@@ -82,11 +82,11 @@ fn overview(report: &Report) -> Vec<Block> {
 /// The table of scores, followed by all the notes. A single run is shown beside the baselines.
 fn scores_section(report: &Report, format: Format, style: Style) -> Vec<Block> {
     let table = match report.explanations.as_slice() {
-        [only] => explained::baseline_table(only),
-        _ => scored::table(&report.runs, format),
+        [only] => explanation::baseline_table(only),
+        _ => evaluation::table(&report.runs, format),
     };
     let mut blocks = vec![Block::Heading("Scores".into()), Block::Table(table)];
-    for note in scored::notes(&report.runs).iter().chain(&report.notes) {
+    for note in evaluation::notes(&report.runs).iter().chain(&report.notes) {
         blocks.push(Block::Aside(note.worded(style.wording)));
     }
     blocks
@@ -97,9 +97,9 @@ fn comparison_section(comparison: &Comparison) -> Vec<Block> {
     let with_intervals = comparison.differences.iter().filter(|difference| difference.interval.is_some());
     let mut blocks = vec![
         Block::Heading(format!("{} (B) against {} (A)", comparison.b.name, comparison.a.name)),
-        Block::Table(compared::difference_table(comparison, with_intervals)),
+        Block::Table(comparison::difference_table(comparison, with_intervals)),
     ];
-    blocks.extend(compared::class_blocks(comparison));
+    blocks.extend(comparison::class_blocks(comparison));
     blocks
 }
 
@@ -107,8 +107,10 @@ fn internal_section(report: &Report, format: Format) -> Vec<Block> {
     if report.ratings.is_empty() {
         return Vec::new();
     }
-    let mut blocks =
-        vec![Block::Heading("Without the truth".into()), Block::Table(rated::table(&report.ratings, format))];
+    let mut blocks = vec![
+        Block::Heading("Without the truth".into()),
+        Block::Table(internal::table(&report.ratings, format)),
+    ];
     for rating in &report.ratings {
         blocks.push(Block::Figures(vec![charts::silhouettes::figure(rating)]));
     }
@@ -130,7 +132,7 @@ fn glossary(report: &Report) -> Vec<Block> {
     ]
 }
 
-impl Page {
+impl ReportView {
     /// The example items that each part of a fault needs, to fill its row of thumbnails.
     pub const THUMBNAILS: usize = 5;
 
@@ -159,17 +161,17 @@ impl Page {
         for (explanation, galleries) in explanations.iter().zip(&self.galleries) {
             let name = &explanation.evaluation.name;
             let suffix = if explanations.len() > 1 { format!(" in {name}") } else { String::new() };
-            blocks.extend(explained::fault_blocks(&explanation.merged, &suffix, format));
+            blocks.extend(explanation::fault_blocks(&explanation.merged, &suffix, format));
             blocks.extend(galleries.merged.iter().cloned().map(Block::Gallery));
-            blocks.extend(explained::fault_blocks(&explanation.split, &suffix, format));
+            blocks.extend(explanation::fault_blocks(&explanation.split, &suffix, format));
             blocks.extend(galleries.split.iter().cloned().map(Block::Gallery));
-            blocks.extend(explained::slice_blocks(explanation, &suffix));
+            blocks.extend(explanation::slice_blocks(explanation, &suffix));
         }
         blocks
     }
 }
 
-impl View for Page {
+impl View for ReportView {
     fn title(&self) -> String {
         match self.report.runs.as_slice() {
             [only] => format!("{} against the truth", shortened(&only.name, 80)),
@@ -201,6 +203,6 @@ impl View for Page {
     }
 
     fn records(&self) -> Table {
-        scored::records(&self.report.runs)
+        evaluation::records(&self.report.runs)
     }
 }

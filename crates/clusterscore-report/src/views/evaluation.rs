@@ -13,7 +13,7 @@ use crate::style::{Format, Style};
 use crate::view::View;
 
 /// One or more runs against the truth.
-pub struct Scored {
+pub struct EvaluationView {
     /// Each run's name and scores.
     pub runs: Vec<Run>,
     /// How each file was read.
@@ -161,7 +161,7 @@ pub(super) fn records(runs: &[Run]) -> Table {
     table
 }
 
-impl View for Scored {
+impl View for EvaluationView {
     fn title(&self) -> String {
         "Scores against the truth".into()
     }

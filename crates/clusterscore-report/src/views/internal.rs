@@ -15,7 +15,7 @@ use crate::style::{Format, Style};
 use crate::view::View;
 
 /// One or more labelings of the same points.
-pub struct Rated {
+pub struct InternalView {
     /// Each labeling's name and indices.
     pub runs: Vec<Rating>,
     /// How many of the worst clusters to list. By default, JSON lists all, and tables list ten of a single run.
@@ -74,7 +74,7 @@ fn worst_cluster_blocks(run: &Rating, top: usize) -> Vec<Block> {
     vec![Block::Heading(heading), Block::Table(table)]
 }
 
-impl View for Rated {
+impl View for InternalView {
     fn title(&self) -> String {
         "Scores without truth".into()
     }

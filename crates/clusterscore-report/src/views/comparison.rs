@@ -13,7 +13,7 @@ use crate::style::{Format, Style};
 use crate::view::View;
 
 /// Two runs, side by side.
-pub struct Compared {
+pub struct ComparisonView {
     /// The comparison.
     pub comparison: Comparison,
     /// How each file was read.
@@ -89,7 +89,7 @@ pub(super) fn class_blocks(comparison: &Comparison) -> Vec<Block> {
     blocks
 }
 
-impl View for Compared {
+impl View for ComparisonView {
     fn title(&self) -> String {
         let Comparison { a, b, .. } = &self.comparison;
         format!("{} against {}", shortened(&b.name, 60), shortened(&a.name, 60))

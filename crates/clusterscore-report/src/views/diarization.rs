@@ -14,7 +14,7 @@ use crate::view::View;
 const OVERALL: &str = "*** OVERALL ***";
 
 /// The scores of who spoke when.
-pub struct Speakers {
+pub struct DiarizationView {
     /// The scores.
     pub result: Diarization,
     /// Adds the parts of DER, in seconds.
@@ -64,7 +64,7 @@ fn mapping_table(result: &Diarization) -> Table {
     Table::new(["File", "Reference", "System"], rows)
 }
 
-impl Speakers {
+impl DiarizationView {
     /// The scores come last, because scripts read the overall row from the last line.
     fn tables(&self) -> Vec<Table> {
         let mut tables = Vec::new();
@@ -89,7 +89,7 @@ impl Speakers {
     }
 }
 
-impl View for Speakers {
+impl View for DiarizationView {
     fn title(&self) -> String {
         "Diarization scores".into()
     }

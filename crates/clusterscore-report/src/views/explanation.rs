@@ -14,7 +14,7 @@ use crate::style::{Format, Style};
 use crate::view::View;
 
 /// Where one run loses its score.
-pub struct Explained {
+pub struct ExplanationView {
     /// The explanation.
     pub explanation: Explanation,
     /// How each file was read.
@@ -147,7 +147,7 @@ pub(super) fn slice_blocks(explanation: &Explanation, heading_suffix: &str) -> V
     blocks
 }
 
-impl View for Explained {
+impl View for ExplanationView {
     fn title(&self) -> String {
         format!("What {} gets wrong", shortened(&self.explanation.evaluation.name, 80))
     }

@@ -17,7 +17,7 @@ use crate::style::{Format, Style};
 use crate::view::View;
 
 /// The scores of a graph at every threshold.
-pub struct Swept {
+pub struct SweepView {
     /// The sweep.
     pub sweep: Sweep,
     /// How each file was read.
@@ -171,7 +171,7 @@ impl Serialize for CurvePoint<'_> {
     }
 }
 
-impl View for Swept {
+impl View for SweepView {
     fn title(&self) -> String {
         "Scores at every threshold".into()
     }
