@@ -60,14 +60,22 @@ fn clusters(sample: &Sample) -> Vec<Vec<Vec<f64>>> {
     by_label.into_values().collect()
 }
 
+fn inertia(sample: &Sample) -> f64 {
+    let mut total = 0.0;
+    for rows in clusters(sample) {
+        let centroid = mean(&rows);
+        total += rows.iter().map(|row| euclidean(row, &centroid).powi(2)).sum::<f64>();
+    }
+    total
+}
+
 fn calinski_harabasz(sample: &Sample) -> f64 {
     let clusters = clusters(sample);
     let overall = mean(&sample.rows);
-    let mut within = 0.0;
+    let within = inertia(sample);
     let mut between = 0.0;
     for rows in &clusters {
         let centroid = mean(rows);
-        within += rows.iter().map(|row| euclidean(row, &centroid).powi(2)).sum::<f64>();
         between += rows.len() as f64 * euclidean(&centroid, &overall).powi(2);
     }
     let n = sample.rows.len() as f64;
@@ -109,7 +117,7 @@ fn every_index_equals_its_definition_for_every_storage_and_thread_count() {
             assert_eq!(scores, rate(3).scores);
             for &(id, value) in expected {
                 let found = scores.get(id).unwrap_or(f64::NAN);
-                let unit = if id == "dunn" { value } else { value.abs().max(1.0) };
+                let unit = if matches!(id, "dunn" | "inertia") { value } else { value.abs().max(1.0) };
                 assert!(
                     (found - value).abs() <= tolerance * unit || (found.is_nan() && value.is_nan()),
                     "seed {seed}, {kind}, {id}: {found} for {value}"
@@ -125,10 +133,31 @@ fn every_index_equals_its_definition_for_every_storage_and_thread_count() {
         if kind != Distance::Cosine {
             expected.push(("calinski_harabasz", calinski_harabasz(&sample)));
             expected.push(("davies_bouldin", davies_bouldin(&sample)));
+            expected.push(("inertia", inertia(&sample)));
         }
         check(&singles(&sample), kind, 1e-6, &expected);
         check(&doubles(&sample), kind, 1e-9, &expected);
         check(&sparse(&sample), kind, 1e-9, &expected);
+    }
+}
+
+#[test]
+fn inertia_has_both_ends_of_an_elbow_plot() {
+    let values = [3.0, 0.0, 0.0, 4.0, 0.0, 2.0];
+    let dense = Points::from_f64(&values[..], 2).unwrap();
+    let sparse = Points::from_sparse(vec![0, 1, 2, 3], vec![0, 1, 1], vec![3.0, 4.0, 2.0], 2).unwrap();
+    let options = InternalOptions { metrics: "inertia".parse().unwrap(), ..InternalOptions::default() };
+    for points in [dense, sparse] {
+        let inertia = |distance, labels: [i32; 3]| {
+            let space = Space::new(&points, distance).unwrap();
+            space.rate(&Clustering::new("", &labels), &options).unwrap().scores["inertia"]
+        };
+        // Around (1, 2), the squared distances are 8, 5 and 1.
+        assert!((inertia(Distance::Euclidean, [0, 0, 0]) - 14.0).abs() < 1e-12);
+        assert!((inertia(Distance::Euclidean, [0, 1, 1]) - 2.0).abs() < 1e-12);
+        assert_eq!(inertia(Distance::Euclidean, [0, 1, 2]), 0.0);
+        // Unit vectors: (1, 0) once and (0, 1) twice.
+        assert!((inertia(Distance::Cosine, [0, 0, 0]) - 4.0 / 3.0).abs() < 1e-12);
     }
 }
 

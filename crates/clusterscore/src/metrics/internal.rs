@@ -17,6 +17,11 @@ fn dunn(distances: &Distances<'_>) -> f64 {
     extremes.narrowest_gap / extremes.widest_cluster
 }
 
+fn inertia(moments: &Moments<'_>) -> f64 {
+    // A sum of squares carries the unit twice.
+    moments.unscaled(moments.unscaled(moments.within()))
+}
+
 pub(super) const METRICS: &[Metric] = &[
     Metric {
         id: "silhouette",
@@ -62,6 +67,19 @@ pub(super) const METRICS: &[Metric] = &[
         undefined: "no cluster has any width, and two of them touch",
         default: false,
         compute: Formula::Distances(dunn),
+        ..INTERNAL
+    },
+    Metric {
+        id: "inertia",
+        name: "Inertia",
+        meaning: "The within-cluster sum of squares, which k-means minimises.",
+        formula: "Σ |x - c|² over the points x, where c is the centroid of x's cluster",
+        misleads: "Every split lowers it and singletons add nothing, so it cannot choose the number of clusters.",
+        source: "MacQueen 1967, Berkeley Symposium on Mathematical Statistics and Probability 5",
+        better: Better::Lower,
+        default: false,
+        compares_clusters: false,
+        compute: Formula::Moments(inertia),
         ..INTERNAL
     },
 ];
