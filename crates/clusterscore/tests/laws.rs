@@ -87,6 +87,25 @@ proptest! {
     }
 
     #[test]
+    fn element_centric_compares_personalized_page_ranks(rows in rows()) {
+        // As Gates et al. define it. Within a partition, the walk spreads evenly over the item's cluster.
+        const DAMPING: f64 = 0.9;
+        let page_rank = |labels: &[u8], from: usize, to: usize| {
+            let size = labels.iter().filter(|&&label| label == labels[from]).count() as f64;
+            DAMPING * f64::from(labels[from] == labels[to]) / size + (1.0 - DAMPING) * f64::from(from == to)
+        };
+        let (truth, pred): (Vec<u8>, Vec<u8>) = rows.iter().copied().unzip();
+        let mut distance = 0.0;
+        for from in 0..rows.len() {
+            for to in 0..rows.len() {
+                distance += (page_rank(&truth, from, to) - page_rank(&pred, from, to)).abs();
+            }
+        }
+        let expected = 1.0 - distance / (2.0 * DAMPING * rows.len() as f64);
+        assert_close(Metric::find("element_centric").unwrap(), scores(&rows).get("element_centric"), Some(expected));
+    }
+
+    #[test]
     fn noise_is_a_cluster_for_each_item(rows in rows()) {
         // Label 0 becomes -1. The others are even, so that no side is exactly -1 and +1.
         let side = |label: u8, alone: i64| if label == 0 { alone } else { 2 * i64::from(label) };

@@ -26,6 +26,14 @@ fn identity_f(cells: &CellHistogram<'_>, theta: f64) -> f64 {
     2.0 * identities / (groups.truth + groups.pred)
 }
 
+fn element_centric(cells: &CellHistogram<'_>) -> f64 {
+    let of_its_items = |cell: &CellKind| {
+        let count = cell.count as f64;
+        count * (count / cell.class_size.max(cell.cluster_size) as f64)
+    };
+    cells.sum(of_its_items) / cells.items()
+}
+
 pub(super) const METRICS: &[Metric] = &[
     Metric {
         id: "purity",
@@ -78,6 +86,17 @@ pub(super) const METRICS: &[Metric] = &[
         source: "Yu et al. 2022, FaceMap, arXiv:2203.10090",
         symmetric: true,
         compute: Formula::CellHistogram(|cells, parameters| identity_f(cells, parameters.theta)),
+        ..MATCHING
+    },
+    Metric {
+        id: "element_centric",
+        name: "Element-centric similarity",
+        meaning: "For the average item, how much of the larger of its class and its cluster the two share.",
+        formula: "Σ n_ij² / max(a_i, b_j) / n",
+        misleads: "It takes the worse of each item's BCubed precision and recall, so it does not tell merges from splits.",
+        source: "Gates et al. 2019, Scientific Reports 9",
+        symmetric: true,
+        compute: Formula::CellHistogram(|cells, _| element_centric(cells)),
         ..MATCHING
     },
     Metric {
