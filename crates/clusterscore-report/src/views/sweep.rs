@@ -5,8 +5,6 @@ use std::io::{self, Write};
 use clusterscore::Note;
 use clusterscore::building::words::{counted, grouped};
 use clusterscore::sweep::{Best, BridgeEnd, OperatingPoint, Reached, Scoring, Sweep};
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
 
 use super::layout::input_blocks;
 use crate::charts;
@@ -143,34 +141,6 @@ fn bridge_table(sweep: &Sweep) -> Table {
     Table::new(["Source (class)", "Target (class)", "Score", "False pairs", "Clusters joined"], rows)
 }
 
-/// One entry of the curve, as [`Sweep`] serialises it. A test holds the two together.
-struct CurvePoint<'a> {
-    sweep: &'a Sweep,
-    index: usize,
-}
-
-/// JSON has no infinity, so it is the string "inf".
-fn serialize_float<M: SerializeMap>(map: &mut M, key: &str, value: f64) -> Result<(), M::Error> {
-    if value.is_infinite() {
-        map.serialize_entry(key, &value.to_string())
-    } else {
-        map.serialize_entry(key, &value)
-    }
-}
-
-impl Serialize for CurvePoint<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Self { sweep, index } = *self;
-        let mut map = out.serialize_map(None)?;
-        serialize_float(&mut map, "threshold", sweep.thresholds[index])?;
-        map.serialize_entry("clusters", &sweep.clusters[index])?;
-        for curve in &sweep.curves {
-            serialize_float(&mut map, curve.metric.id, curve.values[index])?;
-        }
-        map.end()
-    }
-}
-
 impl View for SweepView {
     fn title(&self) -> String {
         "Scores at every threshold".into()
@@ -203,7 +173,7 @@ impl View for SweepView {
     fn write_json(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
         let sweep = &self.sweep;
         let summary = WithInputs { result: sweep.without_curve(), inputs: &self.inputs };
-        let point = |index| CurvePoint { sweep, index };
+        let point = |index| sweep.curve_point(index);
         json::write_with_long_list(summary, "curve", sweep.thresholds.len(), point, style, out)
     }
 

@@ -41,11 +41,6 @@ pub(crate) enum DatasetError {
     FloatIds { both: String, whole: String },
     #[error("{name} puts some items in several clusters, and this needs a partition.")]
     NeedsPartition { name: String },
-    #[error(
-        "the options have other rules for noise and missing labels than those that the data was prepared with. Give \
-         the rules once, where the clusterings are aligned or counted."
-    )]
-    RulesGivenTwice,
 }
 
 impl Cause for DatasetError {

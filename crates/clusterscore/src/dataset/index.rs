@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::base::parallel::{self, prefetch};
-use crate::labels::{Column, LabelList};
+use crate::labels::LabelList;
 
 /// Lookups whose cache misses overlap.
 const GROUP: usize = 64;

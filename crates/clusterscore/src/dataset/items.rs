@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::origin::Origin;
-use crate::labels::{Column, Label, LabelList};
+use crate::labels::{Label, LabelList};
 
 /// The items that an input lists, in its order.
 ///

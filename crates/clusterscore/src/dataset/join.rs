@@ -14,7 +14,7 @@ use crate::base::note::Note;
 use crate::base::origin::Origin;
 use crate::base::side::Side;
 use crate::base::words::{counted, listed, quoted};
-use crate::labels::{Column, Label, LabelList, Labels, MISSING, spelling};
+use crate::labels::{Label, LabelList, Labels, MISSING, spelling};
 
 const ABSENT: u32 = IdIndex::ABSENT;
 const MOST_ROWS: usize = 1 << 31;

@@ -4,6 +4,7 @@
 //! read.
 
 mod aligned;
+mod census;
 mod clustering;
 mod error;
 mod index;
@@ -15,11 +16,12 @@ mod rules;
 
 pub use aligned::Aligned;
 pub(crate) use aligned::Memberships;
+pub use census::Census;
+pub(crate) use census::{SideRule, note_coverage};
 pub use clustering::{Clustering, Repeats};
 pub(crate) use error::Unlabelled;
 pub use index::IdIndex;
 pub use items::{Items, counts_from};
 pub use join::align;
 pub(crate) use partition::{Partition, UNSCORED};
-pub use rules::{Census, Missing, Noise, Rules, Sampling};
-pub(crate) use rules::{SideRule, note_coverage};
+pub use rules::{Missing, Noise, Rules, Sampling};

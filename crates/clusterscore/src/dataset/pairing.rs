@@ -7,7 +7,7 @@ use super::items::counts_from;
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::words::{listed, quoted};
-use crate::labels::{Column, Label, LabelList};
+use crate::labels::{Label, LabelList};
 
 const ABSENT: u32 = IdIndex::ABSENT;
 

@@ -1,8 +1,9 @@
 //! One clustering with the rules applied, for work on single items.
 
+use super::census::{Census, SideRule, note_coverage};
 use super::clustering::Clustering;
 use super::error::Unlabelled;
-use super::rules::{Census, Rules, SideRule, note_coverage};
+use super::rules::Rules;
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::side::Side;

@@ -5,7 +5,7 @@ use super::error::EvidenceError;
 use crate::base::error::Result;
 use crate::base::parallel;
 use crate::base::side::Sides;
-use crate::labels::{Column, MISSING};
+use crate::labels::MISSING;
 use crate::table::{Cell, Contingency};
 
 /// The most unlabelled or noise items of the truth that can each be treated as a class.

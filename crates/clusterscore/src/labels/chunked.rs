@@ -1,6 +1,8 @@
 //! Several columns, end to end.
 
-use super::{Column, Dictionary, Label};
+use super::column::Column;
+use super::dictionary::Dictionary;
+use super::label::Label;
 
 struct Part<'a> {
     column: Box<dyn Column + 'a>,

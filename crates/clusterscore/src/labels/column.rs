@@ -1,6 +1,9 @@
 //! Borrowed sequences of labels.
 
-use super::{Dictionary, Label, LabelList, Labels};
+use super::dictionary::Dictionary;
+use super::encoded::Labels;
+use super::label::Label;
+use super::list::LabelList;
 
 /// One label for each item. Slices, vectors and arrays of integers, floats and strings are columns.
 pub trait Column: Send + Sync {
@@ -150,5 +153,39 @@ impl Column for std::sync::Arc<dyn Column> {
 
     fn location(&self, row: usize) -> Option<Location> {
         (**self).location(row)
+    }
+}
+
+impl Column for LabelList {
+    fn as_list(&self) -> Option<&LabelList> {
+        Some(self)
+    }
+
+    fn len(&self) -> usize {
+        LabelList::len(self)
+    }
+
+    fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
+        dictionary.encode_list(self, start, codes);
+    }
+
+    #[inline(always)]
+    fn label(&self, row: usize) -> Label<'_> {
+        LabelList::label(self, row)
+    }
+}
+
+impl Column for Labels {
+    fn len(&self) -> usize {
+        self.codes.len()
+    }
+
+    #[inline]
+    fn label(&self, row: usize) -> Label<'_> {
+        self.dictionary.label(self.codes[row])
+    }
+
+    fn as_labels(&self) -> Option<&Labels> {
+        Some(self)
     }
 }

@@ -3,8 +3,9 @@
 use fearless_simd::{Level, dispatch};
 
 use super::key::{Key, Probe};
+use super::label::Label;
+use super::list::LabelList;
 use super::spelling::Respelling;
-use super::{Column, Label, LabelList};
 use crate::base::parallel::prefetch;
 
 pub(crate) const MISSING: u32 = 0;
@@ -144,6 +145,15 @@ impl Dictionary {
         self.encode_probes(
             #[inline(always)]
             |index| Probe::of_text(text(index)),
+            codes,
+        );
+    }
+
+    /// Fills `codes` with the codes of a list's labels from `start` on.
+    pub(super) fn encode_list(&mut self, list: &LabelList, start: usize, codes: &mut [u32]) {
+        self.encode_probes(
+            #[inline(always)]
+            |index| list.probe(start + index),
             codes,
         );
     }
@@ -299,7 +309,7 @@ impl Dictionary {
             self.encode(label, &mut translation);
         }
         translation.resize(other.codes(), MISSING);
-        other.others.encode(0, self, &mut translation[other.direct_end as usize..]);
+        self.encode_list(&other.others, 0, &mut translation[other.direct_end as usize..]);
         Some(translation)
     }
 

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hasher};
 use std::sync::LazyLock;
 
-use super::Label;
+use super::label::Label;
 
 /// Numbers and short text lie in the key itself, so comparing them reads no other memory.
 #[derive(Clone, Copy, Default)]

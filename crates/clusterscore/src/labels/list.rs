@@ -1,7 +1,7 @@
 //! An owned list of labels, sixteen bytes each.
 
 use super::key::{FLOAT, INT, Key, OBJECT, PLACE, Probe, TEXT, WIDE};
-use super::{Column, Dictionary, Label};
+use super::label::Label;
 use crate::base::parallel::prefetch;
 
 /// An owned list of labels of any mix of types.
@@ -25,6 +25,37 @@ impl LabelList {
     /// An empty list with room for `labels`.
     pub fn with_capacity(labels: usize) -> Self {
         Self { keys: Vec::with_capacity(labels), arena: Vec::new() }
+    }
+
+    /// The number of labels.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// Whether there are no labels.
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty()
+    }
+
+    /// The label in a row.
+    #[inline(always)]
+    pub fn label(&self, row: usize) -> Label<'_> {
+        const LENGTH_BITS: u8 = 0x0f;
+        const KIND_BITS: u8 = 0x70;
+        let Probe { key, long } = self.probe(row);
+        let bytes = || {
+            let short_len = usize::from(key.kind() & LENGTH_BITS);
+            if key.is_long() { long } else { &bytemuck::bytes_of(&self.keys[row])[..short_len] }
+        };
+        match key.kind() & KIND_BITS {
+            INT => Label::Int(key.low as i64),
+            WIDE => Label::Wide(key.low),
+            FLOAT => Label::Float(f64::from_bits(key.low)),
+            TEXT => Label::Text(bytes()),
+            OBJECT => Label::Object(bytes()),
+            _ => Label::Missing,
+        }
     }
 
     /// Appends a label.
@@ -120,43 +151,6 @@ impl LabelList {
             prefetch(&self.arena, start);
             // Ids such as paths often reach into the next cache line.
             prefetch(&self.arena, start + 40);
-        }
-    }
-}
-
-impl Column for LabelList {
-    fn as_list(&self) -> Option<&LabelList> {
-        Some(self)
-    }
-
-    fn len(&self) -> usize {
-        self.keys.len()
-    }
-
-    fn encode(&self, start: usize, dictionary: &mut Dictionary, codes: &mut [u32]) {
-        dictionary.encode_probes(
-            #[inline(always)]
-            |index| self.probe(start + index),
-            codes,
-        );
-    }
-
-    #[inline(always)]
-    fn label(&self, row: usize) -> Label<'_> {
-        const LENGTH_BITS: u8 = 0x0f;
-        const KIND_BITS: u8 = 0x70;
-        let Probe { key, long } = self.probe(row);
-        let bytes = || {
-            let short_len = usize::from(key.kind() & LENGTH_BITS);
-            if key.is_long() { long } else { &bytemuck::bytes_of(&self.keys[row])[..short_len] }
-        };
-        match key.kind() & KIND_BITS {
-            INT => Label::Int(key.low as i64),
-            WIDE => Label::Wide(key.low),
-            FLOAT => Label::Float(f64::from_bits(key.low)),
-            TEXT => Label::Text(bytes()),
-            OBJECT => Label::Object(bytes()),
-            _ => Label::Missing,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::Label;
+use super::label::Label;
 
 /// A label or an item id in a result. It keeps its type, and compares with a `&str` as it prints.
 ///

@@ -1,6 +1,8 @@
 //! Which text spells an id, a number, noise or a missing value. Files, Python, Spark and Dask all follow this.
 
-use super::{Column, Label, LabelList};
+use super::column::Column;
+use super::label::Label;
+use super::list::LabelList;
 
 /// How R, pandas, spreadsheets and databases write a missing value.
 const MISSING_WORDS: &[&[u8]] = &[

@@ -11,7 +11,9 @@ pub(super) enum MetricError {
     #[error("no metric is named.")]
     NoneNamed,
     #[error("{id} {why}. The choices here are {}.", choices.join(", "))]
-    Unavailable { id: &'static str, why: &'static str, choices: Vec<&'static str>, offered_by: Option<Task> },
+    Unavailable { id: &'static str, why: &'static str, choices: Vec<&'static str> },
+    #[error("{id} needs {needs}.")]
+    ForAnotherTask { id: &'static str, needs: &'static str, task: Task },
     #[error("beta is {0}. Give a finite number from 0 up; above 1 favours recall.")]
     Beta(f64),
     #[error(
@@ -24,9 +26,7 @@ impl Cause for MetricError {
     fn advice(&self) -> Vec<Advice> {
         match *self {
             Self::Unknown { .. } | Self::NoneNamed => vec![Advice::new("{} lists them.", Task::Metrics)],
-            Self::Unavailable { offered_by: Some(task), .. } => {
-                vec![Advice::new("For this one, use {}.", task)]
-            }
+            Self::ForAnotherTask { task, .. } => vec![Advice::new("Use {}.", task)],
             _ => Vec::new(),
         }
     }

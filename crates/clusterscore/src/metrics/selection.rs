@@ -86,19 +86,22 @@ impl Scope {
     }
 
     fn refusal(self, metric: &Metric) -> MetricError {
+        let id = metric.id;
         let needs_points = Self::Points.offers(metric);
-        let (why, offered_by) = match self {
-            Self::PrecomputedDistances if needs_points => ("cannot be computed from distances alone", None),
-            Self::Points | Self::PrecomputedDistances => ("needs the truth", Some(Task::Evaluate)),
-            Self::SampledTruth if !needs_points => ("cannot be estimated from a sampled truth", None),
-            Self::Overlapping if !needs_points => {
-                ("needs a partition, and here some items are in several clusters", None)
+        let why = match self {
+            Self::PrecomputedDistances if needs_points => "cannot be computed from distances alone",
+            Self::Points | Self::PrecomputedDistances => {
+                return MetricError::ForAnotherTask { id, needs: "the truth", task: Task::Evaluate };
             }
-            Self::Sweep if !needs_points => ("cannot be followed through a sweep", None),
-            _ => ("needs points", Some(Task::Internal)),
+            Self::SampledTruth if !needs_points => "cannot be estimated from a sampled truth",
+            Self::Overlapping if !needs_points => {
+                "needs a partition, and here some items are in several clusters"
+            }
+            Self::Sweep if !needs_points => "cannot be followed through a sweep",
+            _ => return MetricError::ForAnotherTask { id, needs: "points", task: Task::Internal },
         };
         let choices = Metric::all().iter().filter(|other| self.offers(other)).map(|other| other.id).collect();
-        MetricError::Unavailable { id: metric.id, why, choices, offered_by }
+        MetricError::Unavailable { id, why, choices }
     }
 }
 

@@ -7,6 +7,11 @@ use crate::geometry::Scoring;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum TaskError {
+    #[error(
+        "the options have other rules for noise and missing labels than those that the data was prepared with. Give \
+         the rules once, where the clusterings are aligned or counted."
+    )]
+    RulesGivenTwice,
     #[error("the confidence level is {0}. Give a share between 0 and 1, such as 0.95.")]
     ConfidenceLevel(f64),
     #[error("the number of resamples is {0}. Give 20 to 1,000,000.")]

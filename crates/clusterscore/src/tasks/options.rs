@@ -38,7 +38,10 @@ impl Options {
 
     /// Checks all but the choice of metrics, for data that holds `rules`.
     pub(super) fn check_settings(&self, rules: Rules) -> Result<()> {
-        rules.check_not_contradicted_by(self.rules)?;
+        // Data keeps the rules that it was prepared with, so options that ask for others cannot be obeyed.
+        if self.rules != rules && self.rules != Rules::default() {
+            return Err(TaskError::RulesGivenTwice.into());
+        }
         self.parameters.check()?;
         self.confidence.as_ref().map_or(Ok(()), Confidence::check)
     }

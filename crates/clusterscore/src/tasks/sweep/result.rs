@@ -103,6 +103,12 @@ impl Sweep {
     pub fn without_curve(&self) -> impl Serialize {
         WithoutCurve(self)
     }
+
+    /// One entry of the serialised curve, so that a writer can format them on all threads.
+    #[doc(hidden)]
+    pub fn curve_point(&self, index: usize) -> impl Serialize {
+        CurvePoint { sweep: self, index }
+    }
 }
 
 /// The component of each of `nodes` items under the `edges` that pass `threshold`.
@@ -189,7 +195,7 @@ impl Serialize for Sweep {
             landmarks: WithoutCurve<'a>,
             curve: Points,
         }
-        let curve = ListOf((0..self.thresholds.len()).map(|index| CurvePoint { sweep: self, index }));
+        let curve = ListOf((0..self.thresholds.len()).map(|index| self.curve_point(index)));
         Shape { landmarks: WithoutCurve(self), curve }.serialize(out)
     }
 }
