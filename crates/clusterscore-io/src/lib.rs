@@ -3,30 +3,26 @@
 //! A file's format is known by its content. Every format becomes a [`table::Table`] that yields its columns a
 //! round at a time, so the choice of columns, streaming and joining are written once.
 
-pub mod arrow;
-mod columns;
-mod edges;
-mod features;
-mod graph_arrays;
-mod input;
-mod json;
-mod labelings;
-pub mod npy;
-mod parquet;
-mod reader;
-mod rttm;
-mod source;
-mod streaming;
+mod base;
+mod formats;
+mod guess;
+mod readers;
+mod scan;
 mod table;
-mod text;
 
-pub use columns::{names_coordinate, names_point_ids};
-pub use edges::{graph_of_arrays, graph_of_columns, read_edges};
-pub use features::{read_features, sparse_points};
-pub use graph_arrays::NeighbourLists;
-pub use input::Input;
-pub use labelings::{Dataset, read_clusterings, read_dataset, read_predictions};
-pub use parquet::silence_decoder_panics;
-pub use reader::ReadOptions;
-pub use rttm::{read_path_list, read_rttm, read_uem};
-pub use text::{Delimiter, Header};
+pub use base::input::Input;
+pub use formats::arrow;
+pub use formats::parquet::table::silence_decoder_panics;
+pub use guess::columns::{names_coordinate, names_point_ids};
+pub use guess::layout::{Delimiter, Header};
+pub use readers::edges::arrays::NeighbourLists;
+pub use readers::edges::file::{graph_of_arrays, graph_of_columns, read_edges};
+pub use readers::labels::dataset::{Dataset, read_clusterings, read_dataset, read_predictions};
+pub use readers::labels::reader::ReadOptions;
+pub use readers::points::file::{read_features, sparse_points};
+pub use readers::turns::{read_path_list, read_rttm, read_uem};
+
+/// The values of NumPy arrays.
+pub mod npy {
+    pub use crate::formats::npy::array::{Numbers, push_byte_strings, push_unicode_strings};
+}

@@ -1,0 +1,4 @@
+//! What every reader starts from: the options, the bytes of a path, and the record of how it was read.
+
+pub mod input;
+pub mod source;

@@ -1,0 +1,121 @@
+//! JSON Lines, read a round at a time.
+
+use clusterscore::{LabelList, Result};
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::formats::json::document::scalar;
+use crate::scan::cells::Builder;
+use crate::scan::chunks::{Parsed, Rounds};
+use crate::table::rows::{Batch, Heading, Role, Table, Whole};
+
+/// Reads an object's values under some names, and skips the rest.
+struct Picker<'a, 'b> {
+    names: &'b [&'b str],
+    values: &'b mut [&'a RawValue],
+}
+
+#[derive(Clone, Copy)]
+struct Name<'b>(&'b [&'b str]);
+
+impl<'a> DeserializeSeed<'a> for Name<'_> {
+    type Value = Option<usize>;
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for Name<'_> {
+    type Value = Option<usize>;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("a key")
+    }
+
+    fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
+        Ok(self.0.iter().position(|name| *name == key))
+    }
+}
+
+impl<'a> Visitor<'a> for Picker<'a, '_> {
+    type Value = ();
+
+    fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<(), A::Error> {
+        self.values.fill(RawValue::NULL);
+        while let Some(place) = map.next_key_seed(Name(self.names))? {
+            match place {
+                Some(place) => self.values[place] = map.next_value()?,
+                None => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One object a line.
+pub struct Lines {
+    pub preview: Whole,
+    pub rounds: Rounds,
+}
+
+impl Table for Lines {
+    fn heading(&self) -> &Heading {
+        &self.preview.heading
+    }
+
+    fn preview(&self, column: usize) -> LabelList {
+        self.preview.preview(column)
+    }
+
+    fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
+        let Heading { names, origin, .. } = &mut self.preview.heading;
+        let wanted: Vec<&str> = wanted.iter().map(|wanted| names[wanted.0].as_str()).collect();
+        // A column that is wanted twice is picked once.
+        let places: Vec<usize> =
+            wanted.iter().filter_map(|name| wanted.iter().position(|other| other == name)).collect();
+        self.rounds.next(origin, |data| {
+            let mut values = vec![RawValue::NULL; wanted.len()];
+            let mut add = |line, builders: &mut [Builder]| {
+                let mut reader = serde_json::Deserializer::from_str(line);
+                let picked = reader.deserialize_map(Picker { names: &wanted, values: &mut values });
+                picked.and_then(|()| reader.end()).map_err(|error| {
+                    format!(
+                        "this is not a JSON object (column {}). Write one whole object on each line.",
+                        error.column()
+                    )
+                })?;
+                places
+                    .iter()
+                    .zip(builders)
+                    .try_for_each(|(&place, builder)| scalar(values[place], |label| builder.push(label)))
+            };
+            let mut builders: Vec<Builder> =
+                wanted.iter().map(|_| Builder::new(Role::Label, data.len() / 32)).collect();
+            let (mut parsed, mut start) = (Parsed { bytes: data.len(), ..Parsed::default() }, 0);
+            let text = std::str::from_utf8(data)
+                .unwrap_or_else(|_| data.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+            for end in memchr::memchr_iter(b'\n', data) {
+                let Some(line) = text.get(std::mem::replace(&mut start, end + 1)..end).map(str::trim_ascii)
+                else {
+                    return Parsed {
+                        fault: Some((parsed.lines, "this is not UTF-8, as JSON must be.".into())),
+                        ..parsed
+                    };
+                };
+                if !line.is_empty() {
+                    if let Err(cause) = add(line, &mut builders) {
+                        return Parsed { fault: Some((parsed.lines, cause)), ..parsed };
+                    }
+                    parsed.add_row(parsed.lines);
+                }
+                parsed.lines += 1;
+            }
+            Parsed { batch: builders.into_iter().map(Builder::finish).collect(), ..parsed }
+        })
+    }
+}

@@ -1,0 +1,4 @@
+//! JSON and JSON Lines.
+
+pub mod document;
+pub mod lines;

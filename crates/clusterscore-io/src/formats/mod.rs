@@ -1,0 +1,7 @@
+//! The file formats, and Arrow arrays.
+
+pub mod arrow;
+pub mod json;
+pub mod npy;
+pub mod parquet;
+pub mod text;

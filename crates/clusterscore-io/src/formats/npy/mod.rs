@@ -1,0 +1,3 @@
+//! NumPy's `.npy` and `.npz`. Nothing is ever unpickled.
+
+pub mod array;

@@ -1,0 +1,113 @@
+//! Text files: one label a line, or a delimited table.
+
+use clusterscore::building::words::counted;
+use clusterscore::{Label, LabelList, Result};
+
+use crate::guess::layout::{Hints, Layout};
+use crate::scan::cells::Builder;
+use crate::scan::chunks::{Head, Parsed, Rounds};
+use crate::scan::records::{Field, Sink};
+use crate::scan::{cells, grid, records};
+use crate::table::rows::{Batch, Heading, Role, Table};
+
+struct Text {
+    heading: Heading,
+    layout: Layout,
+    rounds: Rounds,
+}
+
+pub fn open(head: Head, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
+    let is_csv = head.extension == "csv";
+    let layout = Layout::detect(&head, &Hints { is_csv, ..hints.clone() })?;
+    let mut format = layout.delimiter.description().to_owned();
+    let starts_with_zero =
+        layout.names.is_empty() && layout.sample.first().is_some_and(|row| row[..] == [b"0"]);
+    if is_csv && starts_with_zero && hints.header.is_none() {
+        format += ", starting with 0 (if pandas wrote that as a header, pass `--header yes`)";
+    }
+    let heading = Heading {
+        names: layout.names.clone(),
+        columns: layout.columns,
+        format,
+        origin: head.origin(),
+        rows: head.rows(),
+        typed: false,
+        cluster_lists: false,
+        index: None,
+    };
+    let rounds = head.into_rounds(layout.skipped_bytes)?;
+    Ok(Box::new(Text { heading, layout, rounds }))
+}
+
+impl Table for Text {
+    fn heading(&self) -> &Heading {
+        &self.heading
+    }
+
+    fn preview(&self, column: usize) -> LabelList {
+        self.layout
+            .sample
+            .iter()
+            .map(|row| row.get(column).map_or(Label::Missing, |cell| cells::label(cell, false, Role::Label)))
+            .collect()
+    }
+
+    fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
+        let layout = &self.layout;
+        self.rounds.next(&mut self.heading.origin, |data| {
+            let rows = data.len() / layout.line_length;
+            if let Some(grid) =
+                grid::Grid::find(data, layout.delimiter, layout.columns, rows * layout.columns)
+            {
+                let column =
+                    |&(column, role): &(usize, Role)| Builder::of_fields(role, data, grid.column(column));
+                let (batch, rows) = (wanted.iter().map(column).collect(), grid.rows() as u64);
+                return Parsed { batch, bytes: data.len(), lines: rows, rows, ..Parsed::default() };
+            }
+            let builders = wanted.iter().map(|&(column, role)| (column, Builder::new(role, rows))).collect();
+            let mut sink = Columns { layout, builders, parsed: Parsed::default() };
+            (sink.parsed.bytes, sink.parsed.lines) =
+                records::split(data, layout.delimiter, layout.comments, &mut sink);
+            Parsed { batch: sink.builders.into_iter().map(|entry| entry.1.finish()).collect(), ..sink.parsed }
+        })
+    }
+}
+
+struct Columns<'a> {
+    layout: &'a Layout,
+    builders: Vec<(usize, Builder)>,
+    parsed: Parsed,
+}
+
+impl Sink for Columns<'_> {
+    #[inline(always)]
+    fn record(&mut self, data: &[u8], fields: &[Field], line: u64) -> bool {
+        let columns = self.layout.columns;
+        // A blank line in a list of labels is an item; in a table it is nothing.
+        if columns > 1 && fields.iter().all(Field::is_empty) {
+            return true;
+        }
+        if fields.len() != columns
+            && (fields.len() < columns || !fields[columns..].iter().all(Field::is_empty))
+        {
+            let start = fields.first().map_or(data.len(), |field| field.start as usize);
+            let is_comment = matches!(data[start..], [b'#', next, ..] if next.is_ascii_whitespace());
+            self.parsed.fault = (!is_comment).then(|| (line, ragged(fields.len(), columns)));
+            return is_comment;
+        }
+        for (column, builder) in &mut self.builders {
+            builder.push_field(data, fields[*column]);
+        }
+        self.parsed.add_row(line);
+        true
+    }
+}
+
+#[cold]
+fn ragged(found: usize, columns: usize) -> String {
+    format!(
+        "ragged row: it has {} where the table has {columns}. Fill in the row, or quote any value that holds the \
+         delimiter. If each whole line is one label, pass `--delimiter none`.",
+        counted(found, "field")
+    )
+}

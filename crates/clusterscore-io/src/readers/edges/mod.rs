@@ -1,0 +1,4 @@
+//! Files and arrays of scored edges.
+
+pub mod arrays;
+pub mod file;

@@ -1,0 +1,5 @@
+//! Files of labels.
+
+pub mod dataset;
+pub mod reader;
+pub mod streaming;

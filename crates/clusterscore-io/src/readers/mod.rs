@@ -1,0 +1,6 @@
+//! Turning files into what `clusterscore` scores.
+
+pub mod edges;
+pub mod labels;
+pub mod points;
+pub mod turns;

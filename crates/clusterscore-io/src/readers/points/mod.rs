@@ -1,0 +1,3 @@
+//! Files of points.
+
+pub mod file;

@@ -1,0 +1,117 @@
+//! What the text of one cell means.
+
+use clusterscore::building::spelling::{integer, is_missing_word, number, short_integer};
+use clusterscore::{Column, Label, LabelList};
+
+use crate::scan::records::Field;
+use crate::table::rows::Role;
+
+#[inline(always)]
+pub fn label(text: &[u8], quoted: bool, role: Role) -> Label<'_> {
+    match text {
+        [] => Label::Missing,
+        [b'-' | b'0'..=b'9', ..] => integer(text).unwrap_or(Label::Text(text)),
+        _ if is_missing_word(text) && !quoted && role != Role::Id => Label::Missing,
+        _ => Label::Text(text),
+    }
+}
+
+/// A column in the making, in the plainest form that holds its values so far.
+pub struct Builder {
+    role: Role,
+    values: Values,
+}
+
+enum Values {
+    Integers(Vec<i64>),
+    Numbers(Vec<f64>),
+    Any(LabelList),
+}
+
+impl Builder {
+    pub fn new(role: Role, rows: usize) -> Self {
+        let values = match role {
+            Role::Label => Values::Integers(Vec::with_capacity(rows)),
+            Role::Id => Values::Any(LabelList::with_capacity(rows)),
+            Role::Number => Values::Numbers(Vec::with_capacity(rows)),
+        };
+        Self { role, values }
+    }
+
+    /// A whole column, from the start and the end of each of its fields, none of them quoted.
+    pub fn of_fields(
+        role: Role,
+        data: &[u8],
+        mut fields: impl ExactSizeIterator<Item = (usize, usize)>,
+    ) -> Box<dyn Column> {
+        let text = |(start, end): (usize, usize)| data[start..end].trim_ascii();
+        let mut builder = Self::new(role, fields.len());
+        if let Values::Integers(values) = &mut builder.values {
+            values.resize(fields.len(), 0);
+            let mut other = None;
+            for (row, (value, (start, end))) in values.iter_mut().zip(&mut fields).enumerate() {
+                let len = end - start - usize::from(data[end.saturating_sub(1)] == b'\r');
+                match short_integer(data, start, len).map(Label::Int).or_else(|| integer(text((start, end))))
+                {
+                    Some(Label::Int(found)) => *value = found,
+                    _ => {
+                        other = Some((row, (start, end)));
+                        break;
+                    }
+                }
+            }
+            if let Some((row, field)) = other {
+                values.truncate(row);
+                builder.push_text(text(field), false);
+            }
+        }
+        fields.for_each(|field| builder.push_text(text(field), false));
+        builder.finish()
+    }
+
+    #[inline(always)]
+    pub fn push_field(&mut self, data: &[u8], field: Field) {
+        if let Values::Integers(values) = &mut self.values
+            && let Some(value) = short_integer(data, field.start as usize, (field.end - field.start) as usize)
+        {
+            return values.push(value);
+        }
+        self.push_text(&field.text(data), field.quoted);
+    }
+
+    #[inline(always)]
+    fn push_text(&mut self, text: &[u8], quoted: bool) {
+        if let Values::Numbers(values) = &mut self.values
+            && let Some(value) = number(text)
+        {
+            return values.push(value);
+        }
+        self.push(label(text, quoted, self.role));
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, label: Label<'_>) {
+        match (&mut self.values, label) {
+            (Values::Any(values), _) => values.push(label),
+            (Values::Integers(values), Label::Int(value)) => values.push(value),
+            _ => self.widen(label),
+        }
+    }
+
+    #[cold]
+    fn widen(&mut self, label: Label<'_>) {
+        let room = if let Values::Integers(values) = &self.values { values.capacity() } else { 0 };
+        let (earlier, mut values) =
+            (std::mem::replace(self, Self::new(self.role, 0)).finish(), LabelList::with_capacity(room));
+        (0..earlier.len()).map(|row| earlier.label(row)).chain([label]).for_each(|label| values.push(label));
+        self.values = Values::Any(values);
+    }
+
+    pub fn finish(self) -> Box<dyn Column> {
+        match self.values {
+            Values::Integers(values) => Box::new(values),
+            Values::Numbers(values) => Box::new(values),
+            Values::Any(values) => Box::new(values),
+        }
+    }
+}

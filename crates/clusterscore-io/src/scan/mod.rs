@@ -1,0 +1,6 @@
+//! Cutting text into chunks, records and cells. These are the hot loops of reading text.
+
+pub mod cells;
+pub mod chunks;
+pub mod grid;
+pub mod records;

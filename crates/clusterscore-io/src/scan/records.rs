@@ -1,0 +1,176 @@
+//! Splitting text into records and fields, finding the separators 64 bytes at a time.
+//!
+//! CSV crates skip blank lines, which would shift a list of labels, and cannot start in the middle of a file.
+
+use std::borrow::Cow;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
+use crate::guess::layout::Delimiter;
+
+/// A field's bytes, without its quotes or the spaces around it.
+#[derive(Clone, Copy, Default)]
+pub struct Field {
+    pub start: u32,
+    pub end: u32,
+    pub quoted: bool,
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.start == self.end
+    }
+
+    #[inline(always)]
+    pub fn text(self, data: &[u8]) -> Cow<'_, [u8]> {
+        let bytes = &data[self.start as usize..self.end as usize];
+        if self.quoted && bytes.contains(&b'"') { Cow::Owned(unescaped(bytes)) } else { Cow::Borrowed(bytes) }
+    }
+}
+
+fn unescaped(bytes: &[u8]) -> Vec<u8> {
+    let mut second_of_pair = true;
+    let keep = |&byte: &u8| {
+        second_of_pair ^= byte == b'"';
+        byte != b'"' || second_of_pair
+    };
+    bytes.iter().copied().filter(keep).collect()
+}
+
+pub trait Sink {
+    /// Takes the record that starts on `line`, counted from 0. False stops the reading.
+    fn record(&mut self, data: &[u8], fields: &[Field], line: u64) -> bool;
+}
+
+struct Separators<'a, S> {
+    simd: S,
+    data: &'a [u8],
+    bytes: [u8; 2],
+    base: usize,
+    /// The separators from `base` on that were not yet given out.
+    bits: u64,
+}
+
+impl<S: Simd> Separators<'_, S> {
+    #[inline(always)]
+    fn seek(&mut self, at: usize) {
+        self.base = at;
+        let block = match self.data[at..].first_chunk::<64>() {
+            Some(block) => u8x64::from_slice(self.simd, block),
+            None => {
+                let mut padded = [b'\n'; 64];
+                padded[..self.data.len() - at].copy_from_slice(&self.data[at..]);
+                u8x64::from_slice(self.simd, &padded)
+            }
+        };
+        self.bits =
+            (block.simd_eq(b'\n') | block.simd_eq(self.bytes[0]) | block.simd_eq(self.bytes[1])).to_bitmask();
+    }
+
+    #[inline(always)]
+    fn next(&mut self) -> usize {
+        while self.bits == 0 {
+            self.seek(self.base + 64);
+        }
+        let at = self.base + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        at
+    }
+}
+
+/// Feeds `sink` the records of `data`, which ends with a line feed. Returns the bytes and the lines of those
+/// that were whole. With `comments`, a line that starts with "# " is skipped.
+pub fn split(data: &[u8], delimiter: Delimiter, comments: bool, sink: &mut impl Sink) -> (usize, u64) {
+    dispatch!(Level::new(), simd => split_with(simd, data, delimiter, comments, sink))
+}
+
+#[inline(always)]
+fn split_with<S: Simd>(
+    simd: S,
+    data: &[u8],
+    delimiter: Delimiter,
+    comments: bool,
+    sink: &mut impl Sink,
+) -> (usize, u64) {
+    let mut separators = Separators { simd, data, bytes: delimiter.bytes(), base: 0, bits: 0 };
+    separators.seek(0);
+    let (mut start, mut line, mut fields) = (0, 0, Vec::new());
+    while start < data.len() {
+        let (mut at, mut inner_lines) = (start, 0);
+        if data[at] == b'#' && comments && data[at + 1].is_ascii_whitespace() {
+            start += memchr::memchr(b'\n', &data[at..]).unwrap_or(0) + 1;
+            separators.seek(start);
+            line += 1;
+            continue;
+        }
+        fields.clear();
+        loop {
+            let mut end = separators.next();
+            let mut field = Field { start: at as u32, end: end as u32, quoted: false };
+            if at < end && (data[at] <= b'"' || data[end - 1] <= b' ') {
+                let Some(found) = unusual_field(data, at, end, separators.bytes) else {
+                    return (start, line);
+                };
+                if found.1 != end {
+                    inner_lines += memchr::memchr_iter(b'\n', &data[at..found.1]).count() as u64;
+                    separators.seek(found.1 + 1);
+                }
+                (field, end) = found;
+            }
+            at = end + 1;
+            if delimiter == Delimiter::None {
+                fields.clear();
+                if !sink.record(data, &[field], line) {
+                    return (start, line);
+                }
+                break;
+            }
+            if delimiter != Delimiter::Space || !field.is_empty() || field.quoted {
+                fields.push(field);
+            }
+            if data[end] == b'\n' {
+                if !sink.record(data, &fields, line) {
+                    return (start, line);
+                }
+                break;
+            }
+        }
+        (start, line) = (at, line + inner_lines + 1);
+    }
+    (start, line)
+}
+
+/// A field with spaces or quotes around it, and its separator; `None` if its quote is still open at the end.
+#[inline]
+fn unusual_field(data: &[u8], start: usize, end: usize, separators: [u8; 2]) -> Option<(Field, usize)> {
+    let first = end - data[start..end].trim_ascii_start().len();
+    let plain = Field {
+        start: first as u32,
+        end: (first + data[first..end].trim_ascii_end().len()) as u32,
+        quoted: false,
+    };
+    // Programs that write tabs seldom quote, so there a lone quote is a value.
+    if data[first] != b'"' || (separators[0] == b'\t' && plain.end - plain.start == 1) {
+        return Some((plain, end));
+    }
+    let mut close = first + 1;
+    loop {
+        close += data[close..].iter().position(|&byte| byte == b'"')?;
+        if data[close + 1] != b'"' {
+            break;
+        }
+        close += 2;
+    }
+    let ends_field = |byte: &u8| *byte == b'\n' || separators.contains(byte);
+    let after = close
+        + 1
+        + data[close + 1..].iter().position(|byte| ends_field(byte) || !byte.is_ascii_whitespace())?;
+    // Text after the closing quote shows that the quotes were part of the value.
+    Some(if ends_field(&data[after]) {
+        (Field { start: first as u32 + 1, end: close as u32, quoted: true }, after)
+    } else {
+        (plain, end)
+    })
+}

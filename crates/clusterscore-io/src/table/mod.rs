@@ -1,0 +1,3 @@
+//! The one shape that every format is read into.
+
+pub mod rows;
