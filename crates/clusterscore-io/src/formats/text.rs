@@ -5,18 +5,18 @@ use clusterscore::{Label, LabelList, Result};
 
 use crate::guess::layout::{Hints, Layout};
 use crate::scan::cells::Builder;
-use crate::scan::chunks::{Head, Parsed, Rounds};
+use crate::scan::chunks::{ChunkReader, ParsedChunk, TextFile};
 use crate::scan::records::{Field, Sink};
 use crate::scan::{cells, grid, records};
-use crate::table::rows::{Batch, Heading, Role, Table};
+use crate::table::rows::{Batch, Role, Schema, Table};
 
-struct Text {
-    heading: Heading,
+struct TextTable {
+    schema: Schema,
     layout: Layout,
-    rounds: Rounds,
+    chunks: ChunkReader,
 }
 
-pub fn open(head: Head, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
+pub fn open(head: TextFile, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
     let is_csv = head.extension == "csv";
     let layout = Layout::detect(&head, &Hints { is_csv, ..hints.clone() })?;
     let mut format = layout.delimiter.description().to_owned();
@@ -25,7 +25,7 @@ pub fn open(head: Head, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
     if is_csv && starts_with_zero && hints.header.is_none() {
         format += ", starting with 0 (if pandas wrote that as a header, pass `--header yes`)";
     }
-    let heading = Heading {
+    let schema = Schema {
         names: layout.names.clone(),
         columns: layout.columns,
         format,
@@ -35,13 +35,13 @@ pub fn open(head: Head, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
         cluster_lists: false,
         index: None,
     };
-    let rounds = head.into_rounds(layout.skipped_bytes)?;
-    Ok(Box::new(Text { heading, layout, rounds }))
+    let chunks = head.into_chunks(layout.skipped_bytes)?;
+    Ok(Box::new(TextTable { schema, layout, chunks }))
 }
 
-impl Table for Text {
-    fn heading(&self) -> &Heading {
-        &self.heading
+impl Table for TextTable {
+    fn schema(&self) -> &Schema {
+        &self.schema
     }
 
     fn preview(&self, column: usize) -> LabelList {
@@ -54,7 +54,7 @@ impl Table for Text {
 
     fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
         let layout = &self.layout;
-        self.rounds.next(&mut self.heading.origin, |data| {
+        self.chunks.next(&mut self.schema.origin, |data| {
             let rows = data.len() / layout.line_length;
             if let Some(grid) =
                 grid::Grid::find(data, layout.delimiter, layout.columns, rows * layout.columns)
@@ -62,13 +62,16 @@ impl Table for Text {
                 let column =
                     |&(column, role): &(usize, Role)| Builder::of_fields(role, data, grid.column(column));
                 let (batch, rows) = (wanted.iter().map(column).collect(), grid.rows() as u64);
-                return Parsed { batch, bytes: data.len(), lines: rows, rows, ..Parsed::default() };
+                return ParsedChunk { batch, bytes: data.len(), lines: rows, rows, ..ParsedChunk::default() };
             }
             let builders = wanted.iter().map(|&(column, role)| (column, Builder::new(role, rows))).collect();
-            let mut sink = Columns { layout, builders, parsed: Parsed::default() };
+            let mut sink = Columns { layout, builders, parsed: ParsedChunk::default() };
             (sink.parsed.bytes, sink.parsed.lines) =
                 records::split(data, layout.delimiter, layout.comments, &mut sink);
-            Parsed { batch: sink.builders.into_iter().map(|entry| entry.1.finish()).collect(), ..sink.parsed }
+            ParsedChunk {
+                batch: sink.builders.into_iter().map(|entry| entry.1.finish()).collect(),
+                ..sink.parsed
+            }
         })
     }
 }
@@ -76,7 +79,7 @@ impl Table for Text {
 struct Columns<'a> {
     layout: &'a Layout,
     builders: Vec<(usize, Builder)>,
-    parsed: Parsed,
+    parsed: ParsedChunk,
 }
 
 impl Sink for Columns<'_> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use clusterscore::building::words::{listed, quoted, suggestion};
 use clusterscore::{Label, LabelList, Result, Side, invalid};
 
-use crate::table::rows::{Heading, Table};
+use crate::table::rows::{Schema, Table};
 
 const TRUTH_WORDS: &[&str] =
     &["truth", "true", "gt", "gold", "reference", "ref", "actual", "groundtruth", "class"];
@@ -117,7 +117,7 @@ pub fn names_coordinate(name: &str) -> bool {
     !(is_label || is_index(name) || names_point_ids(name))
 }
 
-impl Heading {
+impl Schema {
     /// The name of a column, or its number from 1.
     pub fn title(&self, column: usize) -> String {
         self.names
@@ -165,7 +165,7 @@ impl Heading {
 }
 
 /// The columns of a table that have no job yet.
-pub struct Spare<'a> {
+pub struct ColumnPicker<'a> {
     table: &'a dyn Table,
     columns: Vec<usize>,
 }
@@ -190,15 +190,15 @@ pub fn could_be_labels(values: &LabelList) -> bool {
     distinct(values).is_some_and(|distinct| 4 * distinct <= 3 * values.iter().len())
 }
 
-impl<'a> Spare<'a> {
+impl<'a> ColumnPicker<'a> {
     pub fn new(table: &'a dyn Table) -> Self {
-        let heading = table.heading();
+        let schema = table.schema();
         // A delimiter at the end of each line makes an empty column.
         let is_real = |&column: &usize| {
-            let unnamed = heading.names.get(column).is_none_or(String::is_empty);
+            let unnamed = schema.names.get(column).is_none_or(String::is_empty);
             column == 0 || !unnamed || table.preview(column).iter().any(|value| value != Label::Missing)
         };
-        Self { table, columns: (0..heading.columns).filter(is_real).collect() }
+        Self { table, columns: (0..schema.columns).filter(is_real).collect() }
     }
 
     pub fn columns(&self) -> &[usize] {
@@ -206,7 +206,7 @@ impl<'a> Spare<'a> {
     }
 
     fn name(&self, column: usize) -> Option<&'a str> {
-        self.table.heading().names.get(column).map(String::as_str)
+        self.table.schema().names.get(column).map(String::as_str)
     }
 
     fn take(&mut self, column: usize) -> usize {
@@ -215,15 +215,15 @@ impl<'a> Spare<'a> {
     }
 
     pub fn named(&mut self, asked: &str) -> Result<usize> {
-        Ok(self.take(self.table.heading().find(asked)?))
+        Ok(self.take(self.table.schema().find(asked)?))
     }
 
     fn unclear(&self, what: &str, remedy: &str) -> clusterscore::Error {
-        let heading = self.table.heading();
+        let schema = self.table.schema();
         invalid!(
             "{}: it is unclear which column holds {what}. {} {remedy}",
-            heading.origin.name,
-            heading.listing()
+            schema.origin.name,
+            schema.listing()
         )
     }
 

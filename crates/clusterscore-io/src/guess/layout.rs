@@ -8,7 +8,7 @@ use clusterscore::{Label, Result, choice, ensure};
 
 use crate::guess::columns::{known_words, same_name};
 use crate::scan::cells;
-use crate::scan::chunks::Head;
+use crate::scan::chunks::TextFile;
 use crate::scan::records::{Field, Sink, split};
 use crate::table::rows::{PREVIEW, Role};
 
@@ -253,7 +253,7 @@ fn looks_like_table(rows: &[(u64, Row)], hints: &Hints<'_>) -> bool {
     headed || all_numeric || (mostly_distinct && lines_differ && (coded || labelled))
 }
 
-fn find_delimiter(head: &Head, data: &[u8], hints: &Hints<'_>) -> Result<Delimiter> {
+fn find_delimiter(head: &TextFile, data: &[u8], hints: &Hints<'_>) -> Result<Delimiter> {
     let splits = Delimiter::PARTING.into_iter().filter(|delimiter| data.contains(&delimiter.bytes()[0]));
     let mut splits: Vec<_> = splits.map(|delimiter| (delimiter, sample(data, delimiter, true))).collect();
     splits.retain(|(_, rows)| 2 * rows.iter().filter(|row| row.1.len() > 1).count() >= rows.len().max(1));
@@ -296,7 +296,7 @@ fn find_delimiter(head: &Head, data: &[u8], hints: &Hints<'_>) -> Result<Delimit
 }
 
 impl Layout {
-    pub fn detect(head: &Head, hints: &Hints<'_>) -> Result<Self> {
+    pub fn detect(head: &TextFile, hints: &Hints<'_>) -> Result<Self> {
         let lines: Vec<&[u8]> = head.bytes.split_inclusive(|&byte| byte == b'\n').take(2 * PREVIEW).collect();
         let is_comment = |line: &[u8]| {
             line.starts_with(b"#")

@@ -10,7 +10,7 @@ use clusterscore::diarization::{Regions, Turns};
 use clusterscore::{Error, Label, Result, ensure, invalid};
 
 use crate::base::source::{Format, Source, name_of};
-use crate::scan::chunks::{Head, Parsed};
+use crate::scan::chunks::{ParsedChunk, TextFile};
 
 /// The line types that the RTTM format defines besides `SPEAKER`.
 const OTHER_TYPES: [&str; 13] = [
@@ -36,11 +36,11 @@ fn read_lines<S: Default + Send>(
 ) -> Result<(String, Vec<S>)> {
     let source = Source::open(path)?;
     ensure!(source.format == Format::Text, "{} is a folder or is not text. Give a text file.", source.name);
-    let head = Head::read(source)?;
+    let head = TextFile::read(source)?;
     let (mut origin, states) = (head.origin(), Mutex::new(Vec::new()));
     let parse = |data: &[u8]| {
         let (mut state, mut parsed, mut start) =
-            (S::default(), Parsed { bytes: data.len(), ..Parsed::default() }, 0);
+            (S::default(), ParsedChunk { bytes: data.len(), ..ParsedChunk::default() }, 0);
         for end in memchr::memchr_iter(b'\n', data) {
             let line = data[std::mem::replace(&mut start, end + 1)..end].trim_ascii();
             if !matches!(line, [] | [b';' | b'#', ..]) {
@@ -50,7 +50,7 @@ fn read_lines<S: Default + Send>(
                     Err(_) => read(&mut state, &Label::Text(line).to_string()),
                 };
                 if let Err(error) = result {
-                    return Parsed { fault: Some((parsed.lines, error.to_string())), ..parsed };
+                    return ParsedChunk { fault: Some((parsed.lines, error.to_string())), ..parsed };
                 }
             }
             parsed.lines += 1;
@@ -59,7 +59,7 @@ fn read_lines<S: Default + Send>(
         parsed
     };
     // No chunk yields rows, so one call reads to the end.
-    head.into_rounds(0)?.next(&mut origin, parse)?;
+    head.into_chunks(0)?.next(&mut origin, parse)?;
     Ok((origin.name.into_owned(), states.into_inner().unwrap_or_else(PoisonError::into_inner)))
 }
 

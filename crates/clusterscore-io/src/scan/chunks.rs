@@ -14,7 +14,7 @@ const CHUNK: usize = 1 << 18;
 const LONGEST_RECORD: usize = 16 << 20;
 
 /// A text file, with its start in view.
-pub struct Head {
+pub struct TextFile {
     pub name: String,
     pub extension: String,
     /// Whole lines, unless the first is longer than the limit.
@@ -36,7 +36,7 @@ impl Read for LineFeeds {
     }
 }
 
-impl Head {
+impl TextFile {
     pub fn read(source: Source) -> Result<Self> {
         let (name, extension, size) = (source.name.clone(), source.extension.clone(), source.size);
         let (compressed, mut stream, mut most) = (source.plain_path.is_none(), source.text(), 1 << 15);
@@ -84,17 +84,17 @@ impl Head {
     }
 
     /// Starts reading after the first `skipped` bytes.
-    pub fn into_rounds(mut self, skipped: usize) -> Result<Rounds> {
+    pub fn into_chunks(mut self, skipped: usize) -> Result<ChunkReader> {
         io::copy(&mut self.stream.by_ref().take(skipped as u64), &mut io::sink())
             .map_err(|error| unreadable(&self.name, error))?;
         let lines = memchr::memchr_iter(b'\n', &self.bytes[..skipped]).count() as u64;
-        Ok(Rounds { stream: self.stream, buffer: Vec::new(), filled: 0, ended: false, lines, rows: 0 })
+        Ok(ChunkReader { stream: self.stream, buffer: Vec::new(), filled: 0, ended: false, lines, rows: 0 })
     }
 }
 
 /// What a parser made of one chunk. Its lines and rows count from the chunk's start.
 #[derive(Default)]
-pub struct Parsed {
+pub struct ParsedChunk {
     pub batch: Batch,
     /// How far the whole records reach.
     pub bytes: usize,
@@ -107,7 +107,7 @@ pub struct Parsed {
     pub fault: Option<(u64, String)>,
 }
 
-impl Parsed {
+impl ParsedChunk {
     #[inline(always)]
     pub fn add_row(&mut self, line: u64) {
         if line != self.rows + self.spare_lines {
@@ -118,7 +118,7 @@ impl Parsed {
     }
 }
 
-pub struct Rounds {
+pub struct ChunkReader {
     stream: Stream,
     buffer: Vec<u8>,
     filled: usize,
@@ -127,7 +127,7 @@ pub struct Rounds {
     rows: u64,
 }
 
-impl Rounds {
+impl ChunkReader {
     fn fill(&mut self, wanted: usize) -> io::Result<()> {
         while self.filled < wanted && !self.ended {
             if self.buffer.len() == self.filled {
@@ -158,7 +158,7 @@ impl Rounds {
     pub fn next(
         &mut self,
         origin: &mut Origin,
-        parse: impl Fn(&[u8]) -> Parsed + Sync,
+        parse: impl Fn(&[u8]) -> ParsedChunk + Sync,
     ) -> Result<Vec<Batch>> {
         let (mut wanted, mut chunk) = (4 * CHUNK * job::threads().min(16), CHUNK);
         let mut batches = Vec::new();

@@ -29,7 +29,7 @@ pub type Batch = Vec<Box<dyn Column>>;
 
 /// What is known of a table before its rows are read.
 #[derive(Clone)]
-pub struct Heading {
+pub struct Schema {
     /// Empty where there is no header.
     pub names: Vec<String>,
     pub columns: usize,
@@ -46,7 +46,7 @@ pub struct Heading {
     pub index: Option<[i64; 2]>,
 }
 
-impl Heading {
+impl Schema {
     pub fn spelling(&self) -> Spelling {
         if self.typed { Spelling::Typed } else { Spelling::Printed }
     }
@@ -66,7 +66,7 @@ impl Heading {
 }
 
 pub trait Table: Send {
-    fn heading(&self) -> &Heading;
+    fn schema(&self) -> &Schema;
 
     /// The first values of a column; none if it cannot hold labels.
     fn preview(&self, column: usize) -> LabelList;
@@ -89,9 +89,9 @@ pub fn of_source(source: Source, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
     Ok(match source.format {
         Format::Npy => Box::new(npy::array::table(source)?),
         Format::Npz => Box::new(npy::array::archive_table(source)?),
-        Format::Parquet => Box::new(parquet::table::Parquet::open(source)?),
+        Format::Parquet => Box::new(parquet::table::ParquetTable::open(source)?),
         Format::Text => {
-            let head = crate::scan::chunks::Head::read(source)?;
+            let head = crate::scan::chunks::TextFile::read(source)?;
             if json::document::is_json(&head) {
                 json::document::open(head, hints)?
             } else {
@@ -102,14 +102,14 @@ pub fn of_source(source: Source, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
 }
 
 /// A table that is in memory already. A column that could not be read matters only if it is wanted.
-pub struct Whole {
-    pub heading: Heading,
+pub struct MemoryTable {
+    pub schema: Schema,
     pub columns: Vec<Result<std::sync::Arc<dyn Column>>>,
 }
 
-impl Table for Whole {
-    fn heading(&self) -> &Heading {
-        &self.heading
+impl Table for MemoryTable {
+    fn schema(&self) -> &Schema {
+        &self.schema
     }
 
     fn preview(&self, column: usize) -> LabelList {
@@ -129,7 +129,7 @@ impl Table for Whole {
             .map(|&(column, _)| Ok(Box::new(columns[column].clone()?) as _))
             .collect::<Result<Batch>>()?;
         if let Some(odd) = batch.iter().find(|column| column.len() != batch[0].len()) {
-            let origin = &self.heading.origin;
+            let origin = &self.schema.origin;
             return Err(origin.lengths_differ(
                 batch[0].len() as u64,
                 &Origin::in_memory("another of its arrays"),

@@ -15,8 +15,8 @@ use crate::base::source::unreadable;
 use crate::formats::json::lines;
 use crate::guess::columns::{known_words, names_labels, same_name, words};
 use crate::guess::layout::Hints;
-use crate::scan::chunks::Head;
-use crate::table::rows::{Heading, PREVIEW, Table, Whole};
+use crate::scan::chunks::TextFile;
+use crate::table::rows::{MemoryTable, PREVIEW, Schema, Table};
 
 /// A JSON document is held whole, unlike JSON Lines.
 const LARGEST_DOCUMENT: u64 = 4 << 30;
@@ -76,7 +76,7 @@ pub fn scalar(value: &RawValue, take: impl FnOnce(Label<'_>)) -> Result<(), Stri
     Ok(())
 }
 
-pub fn is_json(head: &Head) -> bool {
+pub fn is_json(head: &TextFile) -> bool {
     let start = head.bytes.trim_ascii_start();
     let next = start.get(1..).unwrap_or_default().trim_ascii_start().first();
     let opens = |line: &[u8]| matches!(line, [b'[' | b'{', ..]);
@@ -94,7 +94,7 @@ pub fn is_json(head: &Head) -> bool {
     }
 }
 
-pub fn open(mut head: Head, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
+pub fn open(mut head: TextFile, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
     let opening = head
         .bytes
         .iter()
@@ -111,8 +111,8 @@ pub fn open(mut head: Head, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
         lines.clone().take(PREVIEW).map_while(|line| serde_json::from_slice(line).ok()).collect();
     if !records.is_empty() && (lines.count() > 1 || matches!(head.extension.as_str(), "jsonl" | "ndjson")) {
         let preview =
-            of_records(&records, Heading::typed(Vec::new(), "JSON Lines", head.origin(), head.rows()));
-        return Ok(Box::new(lines::Lines { preview, rounds: head.into_rounds(0)? }));
+            of_records(&records, Schema::typed(Vec::new(), "JSON Lines", head.origin(), head.rows()));
+        return Ok(Box::new(lines::JsonLines { preview, chunks: head.into_chunks(0)? }));
     }
     let (name, mut bytes) = (head.name, Vec::new());
     head.stream
@@ -144,23 +144,23 @@ fn field<'a>(record: &Entries<'a>, name: &str) -> Option<&'a RawValue> {
     record.0.iter().find(|entry| string(entry.0) == name).map(|entry| entry.1)
 }
 
-fn of_records(records: &[Entries<'_>], mut heading: Heading) -> Whole {
+fn of_records(records: &[Entries<'_>], mut schema: Schema) -> MemoryTable {
     const MOST_FIELDS: usize = 4096;
     for key in records.iter().take(PREVIEW).flat_map(|record| &record.0).map(|entry| string(entry.0)) {
-        if heading.names.len() < MOST_FIELDS && !heading.names.iter().any(|name| *name == key) {
-            heading.names.push(key.into_owned());
+        if schema.names.len() < MOST_FIELDS && !schema.names.iter().any(|name| *name == key) {
+            schema.names.push(key.into_owned());
         }
     }
-    if heading.names.is_empty() {
-        heading.names.push("label".into());
+    if schema.names.is_empty() {
+        schema.names.push("label".into());
     }
-    heading.columns = heading.names.len();
-    let columns = heading
+    schema.columns = schema.names.len();
+    let columns = schema
         .names
         .iter()
-        .map(|name| column(records.iter().map(|record| field(record, name)), &heading.origin))
+        .map(|name| column(records.iter().map(|record| field(record, name)), &schema.origin))
         .collect();
-    Whole { heading, columns }
+    MemoryTable { schema, columns }
 }
 
 fn repeated<'a>(items: &[&'a RawValue]) -> Option<&'a str> {
@@ -169,15 +169,15 @@ fn repeated<'a>(items: &[&'a RawValue]) -> Option<&'a str> {
     texts.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
 }
 
-fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
+fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<MemoryTable> {
     let malformed = |error: serde_json::Error| {
         invalid!(
             "{name} is not valid JSON: {error}. Check that it was written in full, with null for any missing value."
         )
     };
     let origin = Origin::in_file(name.into(), clusterscore::building::RowUnit::Entry);
-    let heading = |names: &[&str], format, rows| {
-        Heading::typed(names.iter().map(|&name| name.into()).collect(), format, origin.clone(), rows)
+    let schema = |names: &[&str], format, rows| {
+        Schema::typed(names.iter().map(|&name| name.into()).collect(), format, origin.clone(), rows)
     };
     let opens = |value: Option<&RawValue>, mark| value.is_some_and(|value| value.get().starts_with(mark));
     fn parse<'a, T: Deserialize<'a>>(
@@ -210,13 +210,13 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
         let members =
             clusters.iter().enumerate().flat_map(|(cluster, items)| items.iter().map(move |_| cluster));
         let labels: LabelList = members.map(|cluster| labels.label(cluster)).collect();
-        let mut heading = Heading {
+        let mut schema = Schema {
             cluster_lists: true,
-            ..heading(&["id", "label"], "JSON lists of each cluster's items", labels.len())
+            ..schema(&["id", "label"], "JSON lists of each cluster's items", labels.len())
         };
-        heading.origin = heading.origin.with_unit(clusterscore::building::RowUnit::ListedItem);
-        let ids = column(clusters.iter().flatten().copied().map(Some), &heading.origin);
-        Ok(Whole { heading, columns: vec![ids, Ok(Arc::new(labels))] })
+        schema.origin = schema.origin.with_unit(clusterscore::building::RowUnit::ListedItem);
+        let ids = column(clusters.iter().flatten().copied().map(Some), &schema.origin);
+        Ok(MemoryTable { schema, columns: vec![ids, Ok(Arc::new(labels))] })
     };
     if bytes.trim_ascii_start().starts_with(b"[") {
         let values: Vec<&RawValue> = serde_json::from_slice(bytes).map_err(malformed)?;
@@ -228,10 +228,10 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
                 .enumerate()
                 .map(|(row, value)| parse(value, &origin, row, "an object"))
                 .collect::<Result<Vec<_>>>()?;
-            of_records(&records, heading(&[], "JSON records", values.len()))
+            of_records(&records, schema(&[], "JSON records", values.len()))
         } else {
-            Whole {
-                heading: heading(&[], "a JSON list of labels", values.len()),
+            MemoryTable {
+                schema: schema(&[], "a JSON list of labels", values.len()),
                 columns: vec![column(values.into_iter().map(Some), &origin)],
             }
         });
@@ -245,8 +245,8 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
     );
     if !opens(first, '[') {
         let labels = column(entries.iter().map(|entry| Some(entry.1)), &origin);
-        return Ok(Whole {
-            heading: heading(&["id", "label"], "a JSON object from item to label", entries.len()),
+        return Ok(MemoryTable {
+            schema: schema(&["id", "label"], "a JSON object from item to label", entries.len()),
             columns: vec![Ok(keys), labels],
         });
     }
@@ -266,10 +266,10 @@ fn document(bytes: &[u8], name: &str, hints: &Hints<'_>) -> Result<Whole> {
         && (names.iter().any(|name| is_column_name(name) || was_asked(name))
             || (values.len() == 1 && repeated(&values[0]).is_some()))
     {
-        let heading =
-            heading(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>(), "JSON columns", values[0].len());
-        return Ok(Whole {
-            heading,
+        let schema =
+            schema(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>(), "JSON columns", values[0].len());
+        return Ok(MemoryTable {
+            schema,
             columns: values.into_iter().map(|list| column(list.into_iter().map(Some), &origin)).collect(),
         });
     }

@@ -6,11 +6,11 @@ use serde_json::value::RawValue;
 
 use crate::formats::json::document::scalar;
 use crate::scan::cells::Builder;
-use crate::scan::chunks::{Parsed, Rounds};
-use crate::table::rows::{Batch, Heading, Role, Table, Whole};
+use crate::scan::chunks::{ChunkReader, ParsedChunk};
+use crate::table::rows::{Batch, MemoryTable, Role, Schema, Table};
 
 /// Reads an object's values under some names, and skips the rest.
-struct Picker<'a, 'b> {
+struct FieldPicker<'a, 'b> {
     names: &'b [&'b str],
     values: &'b mut [&'a RawValue],
 }
@@ -38,7 +38,7 @@ impl Visitor<'_> for Name<'_> {
     }
 }
 
-impl<'a> Visitor<'a> for Picker<'a, '_> {
+impl<'a> Visitor<'a> for FieldPicker<'a, '_> {
     type Value = ();
 
     fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -58,14 +58,14 @@ impl<'a> Visitor<'a> for Picker<'a, '_> {
 }
 
 /// One object a line.
-pub struct Lines {
-    pub preview: Whole,
-    pub rounds: Rounds,
+pub struct JsonLines {
+    pub preview: MemoryTable,
+    pub chunks: ChunkReader,
 }
 
-impl Table for Lines {
-    fn heading(&self) -> &Heading {
-        &self.preview.heading
+impl Table for JsonLines {
+    fn schema(&self) -> &Schema {
+        &self.preview.schema
     }
 
     fn preview(&self, column: usize) -> LabelList {
@@ -73,16 +73,16 @@ impl Table for Lines {
     }
 
     fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
-        let Heading { names, origin, .. } = &mut self.preview.heading;
+        let Schema { names, origin, .. } = &mut self.preview.schema;
         let wanted: Vec<&str> = wanted.iter().map(|wanted| names[wanted.0].as_str()).collect();
         // A column that is wanted twice is picked once.
         let places: Vec<usize> =
             wanted.iter().filter_map(|name| wanted.iter().position(|other| other == name)).collect();
-        self.rounds.next(origin, |data| {
+        self.chunks.next(origin, |data| {
             let mut values = vec![RawValue::NULL; wanted.len()];
             let mut add = |line, builders: &mut [Builder]| {
                 let mut reader = serde_json::Deserializer::from_str(line);
-                let picked = reader.deserialize_map(Picker { names: &wanted, values: &mut values });
+                let picked = reader.deserialize_map(FieldPicker { names: &wanted, values: &mut values });
                 picked.and_then(|()| reader.end()).map_err(|error| {
                     format!(
                         "this is not a JSON object (column {}). Write one whole object on each line.",
@@ -96,26 +96,26 @@ impl Table for Lines {
             };
             let mut builders: Vec<Builder> =
                 wanted.iter().map(|_| Builder::new(Role::Label, data.len() / 32)).collect();
-            let (mut parsed, mut start) = (Parsed { bytes: data.len(), ..Parsed::default() }, 0);
+            let (mut parsed, mut start) = (ParsedChunk { bytes: data.len(), ..ParsedChunk::default() }, 0);
             let text = std::str::from_utf8(data)
                 .unwrap_or_else(|_| data.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
             for end in memchr::memchr_iter(b'\n', data) {
                 let Some(line) = text.get(std::mem::replace(&mut start, end + 1)..end).map(str::trim_ascii)
                 else {
-                    return Parsed {
+                    return ParsedChunk {
                         fault: Some((parsed.lines, "this is not UTF-8, as JSON must be.".into())),
                         ..parsed
                     };
                 };
                 if !line.is_empty() {
                     if let Err(cause) = add(line, &mut builders) {
-                        return Parsed { fault: Some((parsed.lines, cause)), ..parsed };
+                        return ParsedChunk { fault: Some((parsed.lines, cause)), ..parsed };
                     }
                     parsed.add_row(parsed.lines);
                 }
                 parsed.lines += 1;
             }
-            Parsed { batch: builders.into_iter().map(Builder::finish).collect(), ..parsed }
+            ParsedChunk { batch: builders.into_iter().map(Builder::finish).collect(), ..parsed }
         })
     }
 }

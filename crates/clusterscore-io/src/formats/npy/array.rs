@@ -12,7 +12,7 @@ use clusterscore::{Column, Label, LabelList, Result, ensure, invalid};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use crate::base::source::{Source, pickled, unreadable};
-use crate::table::rows::{Heading, Whole};
+use crate::table::rows::{MemoryTable, Schema};
 
 const LONGEST_HEADER: u32 = 1 << 16;
 const CHUNK_BYTES: usize = 1 << 20;
@@ -346,20 +346,20 @@ pub(crate) fn origin(name: String) -> Origin {
     Origin::in_memory(name).with_unit(clusterscore::building::RowUnit::Row)
 }
 
-pub(crate) fn table(mut source: Source) -> Result<Whole> {
+pub(crate) fn table(mut source: Source) -> Result<MemoryTable> {
     let column = Array::read(&mut source.stream, &source.name, source.size)?.into_column()?;
-    Ok(Whole {
-        heading: Heading::typed(Vec::new(), "a NumPy array", origin(source.name), column.len()),
+    Ok(MemoryTable {
+        schema: Schema::typed(Vec::new(), "a NumPy array", origin(source.name), column.len()),
         columns: vec![Ok(column)],
     })
 }
 
 /// Each list in the archive is a column.
-pub(crate) fn archive_table(source: Source) -> Result<Whole> {
+pub(crate) fn archive_table(source: Source) -> Result<MemoryTable> {
     archive_lists(Archive::open(source)?)
 }
 
-pub(crate) fn archive_lists(mut archive: Archive) -> Result<Whole> {
+pub(crate) fn archive_lists(mut archive: Archive) -> Result<MemoryTable> {
     let mut keys = archive.keys.clone();
     keys.retain(|key| archive.keys.len() == 1 || matches!(archive.shape(key)[..], [_] | [_, 1] | [1, _]));
     ensure!(
@@ -370,5 +370,5 @@ pub(crate) fn archive_lists(mut archive: Archive) -> Result<Whole> {
     );
     let columns: Vec<_> = keys.iter().map(|key| archive.read(key)?.into_column()).collect();
     let rows = columns.iter().flatten().map(|column| column.len()).max().unwrap_or(0);
-    Ok(Whole { heading: Heading::typed(keys, "NumPy arrays", origin(archive.name), rows), columns })
+    Ok(MemoryTable { schema: Schema::typed(keys, "NumPy arrays", origin(archive.name), rows), columns })
 }

@@ -18,7 +18,7 @@ use clusterscore::{LabelList, Result, ensure, invalid};
 
 use crate::base::source::{Source, name_of, unreadable};
 use crate::formats::parquet::folder;
-use crate::table::rows::{Batch, Heading, PREVIEW, Role, Table};
+use crate::table::rows::{Batch, PREVIEW, Role, Schema, Table};
 
 const BATCH_ROWS: usize = 1 << 13;
 /// Values that each thread decodes in a round.
@@ -86,7 +86,7 @@ impl Part {
 }
 
 /// A row group that is not yet read to its end.
-struct Group {
+struct RowGroup {
     part: Part,
     metadata: ArrowReaderMetadata,
     index: usize,
@@ -94,11 +94,11 @@ struct Group {
     readers: Vec<Option<ParquetRecordBatchReader>>,
 }
 
-pub struct Parquet {
-    heading: Heading,
-    schema: SchemaRef,
+pub struct ParquetTable {
+    schema: Schema,
+    arrow_types: SchemaRef,
     parts: VecDeque<Part>,
-    groups: VecDeque<Group>,
+    groups: VecDeque<RowGroup>,
     _copy: Option<tempfile::TempPath>,
 }
 
@@ -117,7 +117,7 @@ fn pandas_index(metadata: &ArrowReaderMetadata) -> Option<[i64; 2]> {
     (fits && [start, step] != [0, 1]).then_some([start, step])
 }
 
-impl Parquet {
+impl ParquetTable {
     pub fn open(source: Source) -> Result<Self> {
         let name = source.name.clone();
         let (path, _copy) = source.seekable()?;
@@ -138,27 +138,22 @@ impl Parquet {
         };
         parts.extend(parts.is_empty().then(|| Part { path, name: name.clone() }));
         let first = parts[0].metadata()?;
-        let schema = first.schema().clone();
-        let names = schema.fields().iter().map(|field| field.name().clone()).collect();
-        ensure!(!schema.fields().is_empty(), "no items to score: {name} has no columns.");
+        let arrow_types = first.schema().clone();
+        let names = arrow_types.fields().iter().map(|field| field.name().clone()).collect();
+        ensure!(!arrow_types.fields().is_empty(), "no items to score: {name} has no columns.");
         let rows = (first.metadata().file_metadata().num_rows().max(0) as usize).saturating_mul(parts.len());
         let index = pandas_index(&first).filter(|_| parts.len() == 1);
-        let heading = Heading {
+        let schema = Schema {
             index,
-            ..Heading::typed(
-                names,
-                &format,
-                Origin::in_file(name, clusterscore::building::RowUnit::Row),
-                rows,
-            )
+            ..Schema::typed(names, &format, Origin::in_file(name, clusterscore::building::RowUnit::Row), rows)
         };
-        let mut table = Self { heading, schema, parts, groups: VecDeque::new(), _copy };
+        let mut table = Self { schema, arrow_types, parts, groups: VecDeque::new(), _copy };
         table.queue_groups(1)?;
         Ok(table)
     }
 
     pub fn data_type(&self, column: usize) -> &DataType {
-        self.schema.field(column).data_type()
+        self.arrow_types.field(column).data_type()
     }
 
     /// Opens parts until `rows` are waiting or none is left.
@@ -171,7 +166,7 @@ impl Parquet {
             && let Some(part) = self.parts.pop_front()
         {
             let metadata = part.metadata()?;
-            let (ours, theirs) = (self.schema.fields(), metadata.schema().fields());
+            let (ours, theirs) = (self.arrow_types.fields(), metadata.schema().fields());
             let same = ours.len() == theirs.len()
                 && ours
                     .iter()
@@ -199,7 +194,7 @@ impl Parquet {
             {
                 let (part, metadata) = (part.clone(), metadata.clone());
                 waiting = waiting.saturating_add(group.num_rows() as usize);
-                self.groups.push_back(Group {
+                self.groups.push_back(RowGroup {
                     part,
                     metadata,
                     index,
@@ -228,7 +223,7 @@ impl Parquet {
         };
         self.queue_groups(budget)?;
         let mut tasks = Vec::new();
-        for Group { part, metadata, index, rows_left, readers } in &mut self.groups {
+        for RowGroup { part, metadata, index, rows_left, readers } in &mut self.groups {
             let rows = budget.next_multiple_of(batch).min(*rows_left);
             if rows == 0 {
                 break;
@@ -270,9 +265,9 @@ impl Parquet {
     }
 }
 
-impl Table for Parquet {
-    fn heading(&self) -> &Heading {
-        &self.heading
+impl Table for ParquetTable {
+    fn schema(&self) -> &Schema {
+        &self.schema
     }
 
     fn preview(&self, column: usize) -> LabelList {
@@ -286,7 +281,7 @@ impl Table for Parquet {
 
     fn split(&mut self, count: usize) -> Result<Vec<(u64, Box<dyn Table>)>> {
         self.queue_groups(usize::MAX)?;
-        let rows = |groups: &VecDeque<Group>| {
+        let rows = |groups: &VecDeque<RowGroup>| {
             groups.iter().fold(0u64, |sum, group| sum.saturating_add(group.rows_left as u64))
         };
         let (share, mut first, mut runs) = (rows(&self.groups) / count as u64, 0u64, Vec::new());
@@ -301,22 +296,21 @@ impl Table for Parquet {
                 first = first.saturating_add(group.rows_left as u64);
                 groups.push_back(group);
             }
-            let (heading, schema) = (self.heading.clone(), self.schema.clone());
+            let (schema, arrow_types) = (self.schema.clone(), self.arrow_types.clone());
             runs.push((
                 start,
-                Box::new(Self { heading, schema, parts: VecDeque::new(), groups, _copy: None }) as _,
+                Box::new(Self { schema, arrow_types, parts: VecDeque::new(), groups, _copy: None }) as _,
             ));
         }
         Ok(runs)
     }
 
     fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
-        let (columns, heading): (Vec<usize>, _) =
-            (wanted.iter().map(|wanted| wanted.0).collect(), self.heading.clone());
+        let (columns, schema): (Vec<usize>, _) =
+            (wanted.iter().map(|wanted| wanted.0).collect(), self.schema.clone());
         self.next_arrays(&columns, columns.len(), |column, array| {
-            crate::formats::arrow::column(&array).map_err(|error| {
-                error.at(format!("{}, column {}", heading.origin.name, heading.title(column)))
-            })
+            crate::formats::arrow::column(&array)
+                .map_err(|error| error.at(format!("{}, column {}", schema.origin.name, schema.title(column))))
         })
     }
 }

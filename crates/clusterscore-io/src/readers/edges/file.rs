@@ -14,12 +14,12 @@ use crate::base::input::Input;
 use crate::base::source::{Format, Source};
 use crate::formats::npy::array as npy;
 use crate::formats::npy::array::{Archive, Array, Numbers};
-use crate::guess::columns::{Spare, has_word, is_index};
+use crate::guess::columns::{ColumnPicker, has_word, is_index};
 use crate::guess::layout::Hints;
 use crate::readers::edges::arrays::{EdgeArrays, NeighbourLists};
 use crate::readers::labels::reader::ReadOptions;
 use crate::table::rows as table;
-use crate::table::rows::{Batch, Heading, Role, Table, Whole, number};
+use crate::table::rows::{Batch, MemoryTable, Role, Schema, Table, number};
 
 const SIMILARITY_WORDS: &[&str] =
     &["similarity", "similarities", "sim", "sims", "probability", "prob", "affinity"];
@@ -33,10 +33,10 @@ pub fn graph_of_columns(
 ) -> Result<Graph<'static>> {
     let origin = npy::origin("the edges".into());
     let rows = columns.first().map_or(0, |column| column.len());
-    let heading = Heading { columns: columns.len(), ..Heading::typed(names, "a table", origin, rows) };
+    let schema = Schema { columns: columns.len(), ..Schema::typed(names, "a table", origin, rows) };
     let mut truth = truth.clone();
     truth.items.ids = truth.ids().map(|ids| spelling::ids(ids).into());
-    let table = Whole { heading, columns: columns.into_iter().map(Ok).collect() };
+    let table = MemoryTable { schema, columns: columns.into_iter().map(Ok).collect() };
     of_table(Box::new(table), &truth)
 }
 
@@ -95,15 +95,15 @@ fn of_file(path: &Path, truth: &Clustering, options: &ReadOptions) -> Result<Gra
     match array.shape[..] {
         [_, 2, _] => of_lists(array, None, items),
         [rows, 3] => {
-            let heading = Heading {
+            let schema = Schema {
                 columns: 3,
-                ..Heading::typed(Vec::new(), "a NumPy array", npy::origin(array.name.clone()), rows)
+                ..Schema::typed(Vec::new(), "a NumPy array", npy::origin(array.name.clone()), rows)
             };
             let values = array.into_numbers()?.to_f64();
             let column = |first: usize| {
                 Ok(Arc::new(values.iter().skip(first).step_by(3).copied().collect::<Vec<f64>>()) as _)
             };
-            of_table(Box::new(Whole { heading, columns: (0..3).map(column).collect() }), truth)
+            of_table(Box::new(MemoryTable { schema, columns: (0..3).map(column).collect() }), truth)
         }
         _ => Err(invalid!(
             "{} has the shape {}. Give N x 2 x k neighbour lists, or one row of source, target and score for each edge.",
@@ -149,10 +149,14 @@ fn of_lists(ids: Array, scores: Option<Array>, items: usize) -> Result<Graph<'st
 
 /// The columns of the two items and of the score.
 fn choose(table: &dyn Table) -> Result<[usize; 3]> {
-    let heading = table.heading();
-    let name = |column: usize| heading.names.get(column).map_or("-", String::as_str);
-    let mut columns: Vec<usize> =
-        Spare::new(table).columns().iter().copied().filter(|&column| !is_index(name(column))).collect();
+    let schema = table.schema();
+    let name = |column: usize| schema.names.get(column).map_or("-", String::as_str);
+    let mut columns: Vec<usize> = ColumnPicker::new(table)
+        .columns()
+        .iter()
+        .copied()
+        .filter(|&column| !is_index(name(column)))
+        .collect();
     let with_word = |columns: &[usize], words: &[&str]| -> Vec<usize> {
         columns.iter().copied().filter(|&column| has_word(name(column), words)).collect()
     };
@@ -177,8 +181,8 @@ fn choose(table: &dyn Table) -> Result<[usize; 3]> {
         }
         _ => Err(invalid!(
             "{}: it is unclear which columns hold the edges. {} Give three, called source, target and score.",
-            heading.origin.name,
-            heading.listing()
+            schema.origin.name,
+            schema.listing()
         )),
     }
 }
@@ -191,7 +195,7 @@ fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph<'stat
     let index = truth.ids().filter(by_id).map(IdIndex::new);
     let role = if index.is_some() { Role::Id } else { Role::Label };
     let wanted = [(columns[0], role), (columns[1], role), (columns[2], Role::Number)];
-    let mut edges: Vec<Edge> = Vec::with_capacity(table.heading().rows.min(1 << 28));
+    let mut edges: Vec<Edge> = Vec::with_capacity(table.schema().rows.min(1 << 28));
     while let batches = table.next(&wanted)?
         && !batches.is_empty()
     {
@@ -200,27 +204,27 @@ fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph<'stat
             tasks.extend(parallel::pieces(0..batch[0].len(), 1 << 14).map(|rows| (batch, rows, first)));
             first += batch[0].len();
         }
-        let heading = table.heading();
+        let schema = table.schema();
         for round in tasks.chunks(64) {
             for part in parallel::map(round, |(batch, rows, first)| {
-                edges_of(batch, rows.clone(), *first, heading, index.as_ref(), truth.len())
+                edges_of(batch, rows.clone(), *first, schema, index.as_ref(), truth.len())
             }) {
                 edges.extend(part?);
             }
         }
     }
-    let heading = table.heading();
-    let has = |words| heading.names.get(columns[2]).is_some_and(|name| has_word(name, words));
+    let schema = table.schema();
+    let has = |words| schema.names.get(columns[2]).is_some_and(|name| has_word(name, words));
     let scoring = [(SIMILARITY_WORDS, Scoring::Similarity), (DISTANCE_WORDS, Scoring::Distance)]
         .into_iter()
         .find(|kind| has(kind.0))
         .map(|kind| kind.1);
-    let [source, target, score] = columns.map(|column| heading.title(column));
+    let [source, target, score] = columns.map(|column| schema.title(column));
     let naming = if index.is_some() { "ids" } else { "row numbers" };
     let input = format!(
         "{}: {}, {}, {naming} in columns {source} and {target}, scores in column {score}",
-        heading.origin.name,
-        heading.format,
+        schema.origin.name,
+        schema.format,
         counted(edges.len(), "edge")
     );
     Ok(Graph { edges: Box::new(edges), scoring, name: input })
@@ -230,7 +234,7 @@ fn edges_of(
     batch: &Batch,
     range: std::ops::Range<usize>,
     first: usize,
-    heading: &Heading,
+    schema: &Schema,
     index: Option<&IdIndex<'_>>,
     items: usize,
 ) -> Result<Vec<Edge>> {
@@ -261,7 +265,7 @@ fn edges_of(
     };
     let mut edges = Vec::with_capacity(range.len());
     for row in range.clone() {
-        edges.push(edge(row).map_err(|error| error.at(heading.origin.place(first + row)))?);
+        edges.push(edge(row).map_err(|error| error.at(schema.origin.place(first + row)))?);
     }
     Ok(edges)
 }

@@ -39,7 +39,7 @@ fn open(truth: &Path, preds: &[PathBuf], options: &ReadOptions) -> Result<Vec<Re
     if options.pred_columns.is_empty() {
         readers[1..].iter().try_for_each(|reader| reader.refuse_copy_of(&readers[0]))?;
     }
-    job::begin("Reading", readers.iter().map(|reader| reader.heading().rows as u64).sum());
+    job::begin("Reading", readers.iter().map(|reader| reader.schema().rows as u64).sum());
     Ok(readers)
 }
 
@@ -106,7 +106,7 @@ pub fn read_predictions(
 ) -> Result<Predictions> {
     let mut readers = open(truth, preds, read)?;
     if let [only] = &mut readers[..]
-        && only.heading().rows > MOST_ROWS_CHECKED
+        && only.schema().rows > MOST_ROWS_CHECKED
         && (truth.is_file() || truth.is_dir())
         && read.id_column.is_none()
         && !read.overlapping

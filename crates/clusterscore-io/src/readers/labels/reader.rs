@@ -11,10 +11,10 @@ use clusterscore::building::{Origin, job};
 use clusterscore::{Clustering, Column, Label, LabelList, Labels, Repeats, Result, Side, ensure};
 
 use crate::base::input::Input;
-use crate::guess::columns::{Spare, could_be_labels, is_index};
+use crate::guess::columns::{ColumnPicker, could_be_labels, is_index};
 use crate::guess::layout::{Delimiter, Header, Hints};
 use crate::table::rows as table;
-use crate::table::rows::{Heading, Role, Table};
+use crate::table::rows::{Role, Schema, Table};
 
 /// How to read files of labels. A column is given by its name, or by its number from 1.
 #[derive(Clone, Debug, Default)]
@@ -81,15 +81,15 @@ impl Reader {
     /// Opens a file that holds `sides`.
     pub fn open(path: &Path, sides: &[Side], options: &ReadOptions) -> Result<Self> {
         let table = table::open(path, &options.hints(sides))?;
-        let heading = table.heading();
-        let (mut spare, one_side) = (Spare::new(table.as_ref()), sides.len() == 1);
+        let schema = table.schema();
+        let (mut spare, one_side) = (ColumnPicker::new(table.as_ref()), sides.len() == 1);
         // A plain list has no columns to choose from, so those named are meant for the other files.
         let is_plain = one_side
-            && (heading.cluster_lists
+            && (schema.cluster_lists
                 || spare.columns().len() == 1
-                || (heading.names.is_empty() && heading.typed));
+                || (schema.names.is_empty() && schema.typed));
         let is_meant = |asked: &&String| {
-            !is_plain && (!one_side || !heading.names.is_empty() || asked.parse::<usize>().is_ok())
+            !is_plain && (!one_side || !schema.names.is_empty() || asked.parse::<usize>().is_ok())
         };
         let mut named = |asked: &Option<String>| {
             asked.as_ref().filter(is_meant).map(|asked| spare.named(asked)).transpose()
@@ -98,9 +98,9 @@ impl Reader {
             .by_column
             .as_ref()
             .filter(|_| sides[0] == Side::Truth)
-            .map(|asked| heading.find(asked))
+            .map(|asked| schema.find(asked))
             .transpose()?;
-        let counts = options.count_column.as_ref().filter(|asked| !one_side || heading.find(asked).is_ok());
+        let counts = options.count_column.as_ref().filter(|asked| !one_side || schema.find(asked).is_ok());
         let (ids, counts) = (named(&options.id_column)?, named(&counts.cloned())?);
         let truth = if sides[0] == Side::Truth { named(&options.truth_column)? } else { None };
         let preds =
@@ -113,7 +113,7 @@ impl Reader {
             columns.insert(0, truth.map_or_else(|| spare.labels(Side::Truth, one_side), Ok)?);
         }
         let ids = match ids {
-            _ if options.by_position && !heading.cluster_lists => None,
+            _ if options.by_position && !schema.cluster_lists => None,
             None if counts.is_some() => None,
             None => spare.ids(!one_side && !options.overlapping)?,
             named => named,
@@ -122,12 +122,12 @@ impl Reader {
         columns.extend(counts.or(by));
         let pending = columns.iter().map(|_| Chunked::default()).collect();
         let index =
-            heading.index.filter(|_| one_side && ids.is_none() && counts.is_none() && !options.by_position);
+            schema.index.filter(|_| one_side && ids.is_none() && counts.is_none() && !options.by_position);
         Ok(Self { table, columns, labels, ids, index, pending, rows_read: 0, ended: false })
     }
 
-    pub fn heading(&self) -> &Heading {
-        self.table.heading()
+    pub fn schema(&self) -> &Schema {
+        self.table.schema()
     }
 
     pub fn has_ids(&self) -> bool {
@@ -140,15 +140,15 @@ impl Reader {
 
     /// Refuses a prediction's file whose labels are a copy of the truth's, beside a column that could be its own.
     pub fn refuse_copy_of(&self, truth: &Self) -> Result<()> {
-        let (heading, column) = (self.heading(), self.columns[0]);
+        let (schema, column) = (self.schema(), self.columns[0]);
         let is_spare = |&other: &usize| {
-            let name = &heading.names[other];
+            let name = &schema.names[other];
             other != column
                 && Some(other) != self.ids
                 && !is_index(name)
-                && truth.heading().find(name).is_err()
+                && truth.schema().find(name).is_err()
         };
-        let Some(spare) = (0..heading.names.len())
+        let Some(spare) = (0..schema.names.len())
             .filter(is_spare)
             .find(|&other| could_be_labels(&self.table.preview(other)))
         else {
@@ -168,9 +168,9 @@ impl Reader {
             self.column_name(0) != truth.column_name(0) || agreed.len() < 4 || agreed.contains(&false),
             "{}: it is unclear which column holds the prediction: {} repeats the truth, and {} could be it. Name it with \
              `--pred-column`.",
-            heading.origin.name,
-            heading.title(column),
-            heading.title(spare)
+            schema.origin.name,
+            schema.title(column),
+            schema.title(spare)
         );
         Ok(())
     }
@@ -187,10 +187,10 @@ impl Reader {
 
     /// Where label column `index` came from. With `qualified`, its name says which column it is.
     pub fn origin(&self, index: usize, qualified: bool) -> Origin {
-        let (heading, column) = (self.heading(), self.columns[index]);
-        let mut origin = heading.origin.clone();
+        let (schema, column) = (self.schema(), self.columns[index]);
+        let mut origin = schema.origin.clone();
         if qualified {
-            let name = heading.names.get(column).map_or_else(
+            let name = schema.names.get(column).map_or_else(
                 || (column + 1).to_string(),
                 |name| clusterscore::building::words::printable(name),
             );
@@ -202,23 +202,23 @@ impl Reader {
     /// The name of the column of label `index`, or its number.
     pub fn column_name(&self, index: usize) -> String {
         let column = self.columns[index];
-        self.heading().names.get(column).cloned().unwrap_or_else(|| format!("column {}", column + 1))
+        self.schema().names.get(column).cloned().unwrap_or_else(|| format!("column {}", column + 1))
     }
 
     /// How the file is read, for the user to check.
     pub fn description(&self) -> Input {
-        let heading = self.heading();
-        let mut parts = vec![heading.format.clone()];
-        if !heading.cluster_lists && (heading.columns > 1 || !heading.names.is_empty()) {
-            parts.extend(heading.names.is_empty().then(|| "no header".into()));
-            parts.extend(self.ids.map(|ids| format!("ids in column {}", heading.title(ids))));
+        let schema = self.schema();
+        let mut parts = vec![schema.format.clone()];
+        if !schema.cluster_lists && (schema.columns > 1 || !schema.names.is_empty()) {
+            parts.extend(schema.names.is_empty().then(|| "no header".into()));
+            parts.extend(self.ids.map(|ids| format!("ids in column {}", schema.title(ids))));
             let plural = if self.labels > 1 { "s" } else { "" };
             parts.push(format!(
                 "labels in column{plural} {}",
-                listed(self.columns[..self.labels].iter().map(|&column| heading.title(column)), 8)
+                listed(self.columns[..self.labels].iter().map(|&column| schema.title(column)), 8)
             ));
         }
-        Input::new(format!("{}: {}", heading.origin.name, parts.join(", ")), Vec::new())
+        Input::new(format!("{}: {}", schema.origin.name, parts.join(", ")), Vec::new())
     }
 
     /// Reads a round into `pending`, and returns its ids.
@@ -234,7 +234,7 @@ impl Reader {
         ensure!(
             !self.ended || self.rows_read > 0,
             "no items to score: {} is empty. Check that it was written in full.",
-            self.heading().origin.name
+            self.schema().origin.name
         );
         for mut batch in batches {
             self.rows_read += batch[0].len() as u64;
@@ -248,7 +248,7 @@ impl Reader {
     /// Reads the whole file: a clustering for each label column, and the column of metadata.
     pub fn read_all(&mut self, options: &ReadOptions) -> Result<(Vec<Clustering>, Option<Labels>)> {
         let (rows, typed, cluster_lists) =
-            (self.heading().rows, self.heading().typed, self.heading().cluster_lists);
+            (self.schema().rows, self.schema().typed, self.schema().cluster_lists);
         let mut all: Vec<Labels> = self.columns.iter().map(|_| Labels::for_items(rows)).collect();
         let mut ids = LabelList::with_capacity(if self.has_ids() { rows.min(1 << 26) } else { 0 });
         while !self.ended {
@@ -268,10 +268,10 @@ impl Reader {
                 .collect();
         }
         for labels in &mut all {
-            labels.respell(self.heading().spelling());
+            labels.respell(self.schema().spelling());
         }
         // An index that only counts the rows says nothing about the items.
-        if self.ids.and_then(|ids| self.heading().names.get(ids)).is_some_and(|name| is_index(name))
+        if self.ids.and_then(|ids| self.schema().names.get(ids)).is_some_and(|name| is_index(name))
             && counts_from(&ids).is_some()
         {
             self.ids = None;

@@ -24,7 +24,7 @@ fn counts(
             .then(|| crate::table::rows::number(value))
             .flatten();
         count_of(spelled.map_or(value, Into::into))
-            .map_err(|error| error.at(reader.heading().origin.place(done as usize + row)))
+            .map_err(|error| error.at(reader.schema().origin.place(done as usize + row)))
     };
     (0..rows).map(count).collect::<Result<_>>().map(Some)
 }
@@ -36,7 +36,7 @@ enum Step<'a> {
 
 /// Reads to the end, and counts each prediction against the truth.
 fn count(readers: &mut [Reader]) -> Result<Vec<Counting>> {
-    let (columns, expected) = (label_columns(readers), readers[0].heading().rows);
+    let (columns, expected) = (label_columns(readers), readers[0].schema().rows);
     let mut countings: Vec<Counting> = columns[1..].iter().map(|_| Counting::new(expected)).collect();
     // The rows of each reader's columns that were read and not yet counted.
     let mut waiting: Vec<Vec<Chunked<'_>>> =
@@ -79,9 +79,9 @@ fn count(readers: &mut [Reader]) -> Result<Vec<Counting>> {
         }
     }
     if let Some(odd) = readers.iter().find(|reader| reader.rows_read != readers[0].rows_read) {
-        return Err(readers[0].heading().origin.lengths_differ(
+        return Err(readers[0].schema().origin.lengths_differ(
             readers[0].rows_read,
-            &odd.heading().origin,
+            &odd.schema().origin,
             odd.rows_read,
         ));
     }
@@ -108,7 +108,7 @@ pub fn tallies(mut readers: Vec<Reader>) -> Result<Vec<Tally>> {
         for (side, (reader, column)) in Side::BOTH.into_iter().zip([columns[0], pred]) {
             let reader = &readers[reader];
             tally.origins[side] = reader.origin(column, reader.labels > 1);
-            tally.respell(side, reader.heading().spelling());
+            tally.respell(side, reader.schema().spelling());
         }
         tally
     };

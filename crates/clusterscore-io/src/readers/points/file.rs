@@ -15,8 +15,8 @@ use crate::base::input::Input;
 use crate::base::source::{Format, Source, unreadable};
 use crate::formats::npy::array as npy;
 use crate::formats::npy::array::{Archive, Array, Body, Numbers};
-use crate::formats::parquet::table::Parquet;
-use crate::guess::columns::{Spare, is_index, names_coordinate, names_labels, names_point_ids};
+use crate::formats::parquet::table::ParquetTable;
+use crate::guess::columns::{ColumnPicker, is_index, names_coordinate, names_labels, names_point_ids};
 use crate::readers::labels::reader::ReadOptions;
 use crate::table::rows as table;
 use crate::table::rows::{Role, Table, number};
@@ -42,7 +42,7 @@ pub fn read_features(
             (of_array(Array::read(&mut source.stream, &name, source.size)?)?, None, "a NumPy array".into())
         }
         Format::Npz => of_archive(Archive::open(source)?)?,
-        Format::Parquet => of_parquet(Parquet::open(source)?, options)?,
+        Format::Parquet => of_parquet(ParquetTable::open(source)?, options)?,
         Format::Text => of_table(
             table::of_source(
                 source,
@@ -168,16 +168,16 @@ fn of_archive(mut archive: Archive) -> Result<Read> {
 
 /// The id column, and the columns that are not ids, labels, words or an index.
 fn choose(table: &dyn Table, options: &ReadOptions) -> (Option<usize>, Vec<usize>) {
-    let (heading, mut spare) = (table.heading(), Spare::new(table));
+    let (schema, mut spare) = (table.schema(), ColumnPicker::new(table));
     let asked = [&options.truth_column].into_iter().flatten().chain(&options.pred_columns);
     asked.filter(|asked| asked.parse::<usize>().is_err()).for_each(|asked| drop(spare.named(asked)));
     let is_text = |column: usize| {
         table.preview(column).iter().any(|value| !matches!(value, Label::Missing))
             && table.preview(column).iter().all(|value| value == Label::Missing || number(value).is_none())
     };
-    let name = |column: usize| heading.names.get(column).map_or("x", String::as_str);
+    let name = |column: usize| schema.names.get(column).map_or("x", String::as_str);
     // pandas writes its index even where it writes no header.
-    let counts_rows = heading.names.is_empty() && heading.columns > 2 && {
+    let counts_rows = schema.names.is_empty() && schema.columns > 2 && {
         let first = table.preview(0);
         first.len() >= 10 && clusterscore::building::counts_from(&first).is_some()
     };
@@ -201,26 +201,26 @@ fn choose(table: &dyn Table, options: &ReadOptions) -> (Option<usize>, Vec<usize
 }
 
 fn description(table: &dyn Table, ids: Option<usize>, coordinates: &[usize]) -> Result<String> {
-    let heading = table.heading();
+    let schema = table.schema();
     ensure!(
         !coordinates.is_empty(),
         "{} has no column of coordinates. {}",
-        heading.origin.name,
-        heading.listing()
+        schema.origin.name,
+        schema.listing()
     );
-    let mut parts = vec![if heading.columns == 1 && !heading.typed {
+    let mut parts = vec![if schema.columns == 1 && !schema.typed {
         "one value a line".into()
     } else {
-        heading.format.clone()
+        schema.format.clone()
     }];
-    parts.extend(ids.map(|ids| format!("ids in column {}", heading.title(ids))));
-    let unused: Vec<usize> = (0..heading.names.len())
+    parts.extend(ids.map(|ids| format!("ids in column {}", schema.title(ids))));
+    let unused: Vec<usize> = (0..schema.names.len())
         .filter(|&column| Some(column) != ids && coordinates.binary_search(&column).is_err())
         .collect();
     parts.extend((!unused.is_empty()).then(|| {
         format!(
             "without {}",
-            clusterscore::building::words::listed(unused.iter().map(|&column| heading.title(column)), 5)
+            clusterscore::building::words::listed(unused.iter().map(|&column| schema.title(column)), 5)
         )
     }));
     Ok(parts.join(", "))
@@ -246,7 +246,7 @@ fn of_table(mut table: Box<dyn Table>, options: &ReadOptions) -> Result<Read> {
     while let batches = table.next(&wanted)?
         && !batches.is_empty()
     {
-        let (heading, mut first) = (table.heading(), values.len() / dim);
+        let (schema, mut first) = (table.schema(), values.len() / dim);
         values.resize(values.len() + dim * batches.iter().map(|batch| batch[0].len()).sum::<usize>(), 0.0);
         let (mut rest, mut tasks) = (&mut values[first * dim..], Vec::new());
         for batch in &batches {
@@ -258,7 +258,7 @@ fn of_table(mut table: Box<dyn Table>, options: &ReadOptions) -> Result<Read> {
             for (row, values) in values.chunks_mut(dim).enumerate() {
                 for ((value, cells), &column) in values.iter_mut().zip(batch).zip(&coordinates) {
                     *value = number(cells.label(row)).ok_or_else(|| {
-                        let (place, title) = (heading.origin.place(first + row), heading.title(column));
+                        let (place, title) = (schema.origin.place(first + row), schema.title(column));
                         invalid!("{place}: {} in column {title} is not a number. Remove the column, or name it with `--id-column`.", quoted(cells.label(row)))
                     })?;
                 }
@@ -267,7 +267,7 @@ fn of_table(mut table: Box<dyn Table>, options: &ReadOptions) -> Result<Read> {
         });
         filled.into_iter().collect::<Result<()>>()?;
     }
-    let all_single = table.heading().typed
+    let all_single = table.schema().typed
         && values.iter().any(|value| value.fract() != 0.0)
         && values.iter().all(|&value| f64::from(value as f32) == value);
     let points = if all_single {
@@ -275,18 +275,18 @@ fn of_table(mut table: Box<dyn Table>, options: &ReadOptions) -> Result<Read> {
     } else {
         Points::from_f64(values, dim)
     };
-    finish(points, &table.heading().origin, ids, how)
+    finish(points, &table.schema().origin, ids, how)
 }
 
 /// One column of lists holds whole points; otherwise each column is a coordinate.
-fn of_parquet(mut table: Parquet, options: &ReadOptions) -> Result<Read> {
+fn of_parquet(mut table: ParquetTable, options: &ReadOptions) -> Result<Read> {
     let (id_column, mut coordinates) = choose(&table, options);
     coordinates.retain(|&column| table.data_type(column).is_nested());
-    let (&[column], origin) = (&coordinates[..], table.heading().origin.clone()) else {
+    let (&[column], origin) = (&coordinates[..], table.schema().origin.clone()) else {
         ensure!(
             coordinates.is_empty(),
             "{} has several columns of lists. Keep only the one that holds the points.",
-            table.heading().origin.name
+            table.schema().origin.name
         );
         return of_table(Box::new(table), options);
     };
