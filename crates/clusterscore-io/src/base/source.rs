@@ -4,11 +4,14 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use clusterscore::Result;
 use clusterscore::building::words::printable;
-use clusterscore::{Error, Result, invalid};
+use tempfile::{NamedTempFile, TempPath};
+
+use crate::base::error::{SourceError, unreadable};
 
 /// Bytes that are read ahead to recognise a format.
-const HEAD: u64 = 1 << 10;
+const SIGNATURE_BYTES: u64 = 1 << 10;
 
 pub type Stream = Box<dyn Read + Send>;
 
@@ -24,7 +27,7 @@ pub enum Format {
 pub struct Source {
     pub name: String,
     pub format: Format,
-    /// In lower case, and without that of any compression.
+    /// In lower case: "csv" for `Labels.CSV.gz`.
     pub extension: String,
     /// The file or folder, if it holds the bytes just as they are read.
     pub plain_path: Option<PathBuf>,
@@ -33,20 +36,16 @@ pub struct Source {
     pub stream: Stream,
 }
 
+/// A file that allows seeking.
+pub struct Seekable {
+    pub path: PathBuf,
+    /// The copy of a pipe or of a compressed file. It is deleted when this is dropped.
+    pub copy: Option<TempPath>,
+}
+
+/// What messages call a path.
 pub fn name_of(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { printable(&path.to_string_lossy()) }
-}
-
-pub fn unreadable(name: &str, error: impl std::fmt::Display) -> Error {
-    let cause = printable(&error.to_string());
-    invalid!("{name} cannot be read: {cause}. It may be truncated or damaged; write or copy it again.")
-}
-
-pub fn pickled(name: &str) -> Error {
-    invalid!(
-        "{name} holds pickled Python objects, which are never loaded because they can run code. If you trust it, load \
-         it in Python and pass it to `clusterscore.evaluate`, or save it with `numpy.save(path, numpy.array(list(values)))`."
-    )
 }
 
 /// The first `most` bytes, and a stream that still starts with them.
@@ -56,6 +55,13 @@ pub fn peek(mut stream: Stream, most: u64) -> io::Result<(Vec<u8>, Stream)> {
     Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
 }
 
+fn extension_of(name: &str) -> String {
+    let name = name.to_lowercase();
+    let uncompressed = [".gz", ".zst", ".zstd"].iter().find_map(|ending| name.strip_suffix(ending));
+    let extension = Path::new(uncompressed.unwrap_or(&name)).extension();
+    extension.unwrap_or_default().to_string_lossy().into_owned()
+}
+
 impl Source {
     /// Opens a file, a folder of Parquet parts, or `-`.
     pub fn open(path: &Path) -> Result<Self> {
@@ -63,66 +69,84 @@ impl Source {
         if source.format == Format::Parquet {
             return Ok(source);
         }
-        let name = source.name.clone();
-        let broken = |error| unreadable(&name, error);
-        let (mut head, mut stream) = peek(source.stream, HEAD).map_err(broken)?;
-        if let [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] = head[..] {
-            stream = match head[0] {
-                0x1f => Box::new(flate2::read::MultiGzDecoder::new(stream)),
-                _ => Box::new(zstd::Decoder::new(stream).map_err(broken)?),
-            };
-            (head, stream) = peek(stream, HEAD).map_err(broken)?;
-            source.plain_path = None;
-        }
-        let unsupported =
-            |what: &str, remedy: &str| Err(invalid!("{name} is {what}, which cannot be read. {remedy}"));
-        source.format = match &head[..] {
-            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Format::Npy,
-            [b'P', b'A', b'R', b'1', 0x15 | 0, ..] => Format::Parquet,
-            [b'P', b'K', 3 | 5, 4 | 6, ..] => Format::Npz,
-            [0x80, 2..=5, ..] => return Err(pickled(&name)),
-            _ if matches!(source.extension.as_str(), "pkl" | "pickle") => return Err(pickled(&name)),
-            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] | [0xfd, b'7', b'z', ..] => {
-                return unsupported("bzip2 or xz", "Use gzip or zstd.");
-            }
-            [0x89, b'H', b'D', b'F', ..] => return unsupported("HDF5", "Save the array with `numpy.save`."),
-            [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] => {
-                return unsupported("Arrow IPC (Feather)", "Save it as Parquet.");
-            }
-            [0xd0, 0xcf, 0x11, 0xe0, ..] => return unsupported("a spreadsheet", "Save it as CSV."),
-            _ if source.extension == "parquet" && source.size > 0 => Format::Parquet,
-            _ if source.extension == "npy" => Format::Npy,
-            _ => Format::Text,
-        };
-        Ok(Self { stream, ..source })
+        let signature = source.decompress().map_err(|error| unreadable(&source.name, error))?;
+        source.format = source.format_of(&signature)?;
+        Ok(source)
     }
 
     /// Opens a path without looking at its bytes.
     pub fn open_raw(path: &Path) -> Result<Self> {
         let name = name_of(path);
-        let lower = name.to_lowercase();
-        let bare =
-            [".gz", ".zst", ".zstd"].iter().find_map(|ending| lower.strip_suffix(ending)).unwrap_or(&lower);
-        let extension = Path::new(bare).extension().unwrap_or_default().to_string_lossy().into_owned();
         let mut source = Self {
+            extension: extension_of(&name),
             name,
             format: Format::Text,
-            extension,
             plain_path: None,
             size: 0,
             stream: Box::new(io::stdin()),
         };
         if path.is_dir() {
-            (source.format, source.plain_path) = (Format::Parquet, Some(path.into()));
+            source.format = Format::Parquet;
+            source.plain_path = Some(path.into());
         } else if path != Path::new("-") {
-            let file = File::open(path)
-                .map_err(|error| invalid!("cannot open {}: {error}. Check the path.", source.name))?;
-            if let Some(metadata) = file.metadata().ok().filter(std::fs::Metadata::is_file) {
-                (source.size, source.plain_path) = (metadata.len(), Some(path.into()));
+            let file = File::open(path).map_err(|error| SourceError::CannotOpen {
+                name: source.name.clone(),
+                path: path.into(),
+                error,
+            })?;
+            if let Ok(metadata) = file.metadata()
+                && metadata.is_file()
+            {
+                source.size = metadata.len();
+                source.plain_path = Some(path.into());
             }
             source.stream = Box::new(file);
         }
         Ok(source)
+    }
+
+    /// Puts a decoder on the stream if it is gzip or zstd. Returns the first bytes of the content.
+    fn decompress(&mut self) -> io::Result<Vec<u8>> {
+        let stream = std::mem::replace(&mut self.stream, Box::new(io::empty()));
+        let (signature, stream) = peek(stream, SIGNATURE_BYTES)?;
+        let decoder: Stream = match signature[..] {
+            [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(stream)),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] => Box::new(zstd::Decoder::new(stream)?),
+            _ => {
+                self.stream = stream;
+                return Ok(signature);
+            }
+        };
+        let (signature, stream) = peek(decoder, SIGNATURE_BYTES)?;
+        self.stream = stream;
+        self.plain_path = None;
+        Ok(signature)
+    }
+
+    /// The first bytes decide. The extension is a fallback, so that a damaged file gets its own format's error.
+    fn format_of(&self, signature: &[u8]) -> Result<Format, SourceError> {
+        let name = || self.name.clone();
+        let unsupported = |format, remedy| Err(SourceError::Unsupported { name: name(), format, remedy });
+        match signature {
+            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Ok(Format::Npy),
+            [b'P', b'A', b'R', b'1', 0x15 | 0, ..] => Ok(Format::Parquet),
+            [b'P', b'K', 3 | 5, 4 | 6, ..] => Ok(Format::Npz),
+            [0x80, 2..=5, ..] => Err(SourceError::Pickled { name: name() }),
+            _ if matches!(self.extension.as_str(), "pkl" | "pickle") => {
+                Err(SourceError::Pickled { name: name() })
+            }
+            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] | [0xfd, b'7', b'z', ..] => {
+                unsupported("bzip2 or xz", "Use gzip or zstd.")
+            }
+            [0x89, b'H', b'D', b'F', ..] => unsupported("HDF5", "Save the array with `numpy.save`."),
+            [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] => {
+                unsupported("Arrow IPC (Feather)", "Save it as Parquet.")
+            }
+            [0xd0, 0xcf, 0x11, 0xe0, ..] => unsupported("a spreadsheet", "Save it as CSV."),
+            _ if self.extension == "parquet" && self.size > 0 => Ok(Format::Parquet),
+            _ if self.extension == "npy" => Ok(Format::Npy),
+            _ => Ok(Format::Text),
+        }
     }
 
     /// The stream as UTF-8. Bytes that are not valid pass through, so two of them never become one.
@@ -135,14 +159,13 @@ impl Source {
         )
     }
 
-    /// A path for formats that need to seek, with the temporary copy that a pipe or an archive needs.
-    pub fn seekable(mut self) -> Result<(PathBuf, Option<tempfile::TempPath>)> {
+    /// A path for formats that need to seek. A pipe or a compressed file is first copied to a temporary file.
+    pub fn seekable(mut self) -> Result<Seekable> {
         if let Some(path) = self.plain_path {
-            return Ok((path, None));
+            return Ok(Seekable { path, copy: None });
         }
-        let mut copy = tempfile::NamedTempFile::new()
-            .map_err(|error| invalid!("cannot make a temporary file: {error}."))?;
+        let mut copy = NamedTempFile::new().map_err(|error| SourceError::NoTemporaryFile { error })?;
         io::copy(&mut self.stream, &mut copy).map_err(|error| unreadable(&self.name, error))?;
-        Ok((copy.path().into(), Some(copy.into_temp_path())))
+        Ok(Seekable { path: copy.path().into(), copy: Some(copy.into_temp_path()) })
     }
 }

@@ -3,7 +3,8 @@
 use clusterscore::building::words::counted;
 use clusterscore::{Label, LabelList, Result};
 
-use crate::guess::layout::{Hints, Layout};
+use crate::base::options::Hints;
+use crate::guess::layout::Layout;
 use crate::scan::cells::Builder;
 use crate::scan::chunks::{ChunkReader, ParsedChunk, TextFile};
 use crate::scan::records::{Field, Sink};

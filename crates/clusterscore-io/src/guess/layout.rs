@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use clusterscore::building::spelling;
 use clusterscore::building::words::quoted;
-use clusterscore::{Label, Result, choice, ensure};
+use clusterscore::{Label, Result, ensure};
 
+use crate::base::options::{Delimiter, Hints};
 use crate::guess::columns::{known_words, same_name};
 use crate::scan::cells;
 use crate::scan::chunks::TextFile;
@@ -14,84 +15,6 @@ use crate::table::rows::{PREVIEW, Role};
 
 /// The most title lines above a header.
 const MOST_TITLES: usize = 8;
-
-choice! {
-    /// What parts the fields of a line.
-    Delimiter, "delimiter" {
-        /// Tabs.
-        Tab = "tab",
-        /// Commas.
-        Comma = "comma",
-        /// Semicolons.
-        Semicolon = "semicolon",
-        /// Vertical bars.
-        Pipe = "pipe",
-        /// Runs of spaces and tabs.
-        Space = "space",
-        /// Nothing: each line is one label.
-        None = "none",
-    }
-}
-
-impl Delimiter {
-    const PARTING: [Self; 5] = [Self::Tab, Self::Comma, Self::Semicolon, Self::Pipe, Self::Space];
-
-    pub(crate) fn bytes(self) -> [u8; 2] {
-        [*b"\t\t", *b",,", *b";;", *b"||", *b" \t", *b"\n\n"][self as usize]
-    }
-
-    pub(crate) fn description(self) -> &'static str {
-        let names = [
-            "tab-separated",
-            "comma-separated",
-            "semicolon-separated",
-            "pipe-separated",
-            "space-separated",
-            "one label a line",
-        ];
-        names[self as usize]
-    }
-
-    /// A delimiter by its name, or as the character itself.
-    pub fn parse(word: &str) -> Result<Self> {
-        let word = if word == "\\t" { "\t" } else { word };
-        Self::PARTING
-            .into_iter()
-            .find(|delimiter| word.as_bytes() == &delimiter.bytes()[..1])
-            .map_or_else(|| word.parse(), Ok)
-    }
-}
-
-choice! {
-    /// Which text files start with a header.
-    #[derive(Default)]
-    Header, "header rule" {
-        /// Those whose first line looks like one.
-        #[default]
-        Auto = "auto",
-        /// All.
-        Yes = "yes",
-        /// None.
-        No = "no",
-        /// The truth, and the others as in `auto`.
-        Truth = "truth",
-        /// The predictions, and the truth as in `auto`.
-        Pred = "pred",
-    }
-}
-
-/// What the user said about a file.
-#[derive(Clone, Default)]
-pub struct Hints<'a> {
-    pub delimiter: Option<Delimiter>,
-    pub header: Option<bool>,
-    /// Columns that were asked for.
-    pub names: Vec<&'a str>,
-    /// Whether several columns are expected, whatever they look like.
-    pub is_table: bool,
-    /// Whether the file's name says that it is CSV.
-    pub is_csv: bool,
-}
 
 type Row = Vec<Vec<u8>>;
 
@@ -254,7 +177,7 @@ fn looks_like_table(rows: &[(u64, Row)], hints: &Hints<'_>) -> bool {
 }
 
 fn find_delimiter(head: &TextFile, data: &[u8], hints: &Hints<'_>) -> Result<Delimiter> {
-    let splits = Delimiter::PARTING.into_iter().filter(|delimiter| data.contains(&delimiter.bytes()[0]));
+    let splits = Delimiter::SPLITTING.into_iter().filter(|delimiter| data.contains(&delimiter.bytes()[0]));
     let mut splits: Vec<_> = splits.map(|delimiter| (delimiter, sample(data, delimiter, true))).collect();
     splits.retain(|(_, rows)| 2 * rows.iter().filter(|row| row.1.len() > 1).count() >= rows.len().max(1));
     // The most regular first. Commas may be decimal marks in a table of semicolons, so they lose a tie.

@@ -6,7 +6,8 @@ use clusterscore::building::words::grouped;
 use clusterscore::building::{Origin, job, parallel};
 use clusterscore::{Result, ensure, invalid};
 
-use crate::base::source::{Source, Stream, peek, unreadable};
+use crate::base::error::unreadable;
+use crate::base::source::{Source, Stream, peek};
 use crate::table::rows::Batch;
 
 const CHUNK: usize = 1 << 18;

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use crate::guess::layout::Delimiter;
+use crate::base::options::Delimiter;
 
 /// Where the fields of some whole lines start.
 pub struct Grid {

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use crate::guess::layout::Delimiter;
+use crate::base::options::Delimiter;
 
 /// A field's bytes, without its quotes or the spaces around it.
 #[derive(Clone, Copy, Default)]

@@ -8,9 +8,9 @@ use clusterscore::building::spelling::Spelling;
 
 use clusterscore::{Column, Label, LabelList, Result};
 
+use crate::base::options::Hints;
 use crate::base::source::{Format, Source};
 use crate::formats::{json, npy, parquet, text};
-use crate::guess::layout::Hints;
 
 /// Rows looked at to tell what a column holds.
 pub const PREVIEW: usize = 500;

@@ -11,10 +11,10 @@ use clusterscore::{Column, Label, LabelList, Result, ensure, invalid};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::base::source::unreadable;
+use crate::base::error::unreadable;
+use crate::base::options::Hints;
 use crate::formats::json::lines;
 use crate::guess::columns::{known_words, names_labels, same_name, words};
-use crate::guess::layout::Hints;
 use crate::scan::chunks::TextFile;
 use crate::table::rows::{MemoryTable, PREVIEW, Schema, Table};
 

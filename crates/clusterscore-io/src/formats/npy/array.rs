@@ -11,7 +11,8 @@ use clusterscore::building::{Origin, job};
 use clusterscore::{Column, Label, LabelList, Result, ensure, invalid};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
-use crate::base::source::{Source, pickled, unreadable};
+use crate::base::error::{SourceError, unreadable};
+use crate::base::source::{Seekable, Source};
 use crate::table::rows::{MemoryTable, Schema};
 
 const LONGEST_HEADER: u32 = 1 << 16;
@@ -223,7 +224,7 @@ impl Array {
         let mut body = Body { stream, name, count: shape.iter().product(), swapped, available };
         let mut text = LabelList::default();
         let numbers = match (kind.type_char(), kind.size_field() as usize) {
-            (TypeChar::Object, _) => return Err(pickled(name)),
+            (TypeChar::Object, _) => return Err(SourceError::Pickled { name: name.into() }.into()),
             (TypeChar::Bool | TypeChar::Uint, 1) => Some(Numbers::I32(body.read::<u8, _>()?)),
             (TypeChar::Uint, 2) => Some(Numbers::I32(body.read::<u16, _>()?)),
             (TypeChar::Uint, 4) => Some(Numbers::I64(body.read::<u32, _>()?)),
@@ -296,12 +297,12 @@ pub(crate) struct Archive {
 impl Archive {
     pub fn open(source: Source) -> Result<Self> {
         let (name, size) = (source.name.clone(), source.size);
-        let (path, _copy) = source.seekable()?;
+        let Seekable { path, copy: _copy } = source.seekable()?;
         let file = std::fs::File::open(path).map_err(|error| unreadable(&name, error))?;
         let zip = zip::ZipArchive::new(file).map_err(|error| unreadable(&name, error))?;
         let members: Vec<String> = zip.file_names().flatten().map(String::from).collect();
         if members.iter().any(|member| member.ends_with(".pkl")) {
-            return Err(pickled(&name));
+            return Err(SourceError::Pickled { name }.into());
         }
         let keys: Vec<String> =
             members.iter().filter_map(|member| member.strip_suffix(".npy")).map(String::from).collect();

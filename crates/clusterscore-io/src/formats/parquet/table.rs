@@ -16,7 +16,8 @@ use clusterscore::building::words::printable;
 use clusterscore::building::{Origin, job, parallel};
 use clusterscore::{LabelList, Result, ensure, invalid};
 
-use crate::base::source::{Source, name_of, unreadable};
+use crate::base::error::unreadable;
+use crate::base::source::{Seekable, Source, name_of};
 use crate::formats::parquet::folder;
 use crate::table::rows::{Batch, PREVIEW, Role, Schema, Table};
 
@@ -120,7 +121,7 @@ fn pandas_index(metadata: &ArrowReaderMetadata) -> Option<[i64; 2]> {
 impl ParquetTable {
     pub fn open(source: Source) -> Result<Self> {
         let name = source.name.clone();
-        let (path, _copy) = source.seekable()?;
+        let Seekable { path, copy: _copy } = source.seekable()?;
         let mut paths = Vec::new();
         if path.is_dir() {
             folder::find_parts(&path, 0, &mut paths)?;

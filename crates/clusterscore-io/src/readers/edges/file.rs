@@ -11,13 +11,12 @@ use clusterscore::sweep::{Edge, Scoring};
 use clusterscore::{Clustering, Column, Label, Result, ensure, invalid};
 
 use crate::base::input::Input;
+use crate::base::options::{Hints, ReadOptions};
 use crate::base::source::{Format, Source};
 use crate::formats::npy::array as npy;
 use crate::formats::npy::array::{Archive, Array, Numbers};
 use crate::guess::columns::{ColumnPicker, has_word, is_index};
-use crate::guess::layout::Hints;
 use crate::readers::edges::arrays::{EdgeArrays, NeighbourLists};
-use crate::readers::labels::reader::ReadOptions;
 use crate::table::rows as table;
 use crate::table::rows::{Batch, MemoryTable, Role, Schema, Table, number};
 

@@ -6,7 +6,8 @@ use clusterscore::building::{Predictions, job, parallel};
 use clusterscore::{Aligned, Clustering, Labels, Result, Rules, Side, align, ensure};
 
 use crate::base::input::Input;
-use crate::readers::labels::reader::{ReadOptions, Reader, label_columns};
+use crate::base::options::ReadOptions;
+use crate::readers::labels::reader::{Reader, label_columns};
 use crate::readers::labels::streaming;
 
 /// One table with more rows than this is streamed, so its ids are checked for repeats only if asked.

@@ -11,57 +11,10 @@ use clusterscore::building::{Origin, job};
 use clusterscore::{Clustering, Column, Label, LabelList, Labels, Repeats, Result, Side, ensure};
 
 use crate::base::input::Input;
+use crate::base::options::ReadOptions;
 use crate::guess::columns::{ColumnPicker, could_be_labels, is_index};
-use crate::guess::layout::{Delimiter, Header, Hints};
 use crate::table::rows as table;
 use crate::table::rows::{Role, Schema, Table};
-
-/// How to read files of labels. A column is given by its name, or by its number from 1.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// The column of the truth.
-    pub truth_column: Option<String>,
-    /// The columns of the predictions.
-    pub pred_columns: Vec<String>,
-    /// The column of the item ids.
-    pub id_column: Option<String>,
-    /// The column that says how many items each row stands for.
-    pub count_column: Option<String>,
-    /// A column of the truth's file to break the scores down by.
-    pub by_column: Option<String>,
-    /// Which text files have a header.
-    pub header: Header,
-    /// What parts the fields of text files; found from the text if not given.
-    pub delimiter: Option<Delimiter>,
-    /// A repeated id puts its item in several clusters.
-    pub overlapping: bool,
-    /// Pairs rows in order, whatever ids they have.
-    pub by_position: bool,
-}
-
-impl ReadOptions {
-    pub(crate) fn hints(&self, sides: &[Side]) -> Hints<'_> {
-        let header = match (self.header, sides) {
-            (Header::No, _) => Some(false),
-            (Header::Yes, _) | (Header::Truth, [Side::Truth, ..]) | (Header::Pred, [.., Side::Pred]) => {
-                Some(true)
-            }
-            _ => None,
-        };
-        let names = [&self.truth_column, &self.id_column, &self.count_column, &self.by_column]
-            .into_iter()
-            .flatten()
-            .chain(&self.pred_columns);
-        let is_table = sides.len() > 1 || self.overlapping;
-        Hints {
-            delimiter: self.delimiter,
-            header,
-            names: names.map(String::as_str).collect(),
-            is_table,
-            is_csv: false,
-        }
-    }
-}
 
 pub struct Reader {
     table: Box<dyn Table>,

@@ -11,13 +11,14 @@ use clusterscore::building::{Origin, job, parallel};
 use clusterscore::internal::Points;
 use clusterscore::{Column, Label, LabelList, Result, ensure, invalid};
 
+use crate::base::error::unreadable;
 use crate::base::input::Input;
-use crate::base::source::{Format, Source, unreadable};
+use crate::base::options::ReadOptions;
+use crate::base::source::{Format, Seekable, Source};
 use crate::formats::npy::array as npy;
 use crate::formats::npy::array::{Archive, Array, Body, Numbers};
 use crate::formats::parquet::table::ParquetTable;
 use crate::guess::columns::{ColumnPicker, is_index, names_coordinate, names_labels, names_point_ids};
-use crate::readers::labels::reader::ReadOptions;
 use crate::table::rows as table;
 use crate::table::rows::{Role, Table, number};
 
@@ -46,7 +47,7 @@ pub fn read_features(
         Format::Text => of_table(
             table::of_source(
                 source,
-                &crate::guess::layout::Hints {
+                &crate::base::options::Hints {
                     is_table: true,
                     ..options.hints(&[clusterscore::Side::Truth])
                 },
@@ -75,7 +76,7 @@ type Read = (Points<'static>, Option<LabelList>, String);
 
 fn of_raw(source: Source, dim: Option<usize>, items: usize) -> Result<Points<'static>> {
     let name = source.name.clone();
-    let (path, _copy) = source.seekable()?;
+    let Seekable { path, copy: _copy } = source.seekable()?;
     let mut file = std::fs::File::open(path).map_err(|error| unreadable(&name, error))?;
     let bytes = file.metadata().map_err(|error| unreadable(&name, error))?.len() as usize;
     let fitting = Some(bytes / 4 / items.max(1)).filter(|&dim| dim > 0 && dim * 4 * items == bytes);

@@ -1,0 +1,138 @@
+//! What the user says about how to read files.
+
+use clusterscore::{Result, Side, choice};
+
+choice! {
+    /// What parts the fields of a line.
+    Delimiter, "delimiter" {
+        /// Tabs.
+        Tab = "tab",
+        /// Commas.
+        Comma = "comma",
+        /// Semicolons.
+        Semicolon = "semicolon",
+        /// Vertical bars.
+        Pipe = "pipe",
+        /// Runs of spaces and tabs.
+        Space = "space",
+        /// Nothing: each line is one label.
+        None = "none",
+    }
+}
+
+impl Delimiter {
+    /// Those that cut a line into fields.
+    pub(crate) const SPLITTING: [Self; 5] =
+        [Self::Tab, Self::Comma, Self::Semicolon, Self::Pipe, Self::Space];
+
+    /// The bytes that end a field. There are always two, so that the scanner needs no branch.
+    pub(crate) fn bytes(self) -> [u8; 2] {
+        match self {
+            Self::Tab => *b"\t\t",
+            Self::Comma => *b",,",
+            Self::Semicolon => *b";;",
+            Self::Pipe => *b"||",
+            Self::Space => *b" \t",
+            Self::None => *b"\n\n",
+        }
+    }
+
+    pub(crate) fn description(self) -> &'static str {
+        match self {
+            Self::Tab => "tab-separated",
+            Self::Comma => "comma-separated",
+            Self::Semicolon => "semicolon-separated",
+            Self::Pipe => "pipe-separated",
+            Self::Space => "space-separated",
+            Self::None => "one label a line",
+        }
+    }
+
+    /// A delimiter by its name, or as the character itself.
+    pub fn parse(word: &str) -> Result<Self> {
+        match word {
+            "\t" | "\\t" => Ok(Self::Tab),
+            "," => Ok(Self::Comma),
+            ";" => Ok(Self::Semicolon),
+            "|" => Ok(Self::Pipe),
+            " " => Ok(Self::Space),
+            name => name.parse(),
+        }
+    }
+}
+
+choice! {
+    /// Which text files start with a header.
+    #[derive(Default)]
+    Header, "header rule" {
+        /// Those whose first line looks like one.
+        #[default]
+        Auto = "auto",
+        /// All.
+        Yes = "yes",
+        /// None.
+        No = "no",
+        /// The truth, and the others as in `auto`.
+        Truth = "truth",
+        /// The predictions, and the truth as in `auto`.
+        Pred = "pred",
+    }
+}
+
+/// How to read files of labels. A column is given by its name, or by its number from 1.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The column of the truth.
+    pub truth_column: Option<String>,
+    /// The columns of the predictions.
+    pub pred_columns: Vec<String>,
+    /// The column of the item ids.
+    pub id_column: Option<String>,
+    /// The column that says how many items each row stands for.
+    pub count_column: Option<String>,
+    /// A column of the truth's file to break the scores down by.
+    pub by_column: Option<String>,
+    /// Which text files have a header.
+    pub header: Header,
+    /// What parts the fields of text files; found from the text if not given.
+    pub delimiter: Option<Delimiter>,
+    /// A repeated id puts its item in several clusters.
+    pub overlapping: bool,
+    /// Pairs rows in order, whatever ids they have.
+    pub by_position: bool,
+}
+
+/// What the options and the file's name say about one file.
+#[derive(Clone, Default)]
+pub struct Hints<'a> {
+    pub delimiter: Option<Delimiter>,
+    pub header: Option<bool>,
+    /// The columns that were asked for, by name or by number.
+    pub names: Vec<&'a str>,
+    /// Whether several columns are expected, whatever they look like.
+    pub is_table: bool,
+    /// Whether the file's name says that it is CSV.
+    pub is_csv: bool,
+}
+
+impl ReadOptions {
+    /// The hints for a file that holds `sides`.
+    pub(crate) fn hints(&self, sides: &[Side]) -> Hints<'_> {
+        let header = match self.header {
+            Header::No => Some(false),
+            Header::Yes => Some(true),
+            Header::Truth if sides.contains(&Side::Truth) => Some(true),
+            Header::Pred if sides.contains(&Side::Pred) => Some(true),
+            _ => None,
+        };
+        let single_columns = [&self.truth_column, &self.id_column, &self.count_column, &self.by_column];
+        let names = single_columns.into_iter().flatten().chain(&self.pred_columns);
+        Hints {
+            delimiter: self.delimiter,
+            header,
+            names: names.map(String::as_str).collect(),
+            is_table: sides.len() > 1 || self.overlapping,
+            is_csv: false,
+        }
+    }
+}
