@@ -6,6 +6,7 @@
 mod base;
 mod formats;
 mod guess;
+mod open;
 mod readers;
 mod scan;
 mod table;

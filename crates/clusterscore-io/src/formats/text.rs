@@ -1,15 +1,17 @@
 //! Text files: one label a line, or a delimited table.
 
 use clusterscore::building::words::counted;
+use clusterscore::wording::{Advice, Setting};
 use clusterscore::{Label, LabelList, Result};
 
-use crate::base::options::Hints;
+use crate::base::options::{Header, Hints};
 use crate::guess::layout::Layout;
 use crate::scan::cells::Builder;
 use crate::scan::chunks::{ChunkReader, ParsedChunk, TextFile};
 use crate::scan::records::{Field, Sink};
 use crate::scan::{cells, grid, records};
-use crate::table::rows::{Batch, Role, Schema, Table};
+use crate::table::rows::{Batch, Role, Table, Wanted};
+use crate::table::schema::Schema;
 
 struct TextTable {
     schema: Schema,
@@ -21,15 +23,21 @@ pub fn open(head: TextFile, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
     let is_csv = head.extension == "csv";
     let layout = Layout::detect(&head, &Hints { is_csv, ..hints.clone() })?;
     let mut format = layout.delimiter.description().to_owned();
+    let mut advice = Vec::new();
     let starts_with_zero =
         layout.names.is_empty() && layout.sample.first().is_some_and(|row| row[..] == [b"0"]);
     if is_csv && starts_with_zero && hints.header.is_none() {
-        format += ", starting with 0 (if pandas wrote that as a header, pass `--header yes`)";
+        format += ", starting with 0";
+        advice.push(Advice::new(
+            "(if pandas wrote that as a header, pass {})",
+            Setting::Header.to(Header::Yes),
+        ));
     }
     let schema = Schema {
         names: layout.names.clone(),
         columns: layout.columns,
         format,
+        advice,
         origin: head.origin(),
         rows: head.rows(),
         typed: false,
@@ -53,7 +61,7 @@ impl Table for TextTable {
             .collect()
     }
 
-    fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
+    fn next(&mut self, wanted: &[Wanted]) -> Result<Vec<Batch>> {
         let layout = &self.layout;
         self.chunks.next(&mut self.schema.origin, |data| {
             let rows = data.len() / layout.line_length;
@@ -61,11 +69,12 @@ impl Table for TextTable {
                 grid::Grid::find(data, layout.delimiter, layout.columns, rows * layout.columns)
             {
                 let column =
-                    |&(column, role): &(usize, Role)| Builder::of_fields(role, data, grid.column(column));
+                    |&Wanted { column, role }: &Wanted| Builder::of_fields(role, data, grid.column(column));
                 let (batch, rows) = (wanted.iter().map(column).collect(), grid.rows() as u64);
                 return ParsedChunk { batch, bytes: data.len(), lines: rows, rows, ..ParsedChunk::default() };
             }
-            let builders = wanted.iter().map(|&(column, role)| (column, Builder::new(role, rows))).collect();
+            let builders =
+                wanted.iter().map(|&Wanted { column, role }| (column, Builder::new(role, rows))).collect();
             let mut sink = Columns { layout, builders, parsed: ParsedChunk::default() };
             (sink.parsed.bytes, sink.parsed.lines) =
                 records::split(data, layout.delimiter, layout.comments, &mut sink);

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use clusterscore::building::words::{listed, quoted, suggestion};
 use clusterscore::{Label, LabelList, Result, Side, invalid};
 
-use crate::table::rows::{Schema, Table};
+use crate::table::rows::Table;
+use crate::table::schema::same_name;
 
 const TRUTH_WORDS: &[&str] =
     &["truth", "true", "gt", "gold", "reference", "ref", "actual", "groundtruth", "class"];
@@ -78,10 +78,6 @@ pub fn names_labels(name: &str) -> bool {
     plainly || (has_word(name, KIND_WORDS) && has_word(name, &["id", "name"]))
 }
 
-pub fn same_name(first: &str, second: &str) -> bool {
-    first.trim().to_lowercase() == second.trim().to_lowercase()
-}
-
 /// How well `name` fits the labels of `side`; 0 if it does not.
 fn label_fit(name: &str, side: Side) -> u32 {
     let (own, other) =
@@ -115,53 +111,6 @@ pub fn names_point_ids(name: &str) -> bool {
 pub fn names_coordinate(name: &str) -> bool {
     let is_label = names_labels(name) && known_words(name) == words(name) && !name.contains(char::is_numeric);
     !(is_label || is_index(name) || names_point_ids(name))
-}
-
-impl Schema {
-    /// The name of a column, or its number from 1.
-    pub fn title(&self, column: usize) -> String {
-        self.names
-            .get(column)
-            .filter(|name| !name.is_empty())
-            .map_or_else(|| (column + 1).to_string(), quoted)
-    }
-
-    pub fn listing(&self) -> String {
-        let unnamed = if self.names.is_empty() { " (there is no header)" } else { "" };
-        format!(
-            "Its columns are {}{unnamed}.",
-            listed((0..self.columns).map(|column| self.title(column)), 20)
-        )
-    }
-
-    /// A column by its name, or by its number from 1.
-    pub fn find(&self, asked: &str) -> Result<usize> {
-        let matching = |same: &dyn Fn(&String) -> bool| {
-            (0..self.names.len()).filter(|&column| same(&self.names[column])).collect::<Vec<_>>()
-        };
-        let mut found = matching(&|name| name == asked);
-        if found.is_empty() {
-            found = matching(&|name| same_name(name, asked));
-        }
-        match (&found[..], asked.parse::<usize>()) {
-            (&[column], _) => Ok(column),
-            ([], Ok(number)) if (1..=self.columns).contains(&number) => Ok(number - 1),
-            ([], _) => {
-                let hint = suggestion(asked, self.names.iter().map(String::as_str));
-                Err(invalid!(
-                    "{} has no column {}.{hint} {}",
-                    self.origin.name,
-                    quoted(asked),
-                    self.listing()
-                ))
-            }
-            _ => Err(invalid!(
-                "{} has several columns called {}. Give its number, counted from 1.",
-                self.origin.name,
-                quoted(asked)
-            )),
-        }
-    }
 }
 
 /// The columns of a table that have no job yet.

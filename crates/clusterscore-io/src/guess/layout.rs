@@ -7,11 +7,12 @@ use clusterscore::building::words::quoted;
 use clusterscore::{Label, Result, ensure};
 
 use crate::base::options::{Delimiter, Hints};
-use crate::guess::columns::{known_words, same_name};
+use crate::guess::columns::known_words;
 use crate::scan::cells;
 use crate::scan::chunks::TextFile;
 use crate::scan::records::{Field, Sink, split};
 use crate::table::rows::{PREVIEW, Role};
+use crate::table::schema::same_name;
 
 /// The most title lines above a header.
 const MOST_TITLES: usize = 8;

@@ -14,9 +14,11 @@ use serde_json::value::RawValue;
 use crate::base::error::unreadable;
 use crate::base::options::Hints;
 use crate::formats::json::lines;
-use crate::guess::columns::{known_words, names_labels, same_name, words};
+use crate::guess::columns::{known_words, names_labels, words};
 use crate::scan::chunks::TextFile;
-use crate::table::rows::{MemoryTable, PREVIEW, Schema, Table};
+use crate::table::memory::MemoryTable;
+use crate::table::rows::{PREVIEW, Table};
+use crate::table::schema::{Schema, same_name};
 
 /// A JSON document is held whole, unlike JSON Lines.
 const LARGEST_DOCUMENT: u64 = 4 << 30;

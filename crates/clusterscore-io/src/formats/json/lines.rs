@@ -7,7 +7,9 @@ use serde_json::value::RawValue;
 use crate::formats::json::document::scalar;
 use crate::scan::cells::Builder;
 use crate::scan::chunks::{ChunkReader, ParsedChunk};
-use crate::table::rows::{Batch, MemoryTable, Role, Schema, Table};
+use crate::table::memory::MemoryTable;
+use crate::table::rows::{Batch, Role, Table, Wanted};
+use crate::table::schema::Schema;
 
 /// Reads an object's values under some names, and skips the rest.
 struct FieldPicker<'a, 'b> {
@@ -72,9 +74,9 @@ impl Table for JsonLines {
         self.preview.preview(column)
     }
 
-    fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
+    fn next(&mut self, wanted: &[Wanted]) -> Result<Vec<Batch>> {
         let Schema { names, origin, .. } = &mut self.preview.schema;
-        let wanted: Vec<&str> = wanted.iter().map(|wanted| names[wanted.0].as_str()).collect();
+        let wanted: Vec<&str> = wanted.iter().map(|wanted| names[wanted.column].as_str()).collect();
         // A column that is wanted twice is picked once.
         let places: Vec<usize> =
             wanted.iter().filter_map(|name| wanted.iter().position(|other| other == name)).collect();

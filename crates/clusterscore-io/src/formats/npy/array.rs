@@ -13,7 +13,8 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use crate::base::error::{SourceError, unreadable};
 use crate::base::source::{Seekable, Source};
-use crate::table::rows::{MemoryTable, Schema};
+use crate::table::memory::MemoryTable;
+use crate::table::schema::Schema;
 
 const LONGEST_HEADER: u32 = 1 << 16;
 const CHUNK_BYTES: usize = 1 << 20;

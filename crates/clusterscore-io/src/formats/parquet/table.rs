@@ -19,7 +19,8 @@ use clusterscore::{LabelList, Result, ensure, invalid};
 use crate::base::error::unreadable;
 use crate::base::source::{Seekable, Source, name_of};
 use crate::formats::parquet::folder;
-use crate::table::rows::{Batch, PREVIEW, Role, Schema, Table};
+use crate::table::rows::{Batch, PREVIEW, RowRange, Table, Wanted};
+use crate::table::schema::{RangeIndex, Schema};
 
 const BATCH_ROWS: usize = 1 << 13;
 /// Values that each thread decodes in a round.
@@ -109,13 +110,13 @@ fn same_kind(first: &DataType, second: &DataType) -> bool {
 }
 
 /// pandas stores a range index only as its start and step. One that just counts the rows says nothing.
-fn pandas_index(metadata: &ArrowReaderMetadata) -> Option<[i64; 2]> {
+fn pandas_index(metadata: &ArrowReaderMetadata) -> Option<RangeIndex> {
     let file = metadata.metadata().file_metadata();
     let text = file.key_value_metadata()?.iter().find(|entry| entry.key == "pandas")?.value.as_ref()?;
     let range = &serde_json::from_str::<serde_json::Value>(text).ok()?["index_columns"][0];
     let [start, stop, step] = [range["start"].as_i64()?, range["stop"].as_i64()?, range["step"].as_i64()?];
     let fits = start.checked_add(step.checked_mul(file.num_rows())?)?.abs_diff(stop) < step.unsigned_abs();
-    (fits && [start, step] != [0, 1]).then_some([start, step])
+    (fits && [start, step] != [0, 1]).then_some(RangeIndex { start, step })
 }
 
 impl ParquetTable {
@@ -280,7 +281,7 @@ impl Table for ParquetTable {
         first().map_or_else(LabelList::default, |column| column.to_list())
     }
 
-    fn split(&mut self, count: usize) -> Result<Vec<(u64, Box<dyn Table>)>> {
+    fn split(&mut self, count: usize) -> Result<Vec<RowRange>> {
         self.queue_groups(usize::MAX)?;
         let rows = |groups: &VecDeque<RowGroup>| {
             groups.iter().fold(0u64, |sum, group| sum.saturating_add(group.rows_left as u64))
@@ -298,17 +299,17 @@ impl Table for ParquetTable {
                 groups.push_back(group);
             }
             let (schema, arrow_types) = (self.schema.clone(), self.arrow_types.clone());
-            runs.push((
-                start,
-                Box::new(Self { schema, arrow_types, parts: VecDeque::new(), groups, _copy: None }) as _,
-            ));
+            runs.push(RowRange {
+                first_row: start,
+                table: Box::new(Self { schema, arrow_types, parts: VecDeque::new(), groups, _copy: None }),
+            });
         }
         Ok(runs)
     }
 
-    fn next(&mut self, wanted: &[(usize, Role)]) -> Result<Vec<Batch>> {
+    fn next(&mut self, wanted: &[Wanted]) -> Result<Vec<Batch>> {
         let (columns, schema): (Vec<usize>, _) =
-            (wanted.iter().map(|wanted| wanted.0).collect(), self.schema.clone());
+            (wanted.iter().map(|wanted| wanted.column).collect(), self.schema.clone());
         self.next_arrays(&columns, columns.len(), |column, array| {
             crate::formats::arrow::column(&array)
                 .map_err(|error| error.at(format!("{}, column {}", schema.origin.name, schema.title(column))))

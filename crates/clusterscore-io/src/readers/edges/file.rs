@@ -16,9 +16,11 @@ use crate::base::source::{Format, Source};
 use crate::formats::npy::array as npy;
 use crate::formats::npy::array::{Archive, Array, Numbers};
 use crate::guess::columns::{ColumnPicker, has_word, is_index};
+use crate::open::open_table;
 use crate::readers::edges::arrays::{EdgeArrays, NeighbourLists};
-use crate::table::rows as table;
-use crate::table::rows::{Batch, MemoryTable, Role, Schema, Table, number};
+use crate::table::memory::MemoryTable;
+use crate::table::rows::{Batch, Role, Table, Wanted, number};
+use crate::table::schema::Schema;
 
 const SIMILARITY_WORDS: &[&str] =
     &["similarity", "similarities", "sim", "sims", "probability", "prob", "affinity"];
@@ -88,7 +90,7 @@ fn of_file(path: &Path, truth: &Clustering, options: &ReadOptions) -> Result<Gra
         }
         _ => {
             let hints = Hints { is_table: true, delimiter: options.delimiter, ..Hints::default() };
-            return of_table(table::of_source(source, &hints)?, truth);
+            return of_table(open_table(source, &hints)?, truth);
         }
     };
     match array.shape[..] {
@@ -193,7 +195,11 @@ fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph<'stat
     let by_id = |ids: &&clusterscore::LabelList| !numbered || ids.iter().any(|id| number(id).is_some());
     let index = truth.ids().filter(by_id).map(IdIndex::new);
     let role = if index.is_some() { Role::Id } else { Role::Label };
-    let wanted = [(columns[0], role), (columns[1], role), (columns[2], Role::Number)];
+    let wanted = [
+        Wanted { column: columns[0], role: role },
+        Wanted { column: columns[1], role: role },
+        Wanted { column: columns[2], role: Role::Number },
+    ];
     let mut edges: Vec<Edge> = Vec::with_capacity(table.schema().rows.min(1 << 28));
     while let batches = table.next(&wanted)?
         && !batches.is_empty()

@@ -12,9 +12,11 @@ use clusterscore::{Clustering, Column, Label, LabelList, Labels, Repeats, Result
 
 use crate::base::input::Input;
 use crate::base::options::ReadOptions;
+use crate::base::source::Source;
 use crate::guess::columns::{ColumnPicker, could_be_labels, is_index};
-use crate::table::rows as table;
-use crate::table::rows::{Role, Schema, Table};
+use crate::open::open_table;
+use crate::table::rows::{Role, RowRange, Table, Wanted};
+use crate::table::schema::{RangeIndex, Schema};
 
 pub struct Reader {
     table: Box<dyn Table>,
@@ -23,7 +25,7 @@ pub struct Reader {
     pub labels: usize,
     ids: Option<usize>,
     /// The start and step of ids that are in no column.
-    index: Option<[i64; 2]>,
+    index: Option<RangeIndex>,
     /// The rows of `columns` that were read and not yet used.
     pub pending: Vec<Chunked<'static>>,
     pub rows_read: u64,
@@ -33,7 +35,7 @@ pub struct Reader {
 impl Reader {
     /// Opens a file that holds `sides`.
     pub fn open(path: &Path, sides: &[Side], options: &ReadOptions) -> Result<Self> {
-        let table = table::open(path, &options.hints(sides))?;
+        let table = open_table(Source::open(path)?, &options.hints(sides))?;
         let schema = table.schema();
         let (mut spare, one_side) = (ColumnPicker::new(table.as_ref()), sides.len() == 1);
         // A plain list has no columns to choose from, so those named are meant for the other files.
@@ -131,7 +133,7 @@ impl Reader {
     /// Readers of `count` runs of the rows, if the format allows. This one must outlive them.
     pub fn split(&mut self, count: usize) -> Result<Vec<Self>> {
         let runs = self.table.split(count)?;
-        let reader = |(rows_read, table)| {
+        let reader = |RowRange { first_row: rows_read, table }| {
             let pending = self.columns.iter().map(|_| Chunked::default()).collect();
             Self { table, columns: self.columns.clone(), pending, rows_read, ..*self }
         };
@@ -171,7 +173,7 @@ impl Reader {
                 listed(self.columns[..self.labels].iter().map(|&column| schema.title(column)), 8)
             ));
         }
-        Input::new(format!("{}: {}", schema.origin.name, parts.join(", ")), Vec::new())
+        Input::new(format!("{}: {}", schema.origin.name, parts.join(", ")), schema.advice.clone())
     }
 
     /// Reads a round into `pending`, and returns its ids.
@@ -179,8 +181,8 @@ impl Reader {
         let wanted: Vec<_> = self
             .columns
             .iter()
-            .map(|&column| (column, Role::Label))
-            .chain(self.ids.map(|ids| (ids, Role::Id)))
+            .map(|&column| Wanted { column: column, role: Role::Label })
+            .chain(self.ids.map(|ids| Wanted { column: ids, role: Role::Id }))
             .collect();
         let (batches, mut ids) = (self.table.next(&wanted)?, Vec::new());
         self.ended = batches.is_empty();
@@ -215,7 +217,7 @@ impl Reader {
                 .zip(&mut self.pending)
                 .for_each(|(labels, pending)| labels.extend(&std::mem::take(pending)));
         }
-        if let Some([start, step]) = self.index {
+        if let Some(RangeIndex { start, step }) = self.index {
             ids = (0..self.rows_read as i64)
                 .map(|row| Label::Int(start.wrapping_add(row.wrapping_mul(step))))
                 .collect();

@@ -19,8 +19,8 @@ use crate::formats::npy::array as npy;
 use crate::formats::npy::array::{Archive, Array, Body, Numbers};
 use crate::formats::parquet::table::ParquetTable;
 use crate::guess::columns::{ColumnPicker, is_index, names_coordinate, names_labels, names_point_ids};
-use crate::table::rows as table;
-use crate::table::rows::{Role, Table, number};
+use crate::open::open_table;
+use crate::table::rows::{Role, Table, Wanted, number};
 
 /// Reads points. `dim` is the width of a headerless float32 file; without it, `items` must determine that.
 pub fn read_features(
@@ -45,7 +45,7 @@ pub fn read_features(
         Format::Npz => of_archive(Archive::open(source)?)?,
         Format::Parquet => of_parquet(ParquetTable::open(source)?, options)?,
         Format::Text => of_table(
-            table::of_source(
+            open_table(
                 source,
                 &crate::base::options::Hints {
                     is_table: true,
@@ -240,8 +240,8 @@ fn of_table(mut table: Box<dyn Table>, options: &ReadOptions) -> Result<Read> {
     let (how, dim) = (description(table.as_ref(), id_column, &coordinates)?, coordinates.len());
     let wanted: Vec<_> = coordinates
         .iter()
-        .map(|&column| (column, Role::Number))
-        .chain(id_column.map(|ids| (ids, Role::Id)))
+        .map(|&column| Wanted { column: column, role: Role::Number })
+        .chain(id_column.map(|ids| Wanted { column: ids, role: Role::Id }))
         .collect();
     let (mut values, mut ids) = (Vec::new(), LabelList::default());
     while let batches = table.next(&wanted)?

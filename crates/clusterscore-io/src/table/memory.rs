@@ -1,0 +1,43 @@
+//! A table that is in memory already.
+
+use std::sync::Arc;
+
+use clusterscore::building::Origin;
+use clusterscore::{Column, LabelList, Result};
+
+use crate::table::rows::{Batch, PREVIEW, Table, Wanted};
+use crate::table::schema::Schema;
+
+/// A table whose rows all come in one batch.
+pub struct MemoryTable {
+    pub schema: Schema,
+    /// A column that could not be read matters only if it is wanted, so it keeps its error until then.
+    pub columns: Vec<Result<Arc<dyn Column>>>,
+}
+
+impl Table for MemoryTable {
+    fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    fn preview(&self, column: usize) -> LabelList {
+        let Ok(values) = &self.columns[column] else { return LabelList::default() };
+        (0..values.len().min(PREVIEW)).map(|row| values.label(row)).collect()
+    }
+
+    fn next(&mut self, wanted: &[Wanted]) -> Result<Vec<Batch>> {
+        let columns = std::mem::take(&mut self.columns);
+        if columns.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut batch = Batch::new();
+        for wanted in wanted {
+            batch.push(Box::new(columns[wanted.column].clone()?));
+        }
+        if let Some(odd) = batch.iter().find(|column| column.len() != batch[0].len()) {
+            let other = Origin::in_memory("another of its arrays");
+            return Err(self.schema.origin.lengths_differ(batch[0].len() as u64, &other, odd.len() as u64));
+        }
+        Ok(vec![batch])
+    }
+}

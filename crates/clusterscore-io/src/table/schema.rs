@@ -1,0 +1,118 @@
+//! What is known of a table before its rows are read.
+
+use clusterscore::Result;
+use clusterscore::building::Origin;
+use clusterscore::building::spelling::Spelling;
+use clusterscore::building::words::{listed, quoted, suggestion};
+use clusterscore::wording::Advice;
+
+use crate::table::error::ColumnError;
+
+/// A pandas index that a file describes and does not store.
+#[derive(Clone, Copy)]
+pub struct RangeIndex {
+    pub start: i64,
+    pub step: i64,
+}
+
+/// A table's columns, and where its rows come from.
+#[derive(Clone)]
+pub struct Schema {
+    /// Empty where there is no header.
+    pub names: Vec<String>,
+    pub columns: usize,
+    /// Such as "comma-separated".
+    pub format: String,
+    /// What to do if the file was meant to be read another way.
+    pub advice: Vec<Advice>,
+    pub origin: Origin,
+    /// An estimate of the rows, for sizing only.
+    pub rows: usize,
+    /// Whether numbers are told from text by the format, and not by their spelling.
+    pub typed: bool,
+    /// Whether it is an id column and a label column made from lists of each cluster's items.
+    pub cluster_lists: bool,
+    pub index: Option<RangeIndex>,
+}
+
+/// Whether two column names are equal but for case and the spaces around them.
+pub fn same_name(first: &str, second: &str) -> bool {
+    first.trim().to_lowercase() == second.trim().to_lowercase()
+}
+
+impl Schema {
+    /// The schema of a format that tells numbers from text. Without names, it has one column.
+    pub fn typed(names: Vec<String>, format: &str, origin: Origin, rows: usize) -> Self {
+        Self {
+            columns: names.len().max(1),
+            names,
+            format: format.into(),
+            advice: Vec::new(),
+            origin,
+            rows,
+            typed: true,
+            cluster_lists: false,
+            index: None,
+        }
+    }
+
+    pub fn spelling(&self) -> Spelling {
+        if self.typed { Spelling::Typed } else { Spelling::Printed }
+    }
+
+    /// What messages call the table.
+    pub fn source_name(&self) -> String {
+        self.origin.name.to_string()
+    }
+
+    pub fn has_header(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    /// The name of a column, if there is a header.
+    pub fn name(&self, column: usize) -> Option<&str> {
+        self.names.get(column).map(String::as_str)
+    }
+
+    /// What messages call a column: its name in quotes, or its number from 1.
+    pub fn title(&self, column: usize) -> String {
+        match self.name(column) {
+            None | Some("") => (column + 1).to_string(),
+            Some(name) => quoted(name),
+        }
+    }
+
+    /// A sentence that lists the columns.
+    pub fn listing(&self) -> String {
+        let titles = listed((0..self.columns).map(|column| self.title(column)), 20);
+        let remark = if self.has_header() { "" } else { " (there is no header)" };
+        format!("Its columns are {titles}{remark}.")
+    }
+
+    /// A column by its exact name, else by its name in any case, else by its number from 1.
+    pub fn find(&self, asked: &str) -> Result<usize> {
+        let all = 0..self.names.len();
+        let mut found: Vec<usize> = all.clone().filter(|&column| self.names[column] == asked).collect();
+        if found.is_empty() {
+            found = all.filter(|&column| same_name(&self.names[column], asked)).collect();
+        }
+        if found.len() > 1 {
+            return Err(ColumnError::Repeated { name: self.source_name(), asked: asked.into() }.into());
+        }
+        if let Some(&column) = found.first() {
+            return Ok(column);
+        }
+        if let Ok(number) = asked.parse::<usize>()
+            && (1..=self.columns).contains(&number)
+        {
+            return Ok(number - 1);
+        }
+        let cause = ColumnError::Absent {
+            name: self.source_name(),
+            asked: asked.into(),
+            suggestion: suggestion(asked, self.names.iter().map(String::as_str)),
+            listing: self.listing(),
+        };
+        Err(cause.into())
+    }
+}
