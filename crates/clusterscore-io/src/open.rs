@@ -6,7 +6,7 @@ use crate::base::options::Hints;
 use crate::base::source::{Format, Source};
 use crate::formats::parquet::table::ParquetTable;
 use crate::formats::{json, npy, text};
-use crate::scan::chunks::TextFile;
+use crate::scan::file::TextFile;
 use crate::table::rows::Table;
 
 /// The table in `source`, whatever its format.

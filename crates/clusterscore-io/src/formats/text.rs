@@ -1,13 +1,14 @@
 //! Text files: one label a line, or a delimited table.
 
-use clusterscore::building::words::counted;
 use clusterscore::wording::{Advice, Setting};
 use clusterscore::{Label, LabelList, Result};
 
 use crate::base::options::{Header, Hints};
 use crate::guess::layout::Layout;
 use crate::scan::cells::Builder;
-use crate::scan::chunks::{ChunkReader, ParsedChunk, TextFile};
+use crate::scan::chunks::{ChunkReader, Fault, ParsedChunk};
+use crate::scan::error::TextError;
+use crate::scan::file::TextFile;
 use crate::scan::records::{Field, Sink};
 use crate::scan::{cells, grid, records};
 use crate::table::rows::{Batch, Role, Table, Wanted};
@@ -44,7 +45,7 @@ pub fn open(head: TextFile, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
         cluster_lists: false,
         index: None,
     };
-    let chunks = head.into_chunks(layout.skipped_bytes)?;
+    let chunks = ChunkReader::new(head, layout.skipped_bytes)?;
     Ok(Box::new(TextTable { schema, layout, chunks }))
 }
 
@@ -105,7 +106,9 @@ impl Sink for Columns<'_> {
         {
             let start = fields.first().map_or(data.len(), |field| field.start as usize);
             let is_comment = matches!(data[start..], [b'#', next, ..] if next.is_ascii_whitespace());
-            self.parsed.fault = (!is_comment).then(|| (line, ragged(fields.len(), columns)));
+            if !is_comment {
+                self.parsed.fault = Some(ragged(line, fields.len(), columns));
+            }
             return is_comment;
         }
         for (column, builder) in &mut self.builders {
@@ -117,10 +120,6 @@ impl Sink for Columns<'_> {
 }
 
 #[cold]
-fn ragged(found: usize, columns: usize) -> String {
-    format!(
-        "ragged row: it has {} where the table has {columns}. Fill in the row, or quote any value that holds the \
-         delimiter. If each whole line is one label, pass `--delimiter none`.",
-        counted(found, "field")
-    )
+fn ragged(line: u64, fields: usize, columns: usize) -> Fault {
+    Fault { line, error: TextError::RaggedRow { fields, columns }.into() }
 }

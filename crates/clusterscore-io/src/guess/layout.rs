@@ -9,7 +9,7 @@ use clusterscore::{Label, Result, ensure};
 use crate::base::options::{Delimiter, Hints};
 use crate::guess::columns::known_words;
 use crate::scan::cells;
-use crate::scan::chunks::TextFile;
+use crate::scan::file::TextFile;
 use crate::scan::records::{Field, Sink, split};
 use crate::table::rows::{PREVIEW, Role};
 use crate::table::schema::same_name;
@@ -221,7 +221,7 @@ fn find_delimiter(head: &TextFile, data: &[u8], hints: &Hints<'_>) -> Result<Del
 
 impl Layout {
     pub fn detect(head: &TextFile, hints: &Hints<'_>) -> Result<Self> {
-        let lines: Vec<&[u8]> = head.bytes.split_inclusive(|&byte| byte == b'\n').take(2 * PREVIEW).collect();
+        let lines: Vec<&[u8]> = head.head.split_inclusive(|&byte| byte == b'\n').take(2 * PREVIEW).collect();
         let is_comment = |line: &[u8]| {
             line.starts_with(b"#")
                 && cells::label(line.trim_ascii(), false, Role::Label) != Label::Missing
@@ -243,7 +243,7 @@ impl Layout {
         };
         let mut preamble = lines.iter().take_while(in_preamble).count();
         let offset = |line: usize| lines.iter().take(line).map(|line| line.len()).sum::<usize>();
-        let data = &head.bytes[offset(preamble)..offset(lines.len())];
+        let data = &head.head[offset(preamble)..offset(lines.len())];
 
         let mut delimiter = hints.delimiter.map_or_else(|| find_delimiter(head, data, hints), Ok)?;
         let mut rows = sample(data, delimiter, true);

@@ -10,7 +10,8 @@ use clusterscore::diarization::{Regions, Turns};
 use clusterscore::{Error, Label, Result, ensure, invalid};
 
 use crate::base::source::{Format, Source, name_of};
-use crate::scan::chunks::{ParsedChunk, TextFile};
+use crate::scan::chunks::{ChunkReader, ParsedChunk};
+use crate::scan::file::TextFile;
 
 /// The line types that the RTTM format defines besides `SPEAKER`.
 const OTHER_TYPES: [&str; 13] = [
@@ -50,7 +51,7 @@ fn read_lines<S: Default + Send>(
                     Err(_) => read(&mut state, &Label::Text(line).to_string()),
                 };
                 if let Err(error) = result {
-                    return ParsedChunk { fault: Some((parsed.lines, error.to_string())), ..parsed };
+                    return parsed.failed(error);
                 }
             }
             parsed.lines += 1;
@@ -59,7 +60,7 @@ fn read_lines<S: Default + Send>(
         parsed
     };
     // No chunk yields rows, so one call reads to the end.
-    head.into_chunks(0)?.next(&mut origin, parse)?;
+    ChunkReader::new(head, 0)?.next(&mut origin, parse)?;
     Ok((origin.name.into_owned(), states.into_inner().unwrap_or_else(PoisonError::into_inner)))
 }
 

@@ -6,6 +6,7 @@ use clusterscore::{Column, Label, LabelList};
 use crate::scan::records::Field;
 use crate::table::rows::Role;
 
+/// The value of a cell. `NA` and the like are missing, unless they are quoted or are ids.
 #[inline(always)]
 pub fn label(text: &[u8], quoted: bool, role: Role) -> Label<'_> {
     match text {
@@ -16,7 +17,7 @@ pub fn label(text: &[u8], quoted: bool, role: Role) -> Label<'_> {
     }
 }
 
-/// A column in the making, in the plainest form that holds its values so far.
+/// Builds a column as plain integers or floats, until a value needs a list of labels.
 pub struct Builder {
     role: Role,
     values: Values,
@@ -65,6 +66,7 @@ impl Builder {
                 builder.push_text(text(field), false);
             }
         }
+        // Internal iteration compiles to a tighter loop over `step_by` than `for` does.
         fields.for_each(|field| builder.push_text(text(field), false));
         builder.finish()
     }
@@ -98,12 +100,16 @@ impl Builder {
         }
     }
 
+    /// Changes to the form that holds any label, and adds this one.
     #[cold]
     fn widen(&mut self, label: Label<'_>) {
         let room = if let Values::Integers(values) = &self.values { values.capacity() } else { 0 };
-        let (earlier, mut values) =
-            (std::mem::replace(self, Self::new(self.role, 0)).finish(), LabelList::with_capacity(room));
-        (0..earlier.len()).map(|row| earlier.label(row)).chain([label]).for_each(|label| values.push(label));
+        let earlier = std::mem::replace(self, Self::new(self.role, 0)).finish();
+        let mut values = LabelList::with_capacity(room);
+        for row in 0..earlier.len() {
+            values.push(earlier.label(row));
+        }
+        values.push(label);
         self.values = Values::Any(values);
     }
 

@@ -14,6 +14,7 @@ pub struct Grid {
 
 impl Grid {
     /// `None` unless each line of `data`, which ends with a line feed, is `columns` plain fields.
+    /// `fields` is an estimate of their total, for sizing.
     pub fn find(data: &[u8], delimiter: Delimiter, columns: usize, fields: usize) -> Option<Self> {
         if delimiter == Delimiter::Space {
             return None;
@@ -48,7 +49,8 @@ impl Grid {
 #[inline(always)]
 fn find_starts<S: Simd>(simd: S, data: &[u8], delimiter: u8, starts: &mut Vec<u32>) -> Option<usize> {
     let (blocks, rest) = data.as_chunks::<64>();
-    let (mut last, mut lines) = ([b'x'; 64], 0);
+    let mut lines = 0;
+    let mut last = [b'x'; 64];
     last[..rest.len()].copy_from_slice(rest);
     for (index, block) in blocks.iter().chain([&last]).enumerate() {
         let block = u8x64::from_slice(simd, block);
@@ -57,9 +59,10 @@ fn find_starts<S: Simd>(simd: S, data: &[u8], delimiter: u8, starts: &mut Vec<u3
         }
         let line_ends = block.simd_eq(b'\n').to_bitmask();
         let mut bits = line_ends | block.simd_eq(delimiter).to_bitmask();
-        let (filled, base) = (starts.len() + bits.count_ones() as usize, 64 * index as u32 + 1);
+        let filled = starts.len() + bits.count_ones() as usize;
+        let base = 64 * index as u32 + 1;
         lines += line_ends.count_ones() as usize;
-        // Writing a fixed number, some of them spare, costs less than mispredicting how many there are.
+        // Write 12 starts at a time and cut off the surplus: that is cheaper than a mispredicted branch.
         while starts.len() < filled {
             starts.extend_from_slice(&std::array::from_fn::<u32, 12, _>(
                 #[inline(always)]

@@ -2,5 +2,7 @@
 
 pub mod cells;
 pub mod chunks;
+pub mod error;
+pub mod file;
 pub mod grid;
 pub mod records;

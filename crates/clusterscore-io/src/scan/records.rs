@@ -30,20 +30,29 @@ impl Field {
     }
 }
 
+/// Drops the first quote of each pair.
 fn unescaped(bytes: &[u8]) -> Vec<u8> {
-    let mut second_of_pair = true;
-    let keep = |&byte: &u8| {
-        second_of_pair ^= byte == b'"';
-        byte != b'"' || second_of_pair
-    };
-    bytes.iter().copied().filter(keep).collect()
+    let mut text = Vec::new();
+    let mut inside_pair = false;
+    for &byte in bytes {
+        if byte == b'"' {
+            inside_pair = !inside_pair;
+            if inside_pair {
+                continue;
+            }
+        }
+        text.push(byte);
+    }
+    text
 }
 
+/// What takes the records of a text.
 pub trait Sink {
     /// Takes the record that starts on `line`, counted from 0. False stops the reading.
     fn record(&mut self, data: &[u8], fields: &[Field], line: u64) -> bool;
 }
 
+/// The positions of the delimiters and line feeds, in order.
 struct Separators<'a, S> {
     simd: S,
     data: &'a [u8],
@@ -96,9 +105,13 @@ fn split_with<S: Simd>(
 ) -> (usize, u64) {
     let mut separators = Separators { simd, data, bytes: delimiter.bytes(), base: 0, bits: 0 };
     separators.seek(0);
-    let (mut start, mut line, mut fields) = (0, 0, Vec::new());
+    let mut start = 0;
+    let mut line = 0;
+    let mut fields = Vec::new();
     while start < data.len() {
-        let (mut at, mut inner_lines) = (start, 0);
+        let mut at = start;
+        // Line feeds inside quoted values.
+        let mut inner_lines = 0;
         if data[at] == b'#' && comments && data[at + 1].is_ascii_whitespace() {
             start += memchr::memchr(b'\n', &data[at..]).unwrap_or(0) + 1;
             separators.seek(start);
@@ -109,15 +122,17 @@ fn split_with<S: Simd>(
         loop {
             let mut end = separators.next();
             let mut field = Field { start: at as u32, end: end as u32, quoted: false };
+            // Spaces and the quote sort below every other usual byte, so one comparison finds them.
             if at < end && (data[at] <= b'"' || data[end - 1] <= b' ') {
-                let Some(found) = unusual_field(data, at, end, separators.bytes) else {
+                let Some((trimmed, true_end)) = unusual_field(data, at, end, separators.bytes) else {
                     return (start, line);
                 };
-                if found.1 != end {
-                    inner_lines += memchr::memchr_iter(b'\n', &data[at..found.1]).count() as u64;
-                    separators.seek(found.1 + 1);
+                if true_end != end {
+                    inner_lines += memchr::memchr_iter(b'\n', &data[at..true_end]).count() as u64;
+                    separators.seek(true_end + 1);
                 }
-                (field, end) = found;
+                field = trimmed;
+                end = true_end;
             }
             at = end + 1;
             if delimiter == Delimiter::None {
@@ -137,7 +152,8 @@ fn split_with<S: Simd>(
                 break;
             }
         }
-        (start, line) = (at, line + inner_lines + 1);
+        start = at;
+        line += inner_lines + 1;
     }
     (start, line)
 }

@@ -15,7 +15,8 @@ use crate::base::error::unreadable;
 use crate::base::options::Hints;
 use crate::formats::json::lines;
 use crate::guess::columns::{known_words, names_labels, words};
-use crate::scan::chunks::TextFile;
+use crate::scan::chunks::ChunkReader;
+use crate::scan::file::TextFile;
 use crate::table::memory::MemoryTable;
 use crate::table::rows::{PREVIEW, Table};
 use crate::table::schema::{Schema, same_name};
@@ -79,7 +80,7 @@ pub fn scalar(value: &RawValue, take: impl FnOnce(Label<'_>)) -> Result<(), Stri
 }
 
 pub fn is_json(head: &TextFile) -> bool {
-    let start = head.bytes.trim_ascii_start();
+    let start = head.head.trim_ascii_start();
     let next = start.get(1..).unwrap_or_default().trim_ascii_start().first();
     let opens = |line: &[u8]| matches!(line, [b'[' | b'{', ..]);
     match (start.first(), next) {
@@ -97,24 +98,20 @@ pub fn is_json(head: &TextFile) -> bool {
 }
 
 pub fn open(mut head: TextFile, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
-    let opening = head
-        .bytes
-        .iter()
-        .filter(|byte| !byte.is_ascii_whitespace())
-        .take_while(|byte| **byte == b'[')
-        .count();
+    let opening =
+        head.head.iter().filter(|byte| !byte.is_ascii_whitespace()).take_while(|byte| **byte == b'[').count();
     ensure!(
         opening <= DEEPEST_NESTING,
         "{}, line 1: lists are nested more than {DEEPEST_NESTING} deep, which is the limit. Give a flat list of labels.",
         head.name
     );
-    let lines = head.bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+    let lines = head.head.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
     let records: Vec<Entries<'_>> =
         lines.clone().take(PREVIEW).map_while(|line| serde_json::from_slice(line).ok()).collect();
     if !records.is_empty() && (lines.count() > 1 || matches!(head.extension.as_str(), "jsonl" | "ndjson")) {
         let preview =
             of_records(&records, Schema::typed(Vec::new(), "JSON Lines", head.origin(), head.rows()));
-        return Ok(Box::new(lines::JsonLines { preview, chunks: head.into_chunks(0)? }));
+        return Ok(Box::new(lines::JsonLines { preview, chunks: ChunkReader::new(head, 0)? }));
     }
     let (name, mut bytes) = (head.name, Vec::new());
     head.stream

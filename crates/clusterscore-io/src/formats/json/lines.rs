@@ -104,14 +104,11 @@ impl Table for JsonLines {
             for end in memchr::memchr_iter(b'\n', data) {
                 let Some(line) = text.get(std::mem::replace(&mut start, end + 1)..end).map(str::trim_ascii)
                 else {
-                    return ParsedChunk {
-                        fault: Some((parsed.lines, "this is not UTF-8, as JSON must be.".into())),
-                        ..parsed
-                    };
+                    return parsed.failed(clusterscore::invalid!("this is not UTF-8, as JSON must be."));
                 };
                 if !line.is_empty() {
                     if let Err(cause) = add(line, &mut builders) {
-                        return ParsedChunk { fault: Some((parsed.lines, cause)), ..parsed };
+                        return parsed.failed(clusterscore::invalid!("{cause}"));
                     }
                     parsed.add_row(parsed.lines);
                 }
