@@ -5,7 +5,8 @@ use clusterscore::Result;
 use crate::base::options::Hints;
 use crate::base::source::{Format, Source};
 use crate::formats::parquet::table::ParquetTable;
-use crate::formats::{json, npy, text};
+use crate::formats::text::TextTable;
+use crate::formats::{json, npy};
 use crate::scan::file::TextFile;
 use crate::table::rows::Table;
 
@@ -20,7 +21,7 @@ pub fn open_table(source: Source, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
             if json::document::is_json(&file) {
                 json::document::open(file, hints)?
             } else {
-                text::open(file, hints)?
+                Box::new(TextTable::open(file, hints)?)
             }
         }
     })

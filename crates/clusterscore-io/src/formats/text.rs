@@ -5,48 +5,45 @@ use clusterscore::{Label, LabelList, Result};
 
 use crate::base::options::{Header, Hints};
 use crate::guess::layout::Layout;
-use crate::scan::cells::Builder;
+use crate::scan::cells::{Builder, label};
 use crate::scan::chunks::{ChunkReader, Fault, ParsedChunk};
 use crate::scan::error::TextError;
 use crate::scan::file::TextFile;
-use crate::scan::records::{Field, Sink};
-use crate::scan::{cells, grid, records};
+use crate::scan::grid::Grid;
+use crate::scan::records::{Field, Sink, split};
 use crate::table::rows::{Batch, Role, Table, Wanted};
 use crate::table::schema::Schema;
 
-struct TextTable {
+pub struct TextTable {
     schema: Schema,
     layout: Layout,
     chunks: ChunkReader,
 }
 
-pub fn open(head: TextFile, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
-    let is_csv = head.extension == "csv";
-    let layout = Layout::detect(&head, &Hints { is_csv, ..hints.clone() })?;
-    let mut format = layout.delimiter.description().to_owned();
-    let mut advice = Vec::new();
-    let starts_with_zero =
-        layout.names.is_empty() && layout.sample.first().is_some_and(|row| row[..] == [b"0"]);
-    if is_csv && starts_with_zero && hints.header.is_none() {
-        format += ", starting with 0";
-        advice.push(Advice::new(
-            "(if pandas wrote that as a header, pass {})",
-            Setting::Header.to(Header::Yes),
-        ));
+impl TextTable {
+    pub fn open(file: TextFile, hints: &Hints<'_>) -> Result<Self> {
+        let hints = Hints { is_csv: file.extension == "csv", ..hints.clone() };
+        let layout = Layout::detect(&file.name, &file.head, &hints)?;
+        let mut schema = Schema {
+            names: layout.names.clone(),
+            columns: layout.columns,
+            format: layout.delimiter.description().into(),
+            advice: Vec::new(),
+            origin: file.origin(),
+            rows: file.rows(),
+            typed: false,
+            cluster_lists: false,
+            index: None,
+        };
+        if hints.is_csv && hints.header.is_none() && layout.may_start_with_pandas_header() {
+            schema.format += ", starting with 0";
+            let advice =
+                Advice::new("(if pandas wrote that as a header, pass {})", Setting::Header.to(Header::Yes));
+            schema.advice.push(advice);
+        }
+        let chunks = ChunkReader::new(file, layout.skipped_bytes)?;
+        Ok(Self { schema, layout, chunks })
     }
-    let schema = Schema {
-        names: layout.names.clone(),
-        columns: layout.columns,
-        format,
-        advice,
-        origin: head.origin(),
-        rows: head.rows(),
-        typed: false,
-        cluster_lists: false,
-        index: None,
-    };
-    let chunks = ChunkReader::new(head, layout.skipped_bytes)?;
-    Ok(Box::new(TextTable { schema, layout, chunks }))
 }
 
 impl Table for TextTable {
@@ -55,45 +52,40 @@ impl Table for TextTable {
     }
 
     fn preview(&self, column: usize) -> LabelList {
-        self.layout
-            .sample
-            .iter()
-            .map(|row| row.get(column).map_or(Label::Missing, |cell| cells::label(cell, false, Role::Label)))
-            .collect()
+        let cells = self.layout.sample.iter().map(|record| record.cells.get(column));
+        cells.map(|cell| cell.map_or(Label::Missing, |cell| label(cell, false, Role::Label))).collect()
     }
 
     fn next(&mut self, wanted: &[Wanted]) -> Result<Vec<Batch>> {
-        let layout = &self.layout;
-        self.chunks.next(&mut self.schema.origin, |data| {
-            let rows = data.len() / layout.line_length;
-            if let Some(grid) =
-                grid::Grid::find(data, layout.delimiter, layout.columns, rows * layout.columns)
-            {
-                let column =
-                    |&Wanted { column, role }: &Wanted| Builder::of_fields(role, data, grid.column(column));
-                let (batch, rows) = (wanted.iter().map(column).collect(), grid.rows() as u64);
-                return ParsedChunk { batch, bytes: data.len(), lines: rows, rows, ..ParsedChunk::default() };
-            }
-            let builders =
-                wanted.iter().map(|&Wanted { column, role }| (column, Builder::new(role, rows))).collect();
-            let mut sink = Columns { layout, builders, parsed: ParsedChunk::default() };
-            (sink.parsed.bytes, sink.parsed.lines) =
-                records::split(data, layout.delimiter, layout.comments, &mut sink);
-            ParsedChunk {
-                batch: sink.builders.into_iter().map(|entry| entry.1.finish()).collect(),
-                ..sink.parsed
-            }
-        })
+        self.chunks.next(&mut self.schema.origin, |data| parse(data, &self.layout, wanted))
     }
 }
 
-struct Columns<'a> {
+/// Parses a chunk a column at a time if it is a plain grid, and otherwise a record at a time.
+fn parse(data: &[u8], layout: &Layout, wanted: &[Wanted]) -> ParsedChunk {
+    let expected_rows = data.len() / layout.line_length;
+    if let Some(grid) = Grid::find(data, layout.delimiter, layout.columns, expected_rows * layout.columns) {
+        let column = |wanted: &Wanted| Builder::of_fields(wanted.role, data, grid.column(wanted.column));
+        let batch = wanted.iter().map(column).collect();
+        let rows = grid.rows() as u64;
+        return ParsedChunk { batch, bytes: data.len(), lines: rows, rows, ..ParsedChunk::default() };
+    }
+    let builders =
+        wanted.iter().map(|wanted| (wanted.column, Builder::new(wanted.role, expected_rows))).collect();
+    let mut sink = ColumnSink { layout, builders, parsed: ParsedChunk::default() };
+    let (bytes, lines) = split(data, layout.delimiter, layout.comments, &mut sink);
+    let batch = sink.builders.into_iter().map(|(_, builder)| builder.finish()).collect();
+    ParsedChunk { batch, bytes, lines, ..sink.parsed }
+}
+
+/// Adds the fields of each record to the wanted columns.
+struct ColumnSink<'a> {
     layout: &'a Layout,
     builders: Vec<(usize, Builder)>,
     parsed: ParsedChunk,
 }
 
-impl Sink for Columns<'_> {
+impl Sink for ColumnSink<'_> {
     #[inline(always)]
     fn record(&mut self, data: &[u8], fields: &[Field], line: u64) -> bool {
         let columns = self.layout.columns;

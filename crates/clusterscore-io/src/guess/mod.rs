@@ -1,4 +1,16 @@
 //! Every guess about a file, as named rules. The tests of each file are tables of examples.
+//!
+//! [`layout`] runs the rules about text. [`picker`] gives columns their roles, from [`names`] and [`values`].
 
-pub mod columns;
+pub mod delimiter;
+pub mod error;
+#[cfg(test)]
+pub mod examples;
+pub mod header;
 pub mod layout;
+pub mod names;
+pub mod picker;
+pub mod preamble;
+pub mod sample;
+pub mod titles;
+pub mod values;

@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 use crate::base::error::unreadable;
 use crate::base::options::Hints;
 use crate::formats::json::lines;
-use crate::guess::columns::{known_words, names_labels, words};
+use crate::guess::names::{known_words, names_labels, words};
 use crate::scan::chunks::ChunkReader;
 use crate::scan::file::TextFile;
 use crate::table::memory::MemoryTable;

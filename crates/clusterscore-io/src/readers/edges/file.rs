@@ -15,7 +15,8 @@ use crate::base::options::{Hints, ReadOptions};
 use crate::base::source::{Format, Source};
 use crate::formats::npy::array as npy;
 use crate::formats::npy::array::{Archive, Array, Numbers};
-use crate::guess::columns::{ColumnPicker, has_word, is_index};
+use crate::guess::names::{has_word, is_index};
+use crate::guess::picker::ColumnPicker;
 use crate::open::open_table;
 use crate::readers::edges::arrays::{EdgeArrays, NeighbourLists};
 use crate::table::memory::MemoryTable;
@@ -152,12 +153,8 @@ fn of_lists(ids: Array, scores: Option<Array>, items: usize) -> Result<Graph<'st
 fn choose(table: &dyn Table) -> Result<[usize; 3]> {
     let schema = table.schema();
     let name = |column: usize| schema.names.get(column).map_or("-", String::as_str);
-    let mut columns: Vec<usize> = ColumnPicker::new(table)
-        .columns()
-        .iter()
-        .copied()
-        .filter(|&column| !is_index(name(column)))
-        .collect();
+    let mut columns: Vec<usize> =
+        ColumnPicker::new(table).free().iter().copied().filter(|&column| !is_index(name(column))).collect();
     let with_word = |columns: &[usize], words: &[&str]| -> Vec<usize> {
         columns.iter().copied().filter(|&column| has_word(name(column), words)).collect()
     };

@@ -13,7 +13,9 @@ use clusterscore::{Clustering, Column, Label, LabelList, Labels, Repeats, Result
 use crate::base::input::Input;
 use crate::base::options::ReadOptions;
 use crate::base::source::Source;
-use crate::guess::columns::{ColumnPicker, could_be_labels, is_index};
+use crate::guess::names::is_index;
+use crate::guess::picker::ColumnPicker;
+use crate::guess::values::could_be_labels;
 use crate::open::open_table;
 use crate::table::rows::{Role, RowRange, Table, Wanted};
 use crate::table::schema::{RangeIndex, Schema};
@@ -40,9 +42,7 @@ impl Reader {
         let (mut spare, one_side) = (ColumnPicker::new(table.as_ref()), sides.len() == 1);
         // A plain list has no columns to choose from, so those named are meant for the other files.
         let is_plain = one_side
-            && (schema.cluster_lists
-                || spare.columns().len() == 1
-                || (schema.names.is_empty() && schema.typed));
+            && (schema.cluster_lists || spare.free().len() == 1 || (schema.names.is_empty() && schema.typed));
         let is_meant = |asked: &&String| {
             !is_plain && (!one_side || !schema.names.is_empty() || asked.parse::<usize>().is_ok())
         };

@@ -18,7 +18,8 @@ use crate::base::source::{Format, Seekable, Source};
 use crate::formats::npy::array as npy;
 use crate::formats::npy::array::{Archive, Array, Body, Numbers};
 use crate::formats::parquet::table::ParquetTable;
-use crate::guess::columns::{ColumnPicker, is_index, names_coordinate, names_labels, names_point_ids};
+use crate::guess::names::{is_index, names_coordinate, names_labels, names_point_ids};
+use crate::guess::picker::ColumnPicker;
 use crate::open::open_table;
 use crate::table::rows::{Role, Table, Wanted, number};
 
@@ -188,14 +189,14 @@ fn choose(table: &dyn Table, options: &ReadOptions) -> (Option<usize>, Vec<usize
     };
     let named = options.id_column.as_ref().and_then(|asked| spare.named(asked).ok());
     let ids = named
-        .or_else(|| spare.columns().iter().copied().find(is_id))
-        .or_else(|| spare.columns().iter().copied().find(|&column| is_index(name(column))));
+        .or_else(|| spare.free().iter().copied().find(is_id))
+        .or_else(|| spare.free().iter().copied().find(|&column| is_index(name(column))));
     let is_words = |column: usize| {
         let starts_with_letter =
             |value: Label<'_>| value.to_string().chars().next().is_none_or(char::is_alphabetic);
         is_text(column) && table.preview(column).iter().all(starts_with_letter)
     };
-    let coordinates = spare.columns().iter().copied().filter(|&column| {
+    let coordinates = spare.free().iter().copied().filter(|&column| {
         Some(column) != ids && !is_id(&column) && names_coordinate(name(column)) && !is_words(column)
     });
     (ids, coordinates.collect())

@@ -1,0 +1,115 @@
+//! Whether a record is a header. It is if any one of four rules says so.
+
+use clusterscore::Label;
+use clusterscore::building::spelling;
+
+use crate::base::options::Hints;
+use crate::guess::names::{known_words, names_labels, was_asked};
+use crate::guess::sample::{Record, cells_in, is_numeric};
+
+pub fn is_header(record: &Record, below: &[Record], hints: &Hints<'_>) -> bool {
+    has_unnamed_index(record, below)
+        || has_pandas_numbers(record, below, hints)
+        || has_word_above_numbers(record, below)
+        || has_column_name(record, below, hints)
+}
+
+/// pandas and R leave the cell above their row index empty.
+fn has_unnamed_index(record: &Record, below: &[Record]) -> bool {
+    record.width() > 1 && record.cells[0].is_empty() && cells_in(below, 0).all(|cell| !cell.is_empty())
+}
+
+/// pandas calls unnamed columns 0, 1, 2 and so on. That is a header only if the data looks different.
+fn has_pandas_numbers(record: &Record, below: &[Record], hints: &Hints<'_>) -> bool {
+    let counts_up =
+        (0..).zip(&record.cells).all(|(number, cell)| spelling::integer(cell) == Some(Label::Int(number)));
+    if !counts_up {
+        return false;
+    }
+    let has_fraction =
+        |row: &Record| row.cells.iter().any(|cell| cell.contains(&b'.') || cell.contains(&b','));
+    if record.width() > 2 && below.iter().all(has_fraction) {
+        return true;
+    }
+    let holds_text = |column| below.len() > 1 && !cells_in(below, column).any(is_numeric);
+    (record.width() > 1 || hints.is_csv) && (0..record.width()).any(holds_text)
+}
+
+fn has_word_above_numbers(record: &Record, below: &[Record]) -> bool {
+    (0..record.width()).any(|column| {
+        !is_numeric(&record.cells[column])
+            && cells_in(below, column).any(|cell| spelling::number(cell).is_some())
+            && cells_in(below, column).all(is_numeric)
+    })
+}
+
+fn has_column_name(record: &Record, below: &[Record], hints: &Hints<'_>) -> bool {
+    // A lone word such as "person" may as well be a label.
+    let is_lone_word = record.width() == 1 && hints.names.is_empty();
+    if is_lone_word && !names_labels(&String::from_utf8_lossy(&record.cells[0])) {
+        return false;
+    }
+    column_names(record, below, hints).next().is_some()
+}
+
+/// The columns whose cell in `record` is a name that was asked for, or a usual name.
+pub fn column_names(record: &Record, below: &[Record], hints: &Hints<'_>) -> impl Iterator<Item = usize> {
+    (0..record.width()).filter(move |&column| {
+        let name = String::from_utf8_lossy(&record.cells[column]);
+        was_asked(&name, hints) || is_usual_name(&name, column, below)
+    })
+}
+
+/// Whether `name` has a usual word that the values below lack. "cluster_a" above "cluster_b" is a value.
+fn is_usual_name(name: &str, column: usize, below: &[Record]) -> bool {
+    let is_code_or_path = name.contains(|c: char| c.is_ascii_digit() || c == '/');
+    let occurs_below = |word: &str| {
+        cells_in(below, column).any(|cell| String::from_utf8_lossy(cell).to_lowercase().contains(word))
+    };
+    !is_code_or_path && known_words(name).iter().any(|word| !occurs_below(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::options::Delimiter;
+    use crate::guess::sample::sample;
+
+    fn starts_with_header(text: &str, hints: &Hints<'_>) -> bool {
+        let records = sample(text.as_bytes(), Delimiter::Comma, true);
+        is_header(&records[0], &records[1..], hints)
+    }
+
+    #[test]
+    fn headers() {
+        let examples = [
+            ("an unnamed index", ",x\np,a\nq,b\n", true),
+            ("a gap in the data", ",x\np,a\n,b\n", false),
+            ("pandas' numbers above text", "0,1\na,1\nb,2\n", true),
+            ("pandas' numbers above fractions", "0,1,2\n0.5,1,2\n1,1.5,2\n", true),
+            ("data that counts up", "0,1\n1,1\n2,2\n", false),
+            ("a word above numbers", "kmeans\n1\nNA\n2\n", true),
+            ("a word above nothing but gaps", "kmeans\nNA\nNA\n", false),
+            ("usual names", "path,person\nx,ann\ny,bob\n", true),
+            ("a lone name of labels", "label\nann\nbob\n", true),
+            ("a lone word", "person\ncar\ndog\n", false),
+            ("a usual word in every value", "cluster_a\ncluster_b\n", false),
+            ("a path", "img/a,x\nb,y\n", false),
+        ];
+        for (case, text, expected) in examples {
+            assert_eq!(starts_with_header(text, &Hints::default()), expected, "{case}");
+        }
+    }
+
+    #[test]
+    fn hints_tip_the_balance() {
+        let examples = [
+            ("0\nann\nbob\n", Hints { is_csv: true, ..Hints::default() }),
+            ("Colour\nred\nblue\n", Hints { names: vec!["colour"], ..Hints::default() }),
+        ];
+        for (text, hints) in examples {
+            assert!(starts_with_header(text, &hints), "{text:?}");
+            assert!(!starts_with_header(text, &Hints::default()), "{text:?}");
+        }
+    }
+}
