@@ -4,9 +4,12 @@ use clusterscore::Result;
 
 use crate::base::options::Hints;
 use crate::base::source::{Format, Source};
+use crate::formats::json::document::read_document;
+use crate::formats::json::lines::JsonLines;
+use crate::formats::npy;
 use crate::formats::parquet::table::ParquetTable;
 use crate::formats::text::TextTable;
-use crate::formats::{json, npy};
+use crate::guess::json::is_json;
 use crate::scan::file::TextFile;
 use crate::table::rows::Table;
 
@@ -16,13 +19,16 @@ pub fn open_table(source: Source, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
         Format::Npy => Box::new(npy::array::table(source)?),
         Format::Npz => Box::new(npy::array::archive_table(source)?),
         Format::Parquet => Box::new(ParquetTable::open(source)?),
-        Format::Text => {
-            let file = TextFile::read(source)?;
-            if json::document::is_json(&file) {
-                json::document::open(file, hints)?
-            } else {
-                Box::new(TextTable::open(file, hints)?)
-            }
-        }
+        Format::Text => open_text(TextFile::read(source)?, hints)?,
+    })
+}
+
+fn open_text(file: TextFile, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
+    Ok(if !is_json(&file.extension, &file.head) {
+        Box::new(TextTable::open(file, hints)?)
+    } else if JsonLines::fits(&file) {
+        Box::new(JsonLines::open(file)?)
+    } else {
+        Box::new(read_document(file, hints)?)
     })
 }

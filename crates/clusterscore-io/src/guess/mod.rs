@@ -7,6 +7,7 @@ pub mod error;
 #[cfg(test)]
 pub mod examples;
 pub mod header;
+pub mod json;
 pub mod layout;
 pub mod names;
 pub mod picker;

@@ -1,4 +1,6 @@
 //! JSON and JSON Lines.
 
 pub mod document;
+pub mod error;
 pub mod lines;
+pub mod values;
