@@ -14,7 +14,7 @@ mod table;
 pub use base::input::Input;
 pub use base::options::{Delimiter, Header, ReadOptions};
 pub use formats::arrow;
-pub use formats::parquet::table::silence_decoder_panics;
+pub use formats::parquet::guard::silence_decoder_panics;
 pub use guess::names::{names_coordinate, names_point_ids};
 pub use readers::edges::arrays::NeighbourLists;
 pub use readers::edges::file::{graph_of_arrays, graph_of_columns, read_edges};

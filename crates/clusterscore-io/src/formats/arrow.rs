@@ -4,12 +4,28 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::*;
 use arrow_array::{
     Array, ArrayRef, ArrowPrimitiveType, FixedSizeBinaryArray, GenericByteArray, GenericByteViewArray,
-    PrimitiveArray,
+    OffsetSizeTrait, PrimitiveArray,
 };
 use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
-use clusterscore::building::Dictionary;
-use clusterscore::{Column, Error, ErrorKind, Label, LabelList, Labels, Result, ToLabel};
+use clusterscore::building::{Cause, Dictionary};
+use clusterscore::{Column, ErrorKind, Label, LabelList, Labels, Result, ToLabel};
+
+#[derive(Debug, thiserror::Error)]
+enum ArrowError {
+    #[error("labels not one-dimensional: the type is {data_type}. Give one label for each item.")]
+    Nested { data_type: DataType },
+    #[error("values of type {data_type} cannot be labels. Convert them to integers or strings.")]
+    Unsupported { data_type: DataType },
+    #[error(transparent)]
+    Malformed(arrow_schema::ArrowError),
+}
+
+impl Cause for ArrowError {
+    fn kind(&self) -> ErrorKind {
+        ErrorKind::WrongType
+    }
+}
 
 struct Numeric<T: ArrowPrimitiveType>(PrimitiveArray<T>);
 
@@ -39,13 +55,15 @@ impl<T: ArrowPrimitiveType<Native: ToLabel>> Column for Numeric<T> {
 /// An array of text or bytes.
 trait Text: Array {
     /// For the rows from `start` on: each one's length, and the memory from its first byte on.
+    /// That memory runs past the text, so that short texts can be loaded as whole words.
     fn texts<'a>(&'a self, start: usize) -> impl Fn(usize) -> (usize, &'a [u8]);
 }
 
 impl<T: ByteArrayType> Text for GenericByteArray<T> {
     #[inline(always)]
     fn texts<'a>(&'a self, start: usize) -> impl Fn(usize) -> (usize, &'a [u8]) {
-        let (offsets, data) = (&self.value_offsets()[start..], self.value_data());
+        let offsets = &self.value_offsets()[start..];
+        let data = self.value_data();
         move |row| ((offsets[row + 1] - offsets[row]).as_usize(), &data[offsets[row].as_usize()..])
     }
 }
@@ -54,19 +72,18 @@ impl<T: ByteViewType> Text for GenericByteViewArray<T> {
     #[inline(always)]
     fn texts<'a>(&'a self, start: usize) -> impl Fn(usize) -> (usize, &'a [u8]) {
         const LONGEST_INLINE: usize = 12;
-        let (views, buffers) = (&self.views()[start..], &self.data_buffers()[..]);
+        let views = &self.views()[start..];
+        let buffers = &self.data_buffers()[..];
         move |row| {
             // A view is a length, then either the text or a prefix, a buffer and an offset.
             let [len, _, buffer, offset] =
                 bytemuck::cast::<u128, [u32; 4]>(views[row]).map(|field| field as usize);
-            (
-                len,
-                if len <= LONGEST_INLINE {
-                    &bytemuck::cast_slice(&views[row..])[4..]
-                } else {
-                    &buffers[buffer][offset..]
-                },
-            )
+            let bytes = if len <= LONGEST_INLINE {
+                &bytemuck::cast_slice(&views[row..])[4..]
+            } else {
+                &buffers[buffer][offset..]
+            };
+            (len, bytes)
         }
     }
 }
@@ -102,7 +119,7 @@ impl<A: Text> Column for Bytes<A> {
     }
 }
 
-/// Keys into a list of values.
+/// A dictionary array: each row is a key into a list of values.
 struct Keyed {
     keys: Box<dyn Column>,
     values: Box<dyn Column>,
@@ -132,7 +149,7 @@ pub fn column(array: &dyn Array) -> Result<Box<dyn Column>> {
     fn numeric<T: ArrowPrimitiveType<Native: ToLabel>>(array: &dyn Array) -> Box<dyn Column> {
         Box::new(Numeric(array.as_primitive::<T>().clone()))
     }
-    let refuse = |cause: String| Err(Error::new(ErrorKind::WrongType, cause));
+
     Ok(match array.data_type() {
         DataType::Int8 => numeric::<Int8Type>(array),
         DataType::Int16 => numeric::<Int16Type>(array),
@@ -157,72 +174,69 @@ pub fn column(array: &dyn Array) -> Result<Box<dyn Column>> {
         DataType::BinaryView => Box::new(Bytes(array.as_binary_view().clone())),
         DataType::FixedSizeBinary(_) => Box::new(Bytes(array.as_fixed_size_binary().clone())),
         &DataType::Decimal128(_, scale) => Box::new(decimals(array.as_primitive::<Decimal128Type>(), scale)),
-        DataType::Dictionary(..) => {
-            let dictionary = array.as_any_dictionary();
-            let keyed = Keyed { keys: column(dictionary.keys())?, values: column(dictionary.values())? };
-            // Encoding the values once pays unless they outnumber the rows, as in a slice of a large array.
-            if keyed.values.len() > keyed.len() {
-                Box::new(keyed)
-            } else {
-                Box::new(Labels::categorical(keyed.values.as_ref(), keyed.len(), |row| keyed.key(row)))
-            }
+        DataType::Dictionary(..) => categories(array)?,
+        kind if kind.is_temporal() && kind.primitive_width() == Some(4) => {
+            reinterpreted(array, DataType::Int32)?
         }
-        kind if kind.is_temporal() && matches!(kind.primitive_width(), Some(4 | 8)) => {
-            let whole = if kind.primitive_width() == Some(4) { DataType::Int32 } else { DataType::Int64 };
-            let data = array.to_data().into_builder().data_type(whole).build();
-            return data.map_or_else(
-                |error| refuse(error.to_string()),
-                |data| column(&arrow_array::make_array(data)),
-            );
+        kind if kind.is_temporal() && kind.primitive_width() == Some(8) => {
+            reinterpreted(array, DataType::Int64)?
         }
-        kind if kind.is_nested() => {
-            return refuse(format!(
-                "labels not one-dimensional: the type is {kind}. Give one label for each item."
-            ));
-        }
-        kind => {
-            return refuse(format!(
-                "values of type {kind} cannot be labels. Convert them to integers or strings."
-            ));
-        }
+        kind if kind.is_nested() => return Err(ArrowError::Nested { data_type: kind.clone() }.into()),
+        kind => return Err(ArrowError::Unsupported { data_type: kind.clone() }.into()),
     })
 }
 
-/// Databases export integer keys as decimals.
+fn categories(array: &dyn Array) -> Result<Box<dyn Column>> {
+    let dictionary = array.as_any_dictionary();
+    let keyed = Keyed { keys: column(dictionary.keys())?, values: column(dictionary.values())? };
+    // Encoding the values once pays unless they outnumber the rows, as in a slice of a large array.
+    if keyed.values.len() > keyed.len() {
+        return Ok(Box::new(keyed));
+    }
+    Ok(Box::new(Labels::categorical(keyed.values.as_ref(), keyed.len(), |row| keyed.key(row))))
+}
+
+/// Dates and times are read as the integers that store them.
+fn reinterpreted(array: &dyn Array, integer_type: DataType) -> Result<Box<dyn Column>> {
+    let data =
+        array.to_data().into_builder().data_type(integer_type).build().map_err(ArrowError::Malformed)?;
+    column(&arrow_array::make_array(data))
+}
+
+/// Databases export integer keys as decimals, so whole decimals are integers. The others are text.
 fn decimals(array: &PrimitiveArray<Decimal128Type>, scale: i8) -> LabelList {
-    let (mut labels, unit) = (
-        LabelList::with_capacity(array.len()),
-        u32::try_from(scale).ok().and_then(|scale| 10i128.checked_pow(scale)),
-    );
+    let unit = u32::try_from(scale).ok().and_then(|scale| 10i128.checked_pow(scale));
+    let mut labels = LabelList::with_capacity(array.len());
     for (row, value) in array.iter().enumerate() {
-        let whole = value
-            .zip(unit)
-            .filter(|(value, unit)| value % unit == 0)
-            .and_then(|(value, unit)| Label::from_integer(value / unit));
-        match (value, whole) {
-            (None, _) => labels.push(Label::Missing),
-            (_, Some(whole)) => labels.push(whole),
-            _ => labels.push(Label::Text(array.value_as_string(row).as_bytes())),
+        let Some(value) = value else {
+            labels.push(Label::Missing);
+            continue;
+        };
+        if let Some(unit) = unit
+            && value % unit == 0
+            && let Some(whole) = Label::from_integer(value / unit)
+        {
+            labels.push(whole);
+        } else {
+            labels.push(Label::Text(array.value_as_string(row).as_bytes()));
         }
     }
     labels
 }
 
-/// The values of an array of lists, and where each row's start and the last one's end; `None` for other arrays.
+/// The values of an array of lists, and the offset of each row and of the end; `None` for other arrays.
 pub fn lists(array: &dyn Array) -> Option<(ArrayRef, Vec<usize>)> {
-    Some(match *array.data_type() {
-        DataType::List(_) => (
-            array.as_list::<i32>().values().clone(),
-            array.as_list::<i32>().offsets().iter().map(|&at| at as usize).collect(),
-        ),
-        DataType::LargeList(_) => (
-            array.as_list::<i64>().values().clone(),
-            array.as_list::<i64>().offsets().iter().map(|&at| at as usize).collect(),
-        ),
-        DataType::FixedSizeList(_, size) => (
-            array.as_fixed_size_list().values().clone(),
-            (0..=array.len()).map(|row| row * size as usize).collect(),
-        ),
-        _ => return None,
-    })
+    fn with_offsets<O: OffsetSizeTrait>(array: &dyn Array) -> (ArrayRef, Vec<usize>) {
+        let lists = array.as_list::<O>();
+        (lists.values().clone(), lists.offsets().iter().map(|offset| offset.as_usize()).collect())
+    }
+    match *array.data_type() {
+        DataType::List(_) => Some(with_offsets::<i32>(array)),
+        DataType::LargeList(_) => Some(with_offsets::<i64>(array)),
+        DataType::FixedSizeList(_, size) => {
+            let offsets = (0..=array.len()).map(|row| row * size as usize).collect();
+            Some((array.as_fixed_size_list().values().clone(), offsets))
+        }
+        _ => None,
+    }
 }
