@@ -8,6 +8,7 @@ pub mod error;
 pub mod examples;
 pub mod header;
 pub mod json;
+pub mod labels;
 pub mod layout;
 pub mod names;
 pub mod picker;

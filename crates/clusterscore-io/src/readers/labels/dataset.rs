@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clusterscore::building::{Predictions, job, parallel};
-use clusterscore::{Aligned, Clustering, Labels, Result, Rules, Side, align, ensure};
+use clusterscore::{Aligned, Clustering, Labels, Result, Rules, Side, align};
 
 use crate::base::input::Input;
 use crate::base::options::ReadOptions;
-use crate::readers::labels::reader::{Reader, label_columns};
-use crate::readers::labels::streaming;
+use crate::readers::labels::error::LabelsError;
+use crate::readers::labels::reader::{Place, Reader, prediction_places};
+use crate::readers::labels::streaming::tallies;
 
 /// One table with more rows than this is streamed, so its ids are checked for repeats only if asked.
 const MOST_ROWS_CHECKED: usize = 2_000_000;
@@ -21,55 +22,56 @@ pub struct Dataset {
     pub by: Option<Labels>,
 }
 
-/// With no `preds`, the truth's file holds both sides.
-fn open(truth: &Path, preds: &[PathBuf], options: &ReadOptions) -> Result<Vec<Reader>> {
-    let paths: Vec<&Path> = [truth].into_iter().chain(preds.iter().map(PathBuf::as_path)).collect();
-    ensure!(
-        paths.iter().filter(|path| **path == Path::new("-")).count() < 2,
-        "standard input can be read only once. Give the others as files."
-    );
-    let sides = |index: usize| match index {
-        _ if preds.is_empty() => &Side::BOTH[..],
-        0 => &[Side::Truth],
-        _ => &[Side::Pred],
-    };
-    let readers = parallel::map(paths.into_iter().enumerate(), |(index, path)| {
-        Reader::open(path, sides(index), options)
-    });
+/// A reader for each file, the truth's first. With no `preds`, the truth's file holds both sides.
+fn open_all(truth: &Path, preds: &[PathBuf], options: &ReadOptions) -> Result<Vec<Reader>> {
+    let truth_sides: &[Side] = if preds.is_empty() { &Side::BOTH } else { &[Side::Truth] };
+    let mut files = vec![(truth, truth_sides)];
+    for pred in preds {
+        files.push((pred, &[Side::Pred]));
+    }
+    if files.iter().filter(|(path, _)| *path == Path::new("-")).count() > 1 {
+        return Err(LabelsError::StandardInputTwice.into());
+    }
+    let readers = parallel::map(files, |(path, sides)| Reader::open(path, sides, options));
     let readers = readers.into_iter().collect::<Result<Vec<_>>>()?;
     if options.pred_columns.is_empty() {
-        readers[1..].iter().try_for_each(|reader| reader.refuse_copy_of(&readers[0]))?;
+        for pred in &readers[1..] {
+            pred.reading().refuse_copy_of(&readers[0].reading())?;
+        }
     }
     job::begin("Reading", readers.iter().map(|reader| reader.schema().rows as u64).sum());
     Ok(readers)
 }
 
-fn names(readers: &[Reader]) -> Vec<String> {
-    let name = |&(reader, column): &(usize, usize)| match readers {
-        [only] => only.column_name(column),
-        _ => readers[reader].origin(column, readers[reader].labels > 1).name.into_owned(),
+/// A prediction is named by its column if there is one file, and otherwise by its file.
+fn prediction_names(readers: &[Reader]) -> Vec<String> {
+    let name = |place: Place| match readers {
+        [only] => only.column_name(place.column),
+        _ => readers[place.reader].origin(place.column).name.into_owned(),
     };
-    label_columns(readers)[1..].iter().map(name).collect()
+    prediction_places(readers).into_iter().map(name).collect()
 }
 
+/// Reads every file whole, and joins them.
 fn load(
     mut readers: Vec<Reader>,
     options: &ReadOptions,
     rules: Rules,
     inputs: &mut Vec<Input>,
 ) -> Result<Dataset> {
-    let read = parallel::map(&mut readers, |reader| reader.read_all(options))
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?;
-    let (clusterings, by): (Vec<_>, Vec<_>) = read.into_iter().unzip();
-    let mut preds: Vec<Clustering> = clusterings.into_iter().flatten().collect();
+    let files = parallel::map(&mut readers, |reader| reader.read_all(options));
+    let mut files = files.into_iter().collect::<Result<Vec<_>>>()?;
+    let by = files[0].extra.take();
+    let mut clusterings: Vec<Clustering> = files.into_iter().flat_map(|file| file.clusterings).collect();
+    let truth = clusterings.remove(0);
+
     job::begin("Joining", 0);
-    let mut aligned = align(preds.remove(0), preds, rules)?;
-    for (index, name) in names(&readers).into_iter().enumerate() {
+    let mut aligned = align(truth, clusterings, rules)?;
+    for (index, name) in prediction_names(&readers).into_iter().enumerate() {
         aligned.rename(index, name);
     }
     inputs.extend(readers.iter().map(Reader::description));
-    Ok(Dataset { aligned, by: by.into_iter().next().flatten() })
+    Ok(Dataset { aligned, by })
 }
 
 /// Reads and joins the truth and the predictions. With no `preds`, `truth` is a table that holds both.
@@ -80,7 +82,7 @@ pub fn read_dataset(
     rules: Rules,
     inputs: &mut Vec<Input>,
 ) -> Result<Dataset> {
-    load(open(truth, preds, options)?, options, rules, inputs)
+    load(open_all(truth, preds, options)?, options, rules, inputs)
 }
 
 /// Reads the clusterings of one file.
@@ -91,9 +93,9 @@ pub fn read_clusterings(
     inputs: &mut Vec<Input>,
 ) -> Result<Vec<Clustering>> {
     let mut reader = Reader::open(path, &[side], options)?;
-    let (clusterings, _) = reader.read_all(options)?;
+    let file = reader.read_all(options)?;
     inputs.push(reader.description());
-    Ok(clusterings)
+    Ok(file.clusterings)
 }
 
 /// As [`read_dataset`], for scoring alone. Rows that pair up in order are counted as they are read, so memory
@@ -101,36 +103,40 @@ pub fn read_clusterings(
 pub fn read_predictions(
     truth: &Path,
     preds: &[PathBuf],
-    read: &ReadOptions,
+    options: &ReadOptions,
     rules: Rules,
     inputs: &mut Vec<Input>,
 ) -> Result<Predictions> {
-    let mut readers = open(truth, preds, read)?;
+    let mut readers = open_all(truth, preds, options)?;
+    // The size of a pipe is unknown, so its rows are only a guess.
+    let is_on_disk = truth.is_file() || truth.is_dir();
     if let [only] = &mut readers[..]
         && only.schema().rows > MOST_ROWS_CHECKED
-        && (truth.is_file() || truth.is_dir())
-        && read.id_column.is_none()
-        && !read.overlapping
+        && is_on_disk
+        && options.id_column.is_none()
+        && !options.overlapping
     {
         only.ignore_ids();
     }
-    if read.count_column.is_some() {
-        let counted = readers.iter().filter(|reader| reader.pending.len() > reader.labels).count();
-        ensure!(counted > 0, "no file has the column that `--count-column` names. Check its spelling.");
-        ensure!(
-            counted == 1,
-            "several files have the column that `--count-column` names. Keep it in only one."
-        );
-        ensure!(
-            readers.len() == 1 || !readers.iter().any(Reader::has_ids),
-            "rows with counts cannot be joined by id. Put both sides in one table."
-        );
+    if let Some(column) = &options.count_column {
+        check_counts(&readers, column)?;
         readers[0].ignore_ids();
     }
     if readers.iter().any(Reader::has_ids) {
-        return Ok(Predictions::Joined(Box::new(load(readers, read, rules, inputs)?.aligned)));
+        let dataset = load(readers, options, rules, inputs)?;
+        return Ok(Predictions::Joined(Box::new(dataset.aligned)));
     }
     inputs.extend(readers.iter().map(Reader::description));
-    let names = names(&readers);
-    Ok(Predictions::Counted(names.into_iter().zip(streaming::tallies(readers)?).collect()))
+    let names = prediction_names(&readers);
+    Ok(Predictions::Counted(names.into_iter().zip(tallies(readers)?).collect()))
+}
+
+/// Exactly one file must have the counts, and the rows must pair up in order.
+fn check_counts(readers: &[Reader], column: &str) -> Result<(), LabelsError> {
+    match readers.iter().filter(|reader| reader.has_extra_column()).count() {
+        0 => Err(LabelsError::NoCounts { column: column.into() }),
+        2.. => Err(LabelsError::SeveralCounts { column: column.into() }),
+        1 if readers.len() > 1 && readers.iter().any(Reader::has_ids) => Err(LabelsError::CountsWithIds),
+        1 => Ok(()),
+    }
 }

@@ -1,5 +1,6 @@
 //! Files of labels.
 
 pub mod dataset;
+pub mod error;
 pub mod reader;
 pub mod streaming;

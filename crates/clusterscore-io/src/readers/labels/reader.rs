@@ -1,254 +1,215 @@
 //! One file of labels, with its columns chosen.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use clusterscore::building::spelling;
-use clusterscore::building::words::listed;
-use clusterscore::building::{Chunked, counts_from};
-use clusterscore::building::{Origin, job};
-use clusterscore::{Clustering, Column, Label, LabelList, Labels, Repeats, Result, Side, ensure};
+use clusterscore::building::words::{listed, printable};
+use clusterscore::building::{Chunked, Origin, counts_from, job, spelling};
+use clusterscore::{Clustering, Column, Label, LabelList, Labels, Repeats, Result, Side};
 
 use crate::base::input::Input;
 use crate::base::options::ReadOptions;
 use crate::base::source::Source;
+use crate::guess::labels::{LabelColumns, Reading};
 use crate::guess::names::is_index;
-use crate::guess::picker::ColumnPicker;
-use crate::guess::values::could_be_labels;
 use crate::open::open_table;
-use crate::table::rows::{Role, RowRange, Table, Wanted};
+use crate::readers::labels::error::LabelsError;
+use crate::table::rows::{Role, Table, Wanted};
 use crate::table::schema::{RangeIndex, Schema};
+
+/// The most ids to make room for ahead, since the number of rows is only an estimate.
+const MOST_RESERVED_IDS: usize = 1 << 26;
 
 pub struct Reader {
     table: Box<dyn Table>,
-    /// The label columns, then any column of counts or metadata.
-    columns: Vec<usize>,
-    pub labels: usize,
-    ids: Option<usize>,
-    /// The start and step of ids that are in no column.
-    index: Option<RangeIndex>,
-    /// The rows of `columns` that were read and not yet used.
+    columns: LabelColumns,
+    /// The rows that were read and not yet used: of each label column, and then of any extra column.
     pub pending: Vec<Chunked<'static>>,
+    /// The number of the next row.
     pub rows_read: u64,
     pub ended: bool,
+}
+
+/// All that a file holds.
+pub struct FileLabels {
+    /// One for each label column.
+    pub clusterings: Vec<Clustering>,
+    pub extra: Option<Labels>,
 }
 
 impl Reader {
     /// Opens a file that holds `sides`.
     pub fn open(path: &Path, sides: &[Side], options: &ReadOptions) -> Result<Self> {
         let table = open_table(Source::open(path)?, &options.hints(sides))?;
-        let schema = table.schema();
-        let (mut spare, one_side) = (ColumnPicker::new(table.as_ref()), sides.len() == 1);
-        // A plain list has no columns to choose from, so those named are meant for the other files.
-        let is_plain = one_side
-            && (schema.cluster_lists || spare.free().len() == 1 || (schema.names.is_empty() && schema.typed));
-        let is_meant = |asked: &&String| {
-            !is_plain && (!one_side || !schema.names.is_empty() || asked.parse::<usize>().is_ok())
-        };
-        let mut named = |asked: &Option<String>| {
-            asked.as_ref().filter(is_meant).map(|asked| spare.named(asked)).transpose()
-        };
-        let by = options
-            .by_column
-            .as_ref()
-            .filter(|_| sides[0] == Side::Truth)
-            .map(|asked| schema.find(asked))
-            .transpose()?;
-        let counts = options.count_column.as_ref().filter(|asked| !one_side || schema.find(asked).is_ok());
-        let (ids, counts) = (named(&options.id_column)?, named(&counts.cloned())?);
-        let truth = if sides[0] == Side::Truth { named(&options.truth_column)? } else { None };
-        let preds =
-            options.pred_columns.iter().filter(|asked| sides.contains(&Side::Pred) && is_meant(asked));
-        let mut columns = preds.map(|asked| spare.named(asked)).collect::<Result<Vec<_>>>()?;
-        if sides.contains(&Side::Pred) && columns.is_empty() {
-            columns.push(spare.labels(Side::Pred, one_side)?);
-        }
-        if sides[0] == Side::Truth {
-            columns.insert(0, truth.map_or_else(|| spare.labels(Side::Truth, one_side), Ok)?);
-        }
-        let ids = match ids {
-            _ if options.by_position && !schema.cluster_lists => None,
-            None if counts.is_some() => None,
-            None => spare.ids(!one_side && !options.overlapping)?,
-            named => named,
-        };
-        let labels = columns.len();
-        columns.extend(counts.or(by));
-        let pending = columns.iter().map(|_| Chunked::default()).collect();
-        let index =
-            schema.index.filter(|_| one_side && ids.is_none() && counts.is_none() && !options.by_position);
-        Ok(Self { table, columns, labels, ids, index, pending, rows_read: 0, ended: false })
+        let columns = LabelColumns::choose(table.as_ref(), sides, options)?;
+        Ok(Self::new(table, columns, 0))
+    }
+
+    fn new(table: Box<dyn Table>, columns: LabelColumns, first_row: u64) -> Self {
+        let pending = columns.labels.iter().chain(&columns.extra).map(|_| Chunked::default()).collect();
+        Self { table, columns, pending, rows_read: first_row, ended: false }
+    }
+
+    /// Readers of `count` ranges of the rows, if the format allows. This one must outlive them, since it may own a
+    /// temporary file.
+    pub fn split(&mut self, count: usize) -> Result<Vec<Self>> {
+        let ranges = self.table.split(count)?;
+        Ok(ranges
+            .into_iter()
+            .map(|range| Self::new(range.table, self.columns.clone(), range.first_row))
+            .collect())
     }
 
     pub fn schema(&self) -> &Schema {
         self.table.schema()
     }
 
+    pub fn reading(&self) -> Reading<'_> {
+        Reading { table: self.table.as_ref(), columns: &self.columns }
+    }
+
+    /// The number of label columns.
+    pub fn clusterings(&self) -> usize {
+        self.columns.labels.len()
+    }
+
+    pub fn has_extra_column(&self) -> bool {
+        self.columns.extra.is_some()
+    }
+
     pub fn has_ids(&self) -> bool {
-        self.ids.is_some() || self.index.is_some()
+        self.columns.ids.is_some() || self.columns.index.is_some()
     }
 
     pub fn ignore_ids(&mut self) {
-        (self.ids, self.index) = (None, None);
+        self.columns.ids = None;
+        self.columns.index = None;
     }
 
-    /// Refuses a prediction's file whose labels are a copy of the truth's, beside a column that could be its own.
-    pub fn refuse_copy_of(&self, truth: &Self) -> Result<()> {
-        let (schema, column) = (self.schema(), self.columns[0]);
-        let is_spare = |&other: &usize| {
-            let name = &schema.names[other];
-            other != column
-                && Some(other) != self.ids
-                && !is_index(name)
-                && truth.schema().find(name).is_err()
-        };
-        let Some(spare) = (0..schema.names.len())
-            .filter(is_spare)
-            .find(|&other| could_be_labels(&self.table.preview(other)))
-        else {
-            return Ok(());
-        };
-        let by_id = |reader: &Self| -> HashMap<String, String> {
-            let (labels, ids) =
-                (reader.table.preview(reader.columns[0]), reader.ids.map(|ids| reader.table.preview(ids)));
-            let id =
-                |row: usize| ids.as_ref().map_or_else(|| row.to_string(), |ids| ids.label(row).to_string());
-            labels.iter().enumerate().map(|(row, label)| (id(row), label.to_string())).collect()
-        };
-        let (ours, theirs) = (by_id(self), by_id(truth));
-        let agreed: Vec<bool> =
-            ours.iter().filter_map(|(id, label)| Some(theirs.get(id)? == label)).collect();
-        ensure!(
-            self.column_name(0) != truth.column_name(0) || agreed.len() < 4 || agreed.contains(&false),
-            "{}: it is unclear which column holds the prediction: {} repeats the truth, and {} could be it. Name it with \
-             `--pred-column`.",
-            schema.origin.name,
-            schema.title(column),
-            schema.title(spare)
-        );
-        Ok(())
-    }
-
-    /// Readers of `count` runs of the rows, if the format allows. This one must outlive them.
-    pub fn split(&mut self, count: usize) -> Result<Vec<Self>> {
-        let runs = self.table.split(count)?;
-        let reader = |RowRange { first_row: rows_read, table }| {
-            let pending = self.columns.iter().map(|_| Chunked::default()).collect();
-            Self { table, columns: self.columns.clone(), pending, rows_read, ..*self }
-        };
-        Ok(runs.into_iter().map(reader).collect())
-    }
-
-    /// Where label column `index` came from. With `qualified`, its name says which column it is.
-    pub fn origin(&self, index: usize, qualified: bool) -> Origin {
-        let (schema, column) = (self.schema(), self.columns[index]);
-        let mut origin = schema.origin.clone();
-        if qualified {
-            let name = schema.names.get(column).map_or_else(
-                || (column + 1).to_string(),
-                |name| clusterscore::building::words::printable(name),
-            );
-            origin.name = format!("{}:{name}", origin.name).into();
+    /// Where label column `index` comes from. If there are several, its name says which it is.
+    pub fn origin(&self, index: usize) -> Origin {
+        let mut origin = self.schema().origin.clone();
+        if self.clusterings() > 1 {
+            let column = self.columns.labels[index];
+            let column_name = self.schema().name(column).map_or_else(|| (column + 1).to_string(), printable);
+            origin.name = format!("{}:{column_name}", origin.name).into();
         }
         origin
     }
 
-    /// The name of the column of label `index`, or its number.
+    /// The name of label column `index`, or its number.
     pub fn column_name(&self, index: usize) -> String {
-        let column = self.columns[index];
-        self.schema().names.get(column).cloned().unwrap_or_else(|| format!("column {}", column + 1))
+        self.columns.label_name(self.schema(), index)
     }
 
     /// How the file is read, for the user to check.
     pub fn description(&self) -> Input {
         let schema = self.schema();
         let mut parts = vec![schema.format.clone()];
-        if !schema.cluster_lists && (schema.columns > 1 || !schema.names.is_empty()) {
-            parts.extend(schema.names.is_empty().then(|| "no header".into()));
-            parts.extend(self.ids.map(|ids| format!("ids in column {}", schema.title(ids))));
-            let plural = if self.labels > 1 { "s" } else { "" };
-            parts.push(format!(
-                "labels in column{plural} {}",
-                listed(self.columns[..self.labels].iter().map(|&column| schema.title(column)), 8)
-            ));
+        if !schema.cluster_lists && (schema.columns > 1 || schema.has_header()) {
+            if !schema.has_header() {
+                parts.push("no header".into());
+            }
+            if let Some(ids) = self.columns.ids {
+                parts.push(format!("ids in column {}", schema.title(ids)));
+            }
+            let plural = if self.clusterings() > 1 { "s" } else { "" };
+            let titles = listed(self.columns.labels.iter().map(|&column| schema.title(column)), 8);
+            parts.push(format!("labels in column{plural} {titles}"));
         }
         Input::new(format!("{}: {}", schema.origin.name, parts.join(", ")), schema.advice.clone())
     }
 
-    /// Reads a round into `pending`, and returns its ids.
+    /// Reads a round into `pending`, and returns the ids of each of its batches.
     pub fn read(&mut self) -> Result<Vec<Box<dyn Column>>> {
-        let wanted: Vec<_> = self
-            .columns
-            .iter()
-            .map(|&column| Wanted { column: column, role: Role::Label })
-            .chain(self.ids.map(|ids| Wanted { column: ids, role: Role::Id }))
-            .collect();
-        let (batches, mut ids) = (self.table.next(&wanted)?, Vec::new());
+        let label_columns = self.columns.labels.iter().chain(&self.columns.extra);
+        let mut wanted: Vec<Wanted> =
+            label_columns.map(|&column| Wanted { column, role: Role::Label }).collect();
+        if let Some(column) = self.columns.ids {
+            wanted.push(Wanted { column, role: Role::Id });
+        }
+        let batches = self.table.next(&wanted)?;
         self.ended = batches.is_empty();
-        ensure!(
-            !self.ended || self.rows_read > 0,
-            "no items to score: {} is empty. Check that it was written in full.",
-            self.schema().origin.name
-        );
+        if self.ended && self.rows_read == 0 {
+            return Err(LabelsError::Empty { name: self.schema().source_name() }.into());
+        }
+        let mut ids = Vec::new();
         for mut batch in batches {
-            self.rows_read += batch[0].len() as u64;
-            job::advance(batch[0].len() as u64);
-            ids.extend(batch.drain(self.columns.len()..));
-            self.pending.iter_mut().zip(batch).for_each(|(pending, column)| pending.push(column));
+            let rows = batch[0].len() as u64;
+            self.rows_read += rows;
+            job::advance(rows);
+            ids.extend(batch.drain(self.pending.len()..));
+            for (pending, column) in self.pending.iter_mut().zip(batch) {
+                pending.push(column);
+            }
         }
         Ok(ids)
     }
 
-    /// Reads the whole file: a clustering for each label column, and the column of metadata.
-    pub fn read_all(&mut self, options: &ReadOptions) -> Result<(Vec<Clustering>, Option<Labels>)> {
-        let (rows, typed, cluster_lists) =
-            (self.schema().rows, self.schema().typed, self.schema().cluster_lists);
-        let mut all: Vec<Labels> = self.columns.iter().map(|_| Labels::for_items(rows)).collect();
-        let mut ids = LabelList::with_capacity(if self.has_ids() { rows.min(1 << 26) } else { 0 });
+    /// Reads the whole file.
+    pub fn read_all(&mut self, options: &ReadOptions) -> Result<FileLabels> {
+        let rows = self.schema().rows;
+        let mut columns: Vec<Labels> = self.pending.iter().map(|_| Labels::for_items(rows)).collect();
+        let mut ids = LabelList::with_capacity(if self.has_ids() { rows.min(MOST_RESERVED_IDS) } else { 0 });
         while !self.ended {
-            for part in self.read()? {
-                match part.as_list() {
-                    Some(list) if !typed => ids.append(list),
-                    _ => ids.append(&spelling::ids(part.as_ref())),
+            for batch_ids in self.read()? {
+                match batch_ids.as_list() {
+                    // The text scanner has spelled these already.
+                    Some(list) if !self.schema().typed => ids.append(list),
+                    _ => ids.append(&spelling::ids(batch_ids.as_ref())),
                 }
             }
-            all.iter_mut()
-                .zip(&mut self.pending)
-                .for_each(|(labels, pending)| labels.extend(&std::mem::take(pending)));
+            for (labels, pending) in columns.iter_mut().zip(&mut self.pending) {
+                labels.extend(&std::mem::take(pending));
+            }
         }
-        if let Some(RangeIndex { start, step }) = self.index {
-            ids = (0..self.rows_read as i64)
-                .map(|row| Label::Int(start.wrapping_add(row.wrapping_mul(step))))
-                .collect();
-        }
-        for labels in &mut all {
+        for labels in &mut columns {
             labels.respell(self.schema().spelling());
         }
-        // An index that only counts the rows says nothing about the items.
-        if self.ids.and_then(|ids| self.schema().names.get(ids)).is_some_and(|name| is_index(name))
-            && counts_from(&ids).is_some()
-        {
-            self.ids = None;
-        }
-        let (by, ids) = (all.split_off(self.labels).pop(), self.has_ids().then(|| Arc::new(ids)));
+        let extra = columns.split_off(self.clusterings()).pop();
+        let ids = self.final_ids(ids);
+
+        let cluster_lists = self.schema().cluster_lists;
         let repeats = if options.overlapping || cluster_lists { Repeats::Overlap } else { Repeats::Refused };
-        let clustering = |(index, labels)| {
-            let mut clustering = Clustering::of_labels(labels, self.origin(index, self.labels > 1));
+        let mut clusterings = Vec::new();
+        for (index, labels) in columns.into_iter().enumerate() {
+            let mut clustering = Clustering::of_labels(labels, self.origin(index));
             clustering.items.ids = ids.clone();
             clustering.repeats = repeats;
             clustering.ordered = !cluster_lists;
-            clustering
-        };
-        Ok((all.into_iter().enumerate().map(clustering).collect(), by))
+            clusterings.push(clustering);
+        }
+        Ok(FileLabels { clusterings, extra })
+    }
+
+    /// The ids of the items, given all the values of the id column.
+    fn final_ids(&mut self, values: LabelList) -> Option<Arc<LabelList>> {
+        if let Some(RangeIndex { start, step }) = self.columns.index {
+            let id = |row: i64| Label::Int(start.wrapping_add(row.wrapping_mul(step)));
+            return Some(Arc::new((0..self.rows_read as i64).map(id).collect()));
+        }
+        // An index that only counts the rows says nothing about the items.
+        if self.schema().name(self.columns.ids?).is_some_and(is_index) && counts_from(&values).is_some() {
+            self.ignore_ids();
+            return None;
+        }
+        Some(Arc::new(values))
     }
 }
 
-/// Each label column as (its reader, its place there): the truth, then the predictions.
-pub fn label_columns(readers: &[Reader]) -> Vec<(usize, usize)> {
-    readers
-        .iter()
-        .enumerate()
-        .flat_map(|(index, reader)| (0..reader.labels).map(move |column| (index, column)))
-        .collect()
+/// One label column among those of several readers.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub reader: usize,
+    /// Its place among that reader's label columns.
+    pub column: usize,
+}
+
+/// The place of each prediction. The truth is the first column of the first reader.
+pub fn prediction_places(readers: &[Reader]) -> Vec<Place> {
+    let mut places = Vec::new();
+    for (index, reader) in readers.iter().enumerate() {
+        places.extend((0..reader.clusterings()).map(|column| Place { reader: index, column }));
+    }
+    places.split_off(1)
 }

@@ -1,116 +1,129 @@
-//! Counting rows that pair up in order, a round at a time, so that memory follows the table's cells.
+//! Counting rows that pair up in order, a round at a time, so that memory follows the contingency table's cells.
 
-use clusterscore::building::{Chunked, Counting, count_of};
-use clusterscore::building::{job, parallel};
-use clusterscore::{Column, Result, Side, Tally};
+use clusterscore::building::{Chunked, Counting, count_of, job, parallel};
+use clusterscore::{Column, Label, Result, Side, Tally};
 
-use crate::readers::labels::reader::{Reader, label_columns};
+use crate::readers::labels::reader::{Place, Reader, prediction_places};
+use crate::table::rows::number;
 
-/// The first `rows` counts, if some file has them.
-fn counts(
+/// The rows of one reader's columns that were read and not yet counted.
+type Waiting = Vec<Chunked<'static>>;
+
+/// How many items each of the next `rows` stands for, if some file says. They start at `first_row`.
+fn item_counts(
     readers: &[Reader],
-    waiting: &[Vec<Chunked<'_>>],
-    done: u64,
+    waiting: &[Waiting],
+    first_row: u64,
     rows: usize,
 ) -> Result<Option<Vec<u64>>> {
-    let Some((reader, column)) =
-        readers.iter().zip(waiting).find_map(|(reader, columns)| Some((reader, columns.get(reader.labels)?)))
-    else {
-        return Ok(None);
-    };
+    let Some(index) = readers.iter().position(Reader::has_extra_column) else { return Ok(None) };
+    let reader = &readers[index];
+    let column = &waiting[index][reader.clusterings()];
     let count = |row| {
-        let value = column.label(row);
-        let spelled = matches!(value, clusterscore::Label::Text(_))
-            .then(|| crate::table::rows::number(value))
-            .flatten();
-        count_of(spelled.map_or(value, Into::into))
-            .map_err(|error| error.at(reader.schema().origin.place(done as usize + row)))
+        let mut value = column.label(row);
+        if let Label::Text(_) = value
+            && let Some(number) = number(value)
+        {
+            value = number.into();
+        }
+        count_of(value).map_err(|error| error.at(reader.schema().origin.place(first_row as usize + row)))
     };
     (0..rows).map(count).collect::<Result<_>>().map(Some)
 }
 
+/// One thread's work in a round.
 enum Step<'a> {
     Read(&'a mut Reader),
-    Count(&'a mut Counting, &'a dyn Column),
+    Count { counting: &'a mut Counting, pred: &'a dyn Column },
 }
 
 /// Reads to the end, and counts each prediction against the truth.
 fn count(readers: &mut [Reader]) -> Result<Vec<Counting>> {
-    let (columns, expected) = (label_columns(readers), readers[0].schema().rows);
-    let mut countings: Vec<Counting> = columns[1..].iter().map(|_| Counting::new(expected)).collect();
-    // The rows of each reader's columns that were read and not yet counted.
-    let mut waiting: Vec<Vec<Chunked<'_>>> =
+    let preds = prediction_places(readers);
+    let expected_rows = readers[0].schema().rows;
+    let mut countings: Vec<Counting> = preds.iter().map(|_| Counting::new(expected_rows)).collect();
+    let mut waiting: Vec<Waiting> =
         readers.iter().map(|reader| reader.pending.iter().map(|_| Chunked::default()).collect()).collect();
-    let mut done = readers[0].rows_read;
-    loop {
+    let mut first_row = readers[0].rows_read;
+    while !readers.iter().zip(&waiting).any(|(reader, columns)| reader.ended && columns[0].is_empty()) {
         let rows = waiting.iter().map(|columns| columns[0].len()).min().unwrap_or(0);
-        if readers.iter().zip(&waiting).any(|(reader, columns)| reader.ended && columns[0].is_empty()) {
-            break;
-        }
-        let counts = counts(readers, &waiting, done, rows)?;
+        let counts = item_counts(readers, &waiting, first_row, rows)?;
+
         // One round is counted while the next is read, so that no thread waits for a slow file or column.
-        let hungry = readers
-            .iter_mut()
-            .zip(&waiting)
-            .filter(|(reader, columns)| !reader.ended && columns[0].len() <= 2 * rows);
-        let reads = hungry.map(|(reader, _)| Step::Read(reader));
-        let adds = countings
-            .iter_mut()
-            .zip(&columns[1..])
-            .map(|(counting, &(reader, column))| Step::Count(counting, &waiting[reader][column]));
-        let steps: Vec<Step<'_>> = reads.chain(adds.filter(|_| rows > 0)).collect();
-        let take = |step| match step {
-            Step::Read(reader) => reader.read().map(drop),
-            Step::Count(counting, pred) => counting.add(&waiting[0][0], pred, rows, counts.as_deref()),
-        };
-        parallel::map(steps, take).into_iter().collect::<Result<()>>()?;
-        for (column, read) in
-            waiting.iter_mut().flatten().zip(readers.iter_mut().flat_map(|reader| &mut reader.pending))
-        {
-            column.discard(rows);
-            column.append(std::mem::take(read));
+        let mut steps = Vec::new();
+        for (reader, columns) in readers.iter_mut().zip(&waiting) {
+            let is_far_ahead = columns[0].len() > 2 * rows;
+            if !reader.ended && !is_far_ahead {
+                steps.push(Step::Read(reader));
+            }
         }
-        done += rows as u64;
+        if rows > 0 {
+            for (counting, place) in countings.iter_mut().zip(&preds) {
+                steps.push(Step::Count { counting, pred: &waiting[place.reader][place.column] });
+            }
+        }
+        let truth = &waiting[0][0];
+        let run = |step| match step {
+            Step::Read(reader) => reader.read().map(drop),
+            Step::Count { counting, pred } => counting.add(truth, pred, rows, counts.as_deref()),
+        };
+        parallel::map(steps, run).into_iter().collect::<Result<()>>()?;
+
+        for (columns, reader) in waiting.iter_mut().zip(readers.iter_mut()) {
+            for (column, pending) in columns.iter_mut().zip(&mut reader.pending) {
+                column.discard(rows);
+                column.append(std::mem::take(pending));
+            }
+        }
+        first_row += rows as u64;
     }
+    check_lengths(readers)?;
+    Ok(countings)
+}
+
+/// Reads what is left of each file, and refuses them unless all had the same number of rows.
+fn check_lengths(readers: &mut [Reader]) -> Result<()> {
     for reader in readers.iter_mut() {
         while !reader.ended {
             reader.pending.fill_with(Default::default);
             reader.read()?;
         }
     }
-    if let Some(odd) = readers.iter().find(|reader| reader.rows_read != readers[0].rows_read) {
-        return Err(readers[0].schema().origin.lengths_differ(
-            readers[0].rows_read,
-            &odd.schema().origin,
-            odd.rows_read,
-        ));
+    let truth = &readers[0];
+    match readers.iter().find(|reader| reader.rows_read != truth.rows_read) {
+        Some(odd) => {
+            Err(truth.schema().origin.lengths_differ(truth.rows_read, &odd.schema().origin, odd.rows_read))
+        }
+        None => Ok(()),
     }
-    Ok(countings)
 }
 
-/// As [`count`], where each thread can read and count a run of the rows by itself.
-fn count_in_runs(runs: Vec<Reader>) -> Result<Vec<Counting>> {
-    let mut counted = parallel::map(runs, |run| job::alone(|| count(&mut [run]))).into_iter();
-    let mut all = counted.next().transpose()?.unwrap_or_default();
+/// As [`count`], where each thread reads and counts a range of one table's rows by itself.
+fn count_ranges(ranges: Vec<Reader>) -> Result<Vec<Counting>> {
+    let mut counted = parallel::map(ranges, |range| job::alone(|| count(&mut [range]))).into_iter();
+    let mut totals = counted.next().transpose()?.unwrap_or_default();
     for later in counted {
-        all.iter_mut().zip(later?).try_for_each(|(counting, later)| counting.append(later))?;
+        for (total, later) in totals.iter_mut().zip(later?) {
+            total.append(later)?;
+        }
     }
-    Ok(all)
+    Ok(totals)
 }
 
 /// Each prediction's counts against the truth.
 pub fn tallies(mut readers: Vec<Reader>) -> Result<Vec<Tally>> {
-    let runs = if let [only] = &mut readers[..] { only.split(job::threads())? } else { Vec::new() };
-    let countings = if runs.is_empty() { count(&mut readers)? } else { count_in_runs(runs)? };
-    let columns = label_columns(&readers);
-    let finish = |(counting, &pred): (Counting, &(usize, usize))| {
+    let ranges = if let [only] = &mut readers[..] { only.split(job::threads())? } else { Vec::new() };
+    let countings = if ranges.is_empty() { count(&mut readers)? } else { count_ranges(ranges)? };
+    let truth = Place { reader: 0, column: 0 };
+    let mut tallies = Vec::new();
+    for (counting, pred) in countings.into_iter().zip(prediction_places(&readers)) {
         let mut tally = counting.finish();
-        for (side, (reader, column)) in Side::BOTH.into_iter().zip([columns[0], pred]) {
-            let reader = &readers[reader];
-            tally.origins[side] = reader.origin(column, reader.labels > 1);
+        for (side, place) in [(Side::Truth, truth), (Side::Pred, pred)] {
+            let reader = &readers[place.reader];
+            tally.origins[side] = reader.origin(place.column);
             tally.respell(side, reader.schema().spelling());
         }
-        tally
-    };
-    Ok(countings.into_iter().zip(&columns[1..]).map(finish).collect())
+        tallies.push(tally);
+    }
+    Ok(tallies)
 }
