@@ -21,7 +21,9 @@ pub use readers::edges::file::{graph_of_arrays, graph_of_columns, read_edges};
 pub use readers::labels::dataset::{Dataset, read_clusterings, read_dataset, read_predictions};
 
 pub use readers::points::file::{read_features, sparse_points};
-pub use readers::turns::{read_path_list, read_rttm, read_uem};
+pub use readers::turns::lines::read_path_list;
+pub use readers::turns::rttm::read_rttm;
+pub use readers::turns::uem::read_uem;
 
 /// The values of NumPy arrays.
 pub mod npy {

@@ -1,0 +1,6 @@
+//! Files of speaker turns and scoring regions.
+
+pub mod error;
+pub mod lines;
+pub mod rttm;
+pub mod uem;
