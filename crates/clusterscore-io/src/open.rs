@@ -6,7 +6,8 @@ use crate::base::options::Hints;
 use crate::base::source::{Format, Source};
 use crate::formats::json::document::read_document;
 use crate::formats::json::lines::JsonLines;
-use crate::formats::npy;
+use crate::formats::npy::archive::Archive;
+use crate::formats::npy::array::array_table;
 use crate::formats::parquet::table::ParquetTable;
 use crate::formats::text::TextTable;
 use crate::guess::json::is_json;
@@ -16,8 +17,8 @@ use crate::table::rows::Table;
 /// The table in `source`, whatever its format.
 pub fn open_table(source: Source, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
     Ok(match source.format {
-        Format::Npy => Box::new(npy::array::table(source)?),
-        Format::Npz => Box::new(npy::array::archive_table(source)?),
+        Format::Npy => Box::new(array_table(source)?),
+        Format::Npz => Box::new(Archive::open(source)?.into_table()?),
         Format::Parquet => Box::new(ParquetTable::open(source)?),
         Format::Text => open_text(TextFile::read(source)?, hints)?,
     })

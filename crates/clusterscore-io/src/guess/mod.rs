@@ -2,7 +2,9 @@
 //!
 //! [`layout`] runs the rules about text. [`picker`] gives columns their roles, from [`names`] and [`values`].
 
+pub mod arrays;
 pub mod delimiter;
+pub mod edges;
 pub mod error;
 #[cfg(test)]
 pub mod examples;
@@ -12,6 +14,7 @@ pub mod labels;
 pub mod layout;
 pub mod names;
 pub mod picker;
+pub mod points;
 pub mod preamble;
 pub mod sample;
 pub mod titles;

@@ -5,10 +5,11 @@ use std::ops::Range;
 use clusterscore::building::Graph;
 use clusterscore::building::words::counted;
 use clusterscore::sweep::{Edge, Edges, Scoring};
-use clusterscore::{Column, Result, ensure};
+use clusterscore::{Column, Result};
 use fearless_simd::{Level, dispatch};
 
-use crate::formats::npy::array::Numbers;
+use crate::formats::npy::values::Numbers;
+use crate::readers::edges::error::EdgesError;
 
 /// Added to a whole number below 2^32, this leaves that number in the low bits. Unlike a cast, it vectorizes.
 const SHIFT: f64 = (1u64 << 52) as f64;
@@ -43,20 +44,15 @@ impl<'a> NeighbourLists<'a> {
         items: usize,
     ) -> Result<Self> {
         let rows = ids.len() / k.max(1) / if scores.is_some() { 1 } else { 2 };
-        ensure!(
-            scores.as_ref().is_none_or(|scores| scores.len() == ids.len()),
-            "{name}: the neighbours and their scores have different shapes."
-        );
-        ensure!(
-            rows == items,
-            "{name} lists neighbours for {}, and the truth has {}. Check that both describe the same items.",
-            counted(rows, "item"),
-            counted(items, "item")
-        );
-        ensure!(
-            rows <= 1 << 24 || !matches!(ids, Numbers::F32(_)),
-            "{name} stores ids as float32, which cannot tell more than 2^24 items apart. Store them as integers."
-        );
+        if scores.as_ref().is_some_and(|scores| scores.len() != ids.len()) {
+            return Err(EdgesError::ShapesDiffer { name }.into());
+        }
+        if rows != items {
+            return Err(EdgesError::OtherItems { name, rows, items }.into());
+        }
+        if rows > 1 << 24 && matches!(ids, Numbers::F32(_)) {
+            return Err(EdgesError::Float32Ids { name }.into());
+        }
         Ok(Self { name, ids, scores, rows, k })
     }
 
@@ -73,7 +69,8 @@ impl<'a> NeighbourLists<'a> {
 
     #[inline(always)]
     fn push_edges(&self, range: Range<usize>, items: usize, edges: &mut Vec<Edge>) -> Result<()> {
-        let (mut ids, mut scores) = (Vec::new(), Vec::new());
+        let mut ids = Vec::new();
+        let mut scores = Vec::new();
         for row in range.start / self.k..range.end.div_ceil(self.k) {
             let first = row * self.k;
             self.decode(
@@ -107,18 +104,27 @@ impl<'a> NeighbourLists<'a> {
 
     /// What the scores are, if their order tells: neighbours are listed best first.
     fn scoring(&self) -> Option<Scoring> {
-        let (mut rising, mut falling, mut ids, mut scores) = (false, false, Vec::new(), Vec::new());
+        let mut rising = false;
+        let mut falling = false;
+        let mut ids = Vec::new();
+        let mut scores = Vec::new();
         for row in (0..self.rows).step_by(self.rows.div_ceil(2000).max(1)) {
             self.decode(row, 0..self.k, &mut ids, &mut scores);
             let mut others = ids.iter().map(|&id| id != -1.0 && id != row as f64);
             scores.retain(|_| others.next() == Some(true));
             for pair in scores.windows(2) {
                 // A step within rounding error of the search that sorted them tells nothing.
-                let (step, noise) = (pair[1] - pair[0], 1e-6 * pair[0].abs());
-                (rising, falling) = (rising || step > noise, falling || step < -noise);
+                let step = pair[1] - pair[0];
+                let noise = 1e-6 * pair[0].abs();
+                rising |= step > noise;
+                falling |= step < -noise;
             }
         }
-        (rising != falling).then_some(if rising { Scoring::Distance } else { Scoring::Similarity })
+        match (rising, falling) {
+            (true, false) => Some(Scoring::Distance),
+            (false, true) => Some(Scoring::Similarity),
+            _ => None,
+        }
     }
 }
 
@@ -139,8 +145,13 @@ impl Edges for NeighbourLists<'_> {
     }
 }
 
+/// The graph of three arrays of one length: rows of the truth, rows again, and scores.
+pub fn graph_of_arrays(arrays: [Numbers<'_>; 3]) -> Graph<'_> {
+    Graph { edges: Box::new(EdgeArrays(arrays)), scoring: None, name: "the graph".into() }
+}
+
 /// Sources, targets and scores.
-pub(crate) struct EdgeArrays<'a>(pub [Numbers<'a>; 3]);
+struct EdgeArrays<'a>([Numbers<'a>; 3]);
 
 impl EdgeArrays<'_> {
     #[inline(always)]

@@ -1,4 +1,6 @@
 //! Files and arrays of scored edges.
 
 pub mod arrays;
+pub mod error;
 pub mod file;
+pub mod tables;

@@ -1,3 +1,7 @@
 //! Files of points.
 
+pub mod arrays;
+pub mod error;
 pub mod file;
+pub mod loaded;
+pub mod tables;

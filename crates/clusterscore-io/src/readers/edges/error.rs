@@ -1,0 +1,37 @@
+//! Why edges cannot be read.
+
+use clusterscore::building::Cause;
+use clusterscore::building::words::{counted, quoted};
+
+#[derive(Debug, thiserror::Error)]
+pub enum EdgesError {
+    #[error(
+        "{name} has the shape {shape}. Give N x 2 x k neighbour lists, or one row of source, target and score for \
+         each edge."
+    )]
+    Shape { name: String, shape: String },
+    #[error("{name} holds a sparse matrix in a form that cannot be read. Save `matrix.tocsr()`.")]
+    SparseForm { name: String },
+    #[error("{name}: the neighbours and their scores have different shapes.")]
+    ShapesDiffer { name: String },
+    #[error(
+        "{name} lists neighbours for {}, and the truth has {}. Check that both describe the same items.",
+        counted(rows, "item"),
+        counted(items, "item")
+    )]
+    OtherItems { name: String, rows: usize, items: usize },
+    #[error(
+        "{name} stores ids as float32, which cannot tell more than 2^24 items apart. Store them as integers."
+    )]
+    Float32Ids { name: String },
+    #[error("an item is missing. Give every edge a source and a target.")]
+    MissingEnd,
+    #[error("the id {} is absent from the truth. Remove the edge, or add the item.", quoted(id))]
+    UnknownId { id: String },
+    #[error("{} is not a row number, and the truth has no ids. Give the truth a column of ids.", quoted(id))]
+    NotARowNumber { id: String },
+    #[error("the score {} is not a number.", quoted(score))]
+    NotAScore { score: String },
+}
+
+impl Cause for EdgesError {}

@@ -1,0 +1,125 @@
+//! Edges in a table, with a row for each.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use clusterscore::building::words::counted;
+use clusterscore::building::{Graph, IdIndex, parallel, spelling};
+use clusterscore::sweep::Edge;
+use clusterscore::{Clustering, Column, Label, LabelList, Result};
+
+use crate::formats::npy::array::array_origin;
+use crate::guess::edges::{EdgeColumns, ends_are_ids};
+use crate::readers::edges::error::EdgesError;
+use crate::table::memory::MemoryTable;
+use crate::table::rows::{Batch, Role, Table, Wanted, number};
+use crate::table::schema::Schema;
+
+/// The places of the columns in a batch.
+const SOURCE: usize = 0;
+const TARGET: usize = 1;
+const SCORE: usize = 2;
+
+const TASK_ROWS: usize = 1 << 14;
+/// Bounds the edges that are held twice, before they are appended.
+const TASKS_AT_ONCE: usize = 64;
+
+/// The graph of a table in memory. `names` may be empty if the columns are source, target and score.
+pub fn graph_of_columns(
+    names: Vec<String>,
+    columns: Vec<Arc<dyn Column>>,
+    truth: &Clustering,
+) -> Result<Graph<'static>> {
+    let rows = columns.first().map_or(0, |column| column.len());
+    let mut schema = Schema::typed(names, "a table", array_origin("the edges".into()), rows);
+    schema.columns = columns.len();
+    of_table(Box::new(MemoryTable { schema, columns: columns.into_iter().map(Ok).collect() }), truth)
+}
+
+/// Ids as those of edges are spelled. A truth in memory may still have the text "7" for the id 7.
+fn spelled(ids: &LabelList) -> Cow<'_, LabelList> {
+    if ids.iter().all(|id| spelling::id(id) == id) {
+        Cow::Borrowed(ids)
+    } else {
+        Cow::Owned(spelling::ids(ids))
+    }
+}
+
+pub fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph<'static>> {
+    let columns = EdgeColumns::choose(table.as_ref())?;
+    let truth_ids = truth.ids().filter(|ids| ends_are_ids(&table.preview(columns.source), ids)).map(spelled);
+    let index = truth_ids.as_deref().map(IdIndex::new);
+    let role = if index.is_some() { Role::Id } else { Role::Label };
+    let wanted = [
+        Wanted { column: columns.source, role },
+        Wanted { column: columns.target, role },
+        Wanted { column: columns.score, role: Role::Number },
+    ];
+    let mut edges: Vec<Edge> = Vec::with_capacity(table.schema().rows.min(1 << 28));
+    while let batches = table.next(&wanted)?
+        && !batches.is_empty()
+    {
+        let mut tasks = Vec::new();
+        let mut first_row = edges.len();
+        for batch in &batches {
+            tasks.extend(parallel::pieces(0..batch[0].len(), TASK_ROWS).map(|rows| Task {
+                batch,
+                rows,
+                first_row,
+            }));
+            first_row += batch[0].len();
+        }
+        let schema = table.schema();
+        for tasks in tasks.chunks(TASKS_AT_ONCE) {
+            for part in parallel::map(tasks, |task| task.edges(schema, index.as_ref(), truth.len())) {
+                edges.extend(part?);
+            }
+        }
+    }
+    let schema = table.schema();
+    let [source, target, score] = wanted.map(|wanted| schema.title(wanted.column));
+    let naming = if index.is_some() { "ids" } else { "row numbers" };
+    let name = format!(
+        "{}: {}, {}, {naming} in columns {source} and {target}, scores in column {score}",
+        schema.origin.name,
+        schema.format,
+        counted(edges.len(), "edge")
+    );
+    Ok(Graph { edges: Box::new(edges), scoring: columns.scoring(schema), name })
+}
+
+/// Some rows of a batch, for one thread to turn into edges.
+struct Task<'a> {
+    batch: &'a Batch,
+    rows: Range<usize>,
+    /// Where the batch starts in the table.
+    first_row: usize,
+}
+
+impl Task<'_> {
+    fn edges(&self, schema: &Schema, index: Option<&IdIndex<'_>>, items: usize) -> Result<Vec<Edge>> {
+        let ids = |end: usize| -> LabelList {
+            self.rows.clone().map(|row| spelling::id(self.batch[end].label(row))).collect()
+        };
+        let truth_rows = index.map(|index| [SOURCE, TARGET].map(|end| index.rows_of(&ids(end))));
+        let item = |end: usize, row: usize| match (&truth_rows, self.batch[end].label(row)) {
+            (_, Label::Missing) => Err(EdgesError::MissingEnd),
+            (Some(truth_rows), id) => match truth_rows[end][row - self.rows.start] {
+                IdIndex::ABSENT => Err(EdgesError::UnknownId { id: id.to_string() }),
+                item => Ok(f64::from(item)),
+            },
+            (None, id) => number(id).ok_or_else(|| EdgesError::NotARowNumber { id: id.to_string() }),
+        };
+        let edge = |row: usize| {
+            let score = self.batch[SCORE].label(row);
+            let score = number(score).ok_or_else(|| EdgesError::NotAScore { score: score.to_string() })?;
+            Edge::checked(item(SOURCE, row)?, item(TARGET, row)?, score, items)
+        };
+        let mut edges = Vec::with_capacity(self.rows.len());
+        for row in self.rows.clone() {
+            edges.push(edge(row).map_err(|error| error.at(schema.origin.place(self.first_row + row)))?);
+        }
+        Ok(edges)
+    }
+}
