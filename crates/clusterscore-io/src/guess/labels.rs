@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use clusterscore::{Column, Result, Side};
+use clusterscore::{Result, Side};
 
 use crate::base::options::ReadOptions;
 use crate::guess::error::Unclear;

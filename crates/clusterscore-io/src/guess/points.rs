@@ -1,6 +1,5 @@
 //! Which columns of a table of points are coordinates, and which holds the ids.
 
-use clusterscore::Column;
 use clusterscore::building::counts_from;
 
 use crate::base::options::ReadOptions;

@@ -1,6 +1,6 @@
 //! What a column's first values say about its role.
 
-use clusterscore::{Column, Label, LabelList};
+use clusterscore::{Label, LabelList};
 
 use crate::guess::sample::count_distinct;
 use crate::table::rows::number;

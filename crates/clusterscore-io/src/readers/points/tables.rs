@@ -6,7 +6,7 @@ use arrow_schema::DataType;
 use clusterscore::building::words::listed;
 use clusterscore::building::{counts_from, parallel, spelling};
 use clusterscore::internal::Points;
-use clusterscore::{Column, LabelList, Result};
+use clusterscore::{LabelList, Result};
 
 use crate::base::options::ReadOptions;
 use crate::formats::arrow;
