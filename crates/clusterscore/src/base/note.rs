@@ -252,12 +252,6 @@ pub fn merge_notes(runs: &[(&str, &[Note])]) -> Vec<Note> {
     merged
 }
 
-impl From<String> for Note {
-    fn from(text: String) -> Self {
-        Self::Text(text)
-    }
-}
-
 impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.worded(&LibraryWording))

@@ -14,7 +14,7 @@ use crate::base::note::Note;
 use crate::base::origin::Origin;
 use crate::base::side::Side;
 use crate::base::words::{counted, listed, quoted};
-use crate::labels::{Label, LabelList, Labels, MISSING, spelling};
+use crate::labels::{Column, Label, LabelList, Labels, MISSING, spelling};
 
 const ABSENT: u32 = IdIndex::ABSENT;
 const MOST_ROWS: usize = 1 << 31;
@@ -81,7 +81,7 @@ fn check_and_respell_ids(clusterings: Vec<&mut Clustering>) -> Result<()> {
     // One list that holds both 1 and "2", as a dict can, tells numbers from text on purpose.
     if with_text.iter().all(|(_, kinds)| !kinds.integers) {
         for (ids, _) in with_text {
-            *ids = Arc::new(spelling::ids(ids.as_ref()));
+            *ids = Arc::new(ids.to_ids());
         }
     }
     Ok(())

@@ -4,6 +4,7 @@ use super::dictionary::Dictionary;
 use super::encoded::Labels;
 use super::label::Label;
 use super::list::LabelList;
+use super::spelling;
 
 /// One label for each item. Slices, vectors and arrays of integers, floats and strings are columns.
 pub trait Column: Send + Sync {
@@ -37,6 +38,12 @@ pub trait Column: Send + Sync {
     /// A copy of the labels.
     fn to_list(&self) -> LabelList {
         (0..self.len()).map(|row| self.label(row)).collect()
+    }
+
+    /// A copy of the labels, in the one form in which ids are compared.
+    #[doc(hidden)]
+    fn to_ids(&self) -> LabelList {
+        (0..self.len()).map(|row| spelling::id(self.label(row))).collect()
     }
 
     /// The column itself, if it is a list.

@@ -1,6 +1,5 @@
 //! Which text spells an id, a number, noise or a missing value. Files, Python, Spark and Dask all follow this.
 
-use super::column::Column;
 use super::label::Label;
 use super::list::LabelList;
 
@@ -160,11 +159,6 @@ pub fn id(label: Label<'_>) -> Label<'_> {
         Label::Text(text) => integer(text).unwrap_or(label),
         other => other,
     }
-}
-
-/// Every value of a column as an [`id`].
-pub fn ids(column: &dyn Column) -> LabelList {
-    (0..column.len()).map(|row| id(column.label(row))).collect()
 }
 
 /// How a source writes its labels.

@@ -39,11 +39,7 @@ pub fn graph_of_columns(
 
 /// Ids as those of edges are spelled. A truth in memory may still have the text "7" for the id 7.
 fn spelled(ids: &LabelList) -> Cow<'_, LabelList> {
-    if ids.iter().all(|id| spelling::id(id) == id) {
-        Cow::Borrowed(ids)
-    } else {
-        Cow::Owned(spelling::ids(ids))
-    }
+    if ids.iter().all(|id| spelling::id(id) == id) { Cow::Borrowed(ids) } else { Cow::Owned(ids.to_ids()) }
 }
 
 pub fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph<'static>> {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use clusterscore::building::words::{listed, printable};
-use clusterscore::building::{Chunked, Origin, counts_from, job, spelling};
+use clusterscore::building::{Chunked, Origin, counts_from, job};
 use clusterscore::{Clustering, Column, Label, LabelList, Labels, Repeats, Result, Side};
 
 use crate::base::input::Input;
@@ -156,7 +156,7 @@ impl Reader {
                 match batch_ids.as_list() {
                     // The text scanner has spelled these already.
                     Some(list) if !self.schema().typed => ids.append(list),
-                    _ => ids.append(&spelling::ids(batch_ids.as_ref())),
+                    _ => ids.append(&batch_ids.to_ids()),
                 }
             }
             for (labels, pending) in columns.iter_mut().zip(&mut self.pending) {

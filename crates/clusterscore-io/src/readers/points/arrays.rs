@@ -1,6 +1,5 @@
 //! Points in arrays: raw floats, `.npy` and `.npz`.
 
-use clusterscore::building::spelling;
 use clusterscore::building::words::quoted;
 use clusterscore::internal::Points;
 use clusterscore::{Label, Result};
@@ -86,7 +85,7 @@ pub fn of_archive(mut archive: Archive) -> Result<Loaded> {
     let mut ids = None;
     if let Some(key) = contents.point_ids(points.rows()) {
         description += &format!(", ids in {}", quoted(key));
-        ids = Some(spelling::ids(archive.read(key)?.into_column()?.as_ref()));
+        ids = Some(archive.read(key)?.into_column()?.to_ids());
     }
     Ok(Loaded { points, ids, description })
 }

@@ -4,7 +4,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Float32Type;
 use arrow_schema::DataType;
 use clusterscore::building::words::listed;
-use clusterscore::building::{counts_from, parallel, spelling};
+use clusterscore::building::{counts_from, parallel};
 use clusterscore::internal::Points;
 use clusterscore::{LabelList, Result};
 
@@ -101,7 +101,7 @@ pub fn of_table(mut table: Box<dyn Table>, options: &ReadOptions) -> Result<Load
             ));
             first_row += batch[0].len();
             if let Some(batch_ids) = batch.get(dim) {
-                ids.append(&spelling::ids(batch_ids.as_ref()));
+                ids.append(&batch_ids.to_ids());
             }
         }
         let schema = table.schema();
@@ -164,7 +164,7 @@ fn of_lists(mut table: ParquetTable, columns: &PointColumns) -> Result<Loaded> {
             }
             rows += starts.len() - 1;
             if let Some(array) = batch.get(1) {
-                ids.append(&spelling::ids(arrow::column(array)?.as_ref()));
+                ids.append(&arrow::column(array)?.to_ids());
             }
         }
     }
