@@ -82,7 +82,7 @@ def test_output_files(small, tmp_path):
     ("words", "message"),
     [
         (("eval", *FILES, "--metrics", "bcubd_f"), "Did you mean bcubed_f"),
-        (("eval", *FILES, "--metrics", "silhouette"), "use `internal`"),
+        (("eval", *FILES, "--metrics", "silhouette"), "Use `internal`"),
         (("eval", *FILES, "--beta", "-1"), "beta is -1"),
         (("eval", FILES[0], "absent.txt"), "cannot open absent.txt"),
         (("eval",), "Usage"),

@@ -18,7 +18,7 @@ from support import assert_close, noisy
 TRUTH, PRED = noisy(1, 400, 30)[1], noisy(1, 400, 30)[0] + noisy(2, 400, 3)[1].clip(max=1) * 40
 PRED = np.where(PRED < 0, -1, PRED)
 FRAME = pd.DataFrame({"id": np.arange(400), "truth": TRUTH, "pred": PRED})
-SUMMARY_METRICS = "pairs,bcubed,information,association,purity,inverse_purity,identity_f,fragments_per_class"
+SUMMARY_METRICS = "pairs,bcubed,information,association,purity,inverse_purity,identity_f,element_centric,fragments_per_class"
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +93,11 @@ def test_rules_and_types(evaluate, kind, rules):
     frame.loc[::17, "truth"] = frame.loc[::23, "pred"] = None
     expected = cs.evaluate(frame["truth"], frame["pred"], metrics=SUMMARY_METRICS, **rules)
     assert_same(evaluate(frame, metrics=SUMMARY_METRICS, max_cells=0, **rules), expected)
+
+
+def test_every_spelling_of_noise_is_seen(evaluate):
+    frame = pd.DataFrame({"truth": [0] * 6, "pred": ["-1", "-1.0", "-1.00", "-1.00", "-10", "-10"]})
+    assert evaluate(frame, max_cells=0).pred_clusters == 5
 
 
 def test_odd_names_signs_and_counts(evaluate):

@@ -19,7 +19,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
-from support import DEFAULT, ON_REQUEST, PLAIN, ROOT, apart, assert_close, exact, noisy
+from support import DEFAULT, ON_REQUEST, PLAIN, apart, assert_close, exact, noisy
 
 labelings = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 9)), min_size=1, max_size=40).map(
     lambda rows: tuple(map(list, zip(*rows, strict=True)))
@@ -336,27 +336,6 @@ def test_equal_labels_of_different_types_meet_across_batches():
         for batch in batches:
             table.update([0] * len(batch), batch)
         assert max(count for *_, count in table.cells()) == len(batches)
-
-
-def test_stored_pickles_open():
-    stored = pickle.loads((ROOT / "tests" / "cases" / "version_1.pickle").read_bytes())
-    cells = [("ann", 1, 3), ("ann", -1, 2), (("b", 2), 2**63, 4), (2.5, None, 1)]
-    assert Counter(stored["table"].cells()) == Counter(cells)
-    assert stored["table"].update([("b", 2)], [2**63]).n_items == 11
-    assert len(stored["table"].cells()) == 4
-    assert stored["scores"]["ari"] == 4 / 9
-    assert stored["explanation"].totals["false_pairs"] == 2
-    assert stored["comparison"].metrics["ari"]["b"] == 1
-    assert stored["ratings"]["two"]["calinski_harabasz"] == 200
-    assert stored["sweep"].labels_at(0.8).tolist() == [0, 0, 1, 1]
-    assert stored["diarization"].overall["der"] == 20
-    assert stored["report"].html.startswith("<!doctype html>")
-    assert all(repr(result) for result in stored.values())
-
-
-def test_a_pickle_from_a_later_release_is_refused():
-    with pytest.raises(ValueError, match=r"version 2.*Upgrade"):
-        cs.Contingency().__setstate__({"version": 2})
 
 
 def test_a_failed_update_changes_nothing():

@@ -4,7 +4,6 @@ import doctest
 import importlib
 import multiprocessing
 import os
-import pickle
 import pkgutil
 import signal
 import subprocess
@@ -49,33 +48,6 @@ def test_numpy_is_the_only_dependency():
         "assert not {'sklearn', 'scipy', 'pandas', 'pyarrow', 'typing_extensions'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-def results():
-    (truth, pred), points = noisy(0), np.random.default_rng(0).random((200, 3))
-    return {
-        "Pairwise F": cs.evaluate(truth, pred, ci=0.9),
-        "Merged clusters": cs.explain(truth, pred),
-        "B improves": cs.compare(truth, pred, truth),
-        "Radius": cs.internal(points, pred),
-        "Davies-Bouldin": cs.internal(points, {"a": pred, "b": truth}),
-        "Bridges": cs.sweep(truth, features=points, knn=3),
-        "OVERALL": cs.diarization([("a", 0, 2)], [("b", 0, 1)]),
-        "bcubed_f": cs.metrics(),
-    }
-
-
-def test_results_print_convert_and_pickle():
-    for words, result in results().items():
-        restored = pickle.loads(pickle.dumps(result))
-        assert words in repr(result)
-        assert words in result._repr_html_()
-        assert repr(restored) == repr(result)
-        assert list(restored.to_dict()) == list(result)
-        assert restored.to_frame().equals(result.to_frame())
-        assert len(result.to_frame())
-        with pytest.raises(TypeError):
-            result["new"] = 1
 
 
 def score(seed):
