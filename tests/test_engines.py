@@ -18,7 +18,10 @@ from support import assert_close, noisy
 TRUTH, PRED = noisy(1, 400, 30)[1], noisy(1, 400, 30)[0] + noisy(2, 400, 3)[1].clip(max=1) * 40
 PRED = np.where(PRED < 0, -1, PRED)
 FRAME = pd.DataFrame({"id": np.arange(400), "truth": TRUTH, "pred": PRED})
-SUMMARY_METRICS = "pairs,bcubed,information,association,purity,inverse_purity,identity_f,element_centric,fragments_per_class"
+SUMMARY_METRICS = (
+    "pairs,bcubed,information,association,"
+    "purity,inverse_purity,identity_f,element_centric,fragments_per_class"
+)
 
 
 @pytest.fixture(scope="module")

@@ -178,6 +178,28 @@ def test_speakers_and_recordings_come_back_as_they_went_in():
     assert result.recordings[3]["mapping"] == {1: "1", 2: 7}
 
 
+def test_turns_may_be_any_rows_and_name_speakers_in_any_way():
+    rows = [row for _, row in pd.DataFrame({"speaker": ["x"], "start": [0], "end": [5]}).iterrows()]
+    for turns, speaker in [(rows, "x"), ([iter((np.int64(1), 0, 5))], 1), ([([1], 0, 5)], "[1]")]:
+        (row,) = cs.diarization([("a", 0, 5)], turns).recordings.values()
+        assert_same_values(row["mapping"].values(), [speaker])
+
+
+def test_copies_and_frames_keep_the_labels():
+    first, second = object(), object()
+    explanation = cs.explain([first, first, second], [0, 1, 1], by=[None, 2**60 + 1, 2**60 + 1])
+    copied = explanation.to_dict()
+    assert copied["split"][0]["class"] is first
+    copied["split"].clear()
+    assert explanation.split
+    assert set(explanation.to_frame("by")["value"]) == {None, 2**60 + 1}
+
+
+def test_a_number_and_its_digits_are_one_id_unless_a_dict_has_both():
+    assert cs.evaluate({1: "a", "2": "a"}, {1: 0, 2: 0}).n_items == 2
+    assert cs.evaluate({1: "a", "1": "b"}, {"1": 0, 1: 1}).n_items == 2
+
+
 def test_an_id_in_a_file_joins_the_same_digits_as_a_key(write):
     truth = write("truth.csv", "id,label\n7,a\n8,a\n9,b\n")
     for keys in ([9, 8, 7], ["9", "8", "7"]):

@@ -26,7 +26,7 @@ from ._options import Distance, Scoring, Top, how_many, options
 from ._originals import Originals
 from ._points import matrix
 from ._reader import Reader
-from ._results import Entry, OfInputs, data_frame, framed
+from ._results import Entry, OfInputs, data_frame, framed, labelled_frame
 from .types import (
     Baselines,
     ClassChange,
@@ -113,7 +113,7 @@ class Explanation(OfInputs[_ExplanationKey, Any]):
             if self.per_item is None:
                 raise ValueError("single items were not scored. Pass `per_item=True` to `explain`.")
             return data_frame(self.per_item)
-        return data_frame([_flattened(row) for row in self[part]])
+        return labelled_frame([_flattened(row) for row in self[part]], "class", "cluster", "value")
 
 
 def _flattened(row: dict[str, Any]) -> dict[str, Any]:
@@ -326,6 +326,7 @@ def report(
     ids = described.ids()
     for index, explanation in enumerate(data["explanations"], start=1):
         _restore_explanation(explanation, classes, described.labels_of(index), ids, listing)
+        explanation["inputs"] = []
     for comparison in data["comparisons"]:
         _restore_comparison(comparison, classes)
     result = Report(data, view)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
 from ._inputs import Path, is_path
 from ._options import thread_count
+from ._originals import built_in
 from ._results import Entry, Result, data_frame
 from .types import DiarizationRow, Label, RecordingRow
 
@@ -23,20 +24,9 @@ class _Entries(NamedTuple):
 
     paths: list[Path]
     rows: list[Any]
-    # The rows as they were given.
-    given: list[Any]
-
-    def speakers(self) -> dict[str, Any]:
-        """The value that each speaker's name went in as."""
-        return _by_text(row[-3] for row in self.given)
-
-    def recordings(self) -> dict[str, Any]:
-        """The same for the recordings of turns, if they are named."""
-        return _by_text(row[0] for row in self.given if len(row) == 4)
-
-
-def _by_text(values: Iterable[Any]) -> dict[str, Any]:
-    return {str(value): value for value in set(values)}
+    # By its text, the value that each name went in as.
+    recordings: dict[str, Any]
+    speakers: dict[str, Any]
 
 
 class _Settings(NamedTuple):
@@ -67,16 +57,22 @@ def _rows(values: Any) -> Any:
     return values.itertuples(index=False) if hasattr(values, "itertuples") else values
 
 
-def _converted(rows: list[Any], fields: tuple[str, ...]) -> list[Any]:
+def _converted(rows: list[Any], fields: tuple[str, ...]) -> _Entries:
     """Tuples of a recording and `fields`, from rows that all have the same fields."""
     *names, onsets, offsets = zip(*rows, strict=True)
     if len(names) + 2 == len(fields):
         names.insert(0, (_ONLY_RECORDING,) * len(rows))
     if len(names) + 1 != len(fields):
         raise ValueError
-    return list(
-        zip(*(map(str, column) for column in names), map(float, onsets), map(float, offsets), strict=True)
-    )
+    texts = [list(map(str, column)) for column in names]
+    converted = list(zip(*texts, map(float, onsets), map(float, offsets), strict=True))
+    return _Entries([], converted, _by_text(texts[0], names[0]), _by_text(texts[-1], names[-1]))
+
+
+def _by_text(texts: Iterable[str], values: Iterable[Any]) -> dict[str, Any]:
+    """Only a value that can be a key of the result is kept."""
+    distinct = dict(zip(texts, values, strict=True))
+    return {text: built_in(value) for text, value in distinct.items() if isinstance(value, Hashable)}
 
 
 def _split(values: Any, name: str, *names: str) -> _Entries:
@@ -86,9 +82,9 @@ def _split(values: Any, name: str, *names: str) -> _Entries:
     rows = [values] if is_path(values) else list(_rows(values))
     fields = (*names, "start", "end")
     if all(map(is_path, rows)):
-        return _Entries(rows, [], [])
+        return _Entries(rows, [], {}, {})
     with contextlib.suppress(TypeError, ValueError):
-        return _Entries([], _converted(rows, fields), rows)
+        return _converted(rows, fields)
     form = ", ".join(fields)
     for position, row in enumerate(rows):
         try:
@@ -103,13 +99,13 @@ def _split(values: Any, name: str, *names: str) -> _Entries:
 
 def _restored(recordings: dict[str, Any], reference: _Entries, system: _Entries) -> dict[Any, Any]:
     """The rows of the recordings, with each name as the value that went in."""
-    ours = reference.speakers()
-    theirs = system.speakers()
+    ours = reference.speakers
+    theirs = system.speakers
     for row in recordings.values():
         row["mapping"] = {
             ours.get(name, name): theirs.get(partner, partner) for name, partner in row["mapping"].items()
         }
-    names = reference.recordings()
+    names = reference.recordings
     return {names.get(name, name): row for name, row in recordings.items()}
 
 

@@ -12,7 +12,7 @@ from . import _native
 from ._inputs import Clusterings, Labels, Path, clusterings, has_ids, in_one_order
 from ._options import Distance, Metrics, Missing, Noise, options, whole
 from ._points import matrix
-from ._results import Entry, OfInputs, Result, data_frame
+from ._results import Entry, OfInputs, Result, data_frame, labelled_frame
 from .types import ClusterRating, RatingData, Values
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Rating(OfInputs[str, float | None]):
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each cluster of two or more, worst first."""
-        return data_frame(self.per_cluster)
+        return labelled_frame(self.per_cluster, "cluster", "nearest")
 
 
 class Ratings(Result[Any, Rating]):

@@ -23,8 +23,11 @@ def _value_at(values: Any, row: int) -> Any:
         value = np.asarray(from_tensor(values)).flat[row]
     else:
         value = values[row]
-    if hasattr(value, "as_py"):
-        return value.as_py()
+    return value.as_py() if hasattr(value, "as_py") else built_in(value)
+
+
+def built_in(value: Any) -> Any:
+    """NumPy's numbers and strings as Python's own."""
     return value.item() if isinstance(value, np.number | np.bool_ | np.character) else value
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import copy
 import html
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, overload
+
+import numpy as np
 
 from . import _native
 from .types import Metric
@@ -43,6 +44,25 @@ def data_frame(*data: Any, **settings: Any) -> pandas.DataFrame:
     import pandas
 
     return pandas.DataFrame(*data, **settings)
+
+
+def labelled_frame(rows: Sequence[Mapping[str, Any]], *label_columns: str) -> pandas.DataFrame:
+    """A frame of some rows. Beside a missing label, pandas would round integer labels to floats."""
+    frame = data_frame(rows)
+    for column in label_columns:
+        labels = [row[column] for row in rows if column in row]
+        if any(label is None for label in labels):
+            frame[column] = np.fromiter(labels, dtype=object, count=len(labels))
+    return frame
+
+
+def _copied(value: Any) -> Any:
+    """A copy of the containers in some data. The labels stay the objects that went in."""
+    if type(value) is dict:
+        return {key: _copied(entry) for key, entry in value.items()}
+    if type(value) is list:
+        return [_copied(entry) for entry in value]
+    return value.copy() if isinstance(value, np.ndarray) else value
 
 
 class Printable:
@@ -232,7 +252,8 @@ class Result(Printable, Mapping[Key, Value]):
 
     def to_dict(self) -> dict[Key, Value]:
         """A copy of the mapping."""
-        return copy.deepcopy(self._entries())
+        entries: dict[Key, Value] = _copied(self._entries())
+        return entries
 
 
 class OfInputs(Result[Key, Value]):

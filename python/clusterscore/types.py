@@ -115,6 +115,7 @@ class ExplanationData(Run):
     baselines: Baselines
     by_size: list[SizeSlice]
     by: list[ValueSlice]
+    inputs: list[str]
 
 
 class Difference(TypedDict):

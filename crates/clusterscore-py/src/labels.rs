@@ -22,6 +22,9 @@ use crate::tally::table;
 use crate::views::View;
 use crate::work::{UNKNOWN, run};
 
+/// The scores of each item, one item after another.
+type ItemTable<'py> = Bound<'py, PyArray1<f64>>;
+
 fn by_position(
     truth: &Bound<'_, PyAny>,
     pred: &Bound<'_, PyAny>,
@@ -114,7 +117,7 @@ pub fn explain<'py>(
     options: &Options,
     listing: Listing<'py>,
     per_item: bool,
-) -> PyResult<(Data, View, Option<Bound<'py, PyArray1<f64>>>)> {
+) -> PyResult<(Data, View, Option<ItemTable<'py>>)> {
     let listing = listing.into_options()?;
     let (data, view, items) = run(py, options.size(clusterings.size()), options.threads, || {
         let aligned = clusterings.align(options.scoring.rules)?;

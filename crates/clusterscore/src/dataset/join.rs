@@ -78,13 +78,18 @@ fn check_and_respell_ids(clusterings: Vec<&mut Clustering>) -> Result<()> {
         return Ok(());
     }
     with_text.retain(|(ids, _)| ids.iter().any(|id| spelling::id(id) != id));
-    // One list that holds both 1 and "2", as a dict can, tells numbers from text on purpose.
-    if with_text.iter().all(|(_, kinds)| !kinds.integers) {
+    if !with_text.iter().any(|(ids, kinds)| kinds.integers && has_number_and_its_text(ids)) {
         for (ids, _) in with_text {
             *ids = Arc::new(ids.to_ids());
         }
     }
     Ok(())
+}
+
+/// A list that holds both 1 and "1", as a dict can, tells numbers from text on purpose.
+fn has_number_and_its_text(ids: &LabelList) -> bool {
+    let numerals: LabelList = ids.iter().filter(|&id| spelling::id(id) != id).map(spelling::id).collect();
+    IdIndex::new(ids).rows_of(&numerals).iter().any(|&row| row != ABSENT)
 }
 
 /// The truth's distinct items, and where every row falls among them.

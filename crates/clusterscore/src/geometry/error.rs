@@ -43,10 +43,10 @@ pub(super) enum GeometryError {
     #[error("the block must hold dense rows of distances to all {} items.", grouped(items))]
     MalformedBlock { items: usize },
 
-    #[error("{name} has fewer than two clusters, and internal indices compare clusters.")]
+    #[error("{name} has fewer than two clusters, and every internal index but inertia compares clusters.")]
     TooFewClusters { name: String },
     #[error(
-        "{name} has as many clusters as points ({}), and internal indices need a cluster of two or more.",
+        "{name} has as many clusters as points ({}), and every internal index but inertia needs a cluster of two.",
         grouped(points)
     )]
     OnlySingletons { name: String, points: usize },
