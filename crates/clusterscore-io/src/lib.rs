@@ -11,7 +11,7 @@
 //! | `table` | The `Table` trait, its `Schema`, and the table in memory |
 //! | `scan` | Cutting text into chunks, records and cells |
 //! | `guess` | Every guess about a file, as named rules with examples |
-//! | `formats` | Text, JSON, NumPy, Arrow and Parquet as tables |
+//! | `formats` | Text, JSON, NumPy, Arrow, Parquet and workbooks as tables |
 //! | `open` | Choosing the format of a file |
 //! | `readers` | Labels, points, edges and turns |
 
@@ -23,10 +23,10 @@ mod readers;
 mod scan;
 mod table;
 
+pub use base::guard::silence_decoder_panics;
 pub use base::input::Input;
 pub use base::options::{Delimiter, Header, ReadOptions};
 pub use formats::arrow;
-pub use formats::parquet::guard::silence_decoder_panics;
 pub use guess::names::{names_coordinate, names_point_ids};
 pub use readers::edges::arrays::{NeighbourLists, graph_of_arrays};
 pub use readers::edges::file::read_edges;

@@ -10,6 +10,7 @@ use crate::formats::npy::archive::Archive;
 use crate::formats::npy::array::array_table;
 use crate::formats::parquet::table::ParquetTable;
 use crate::formats::text::TextTable;
+use crate::formats::workbook::table::SheetTable;
 use crate::guess::json::is_json;
 use crate::scan::file::TextFile;
 use crate::table::rows::Table;
@@ -20,6 +21,7 @@ pub fn open_table(source: Source, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
         Format::Npy => Box::new(array_table(source)?),
         Format::Npz => Box::new(Archive::open(source)?.into_table()?),
         Format::Parquet => Box::new(ParquetTable::open(source)?),
+        Format::Workbook => Box::new(SheetTable::open(source, hints)?),
         Format::Text => open_text(TextFile::read(source)?, hints)?,
     })
 }

@@ -2,6 +2,14 @@
 //!
 //! `PROPTEST_CASES=1000000 cargo test --release -p clusterscore-io` searches for longer.
 
+#[path = "readers/files.rs"]
+mod files;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use arrow_array::types::Float32Type;
+use arrow_array::{ArrayRef, Float64Array, Int64Array, ListArray, StringArray};
 use clusterscore::diarization::{DiarizationOptions, score};
 use clusterscore::sweep::{Scoring, SweepOptions};
 use clusterscore::{Clustering, Column, Label, Options, Side};
@@ -11,6 +19,8 @@ use clusterscore_io::{
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+
+use crate::files::{Members, npy, npz_members, parquet, xlsx_members, zip};
 
 const SAMPLES: &[(&str, &[u8])] = &[
     ("txt", b"# made today\n1\n-1\n2.0\n"),
@@ -71,6 +81,77 @@ const PIECES: &[&[u8]] = &[
     b"f",
 ];
 
+/// Puts `piece` in the place of some bytes.
+#[derive(Clone, Debug)]
+struct Edit {
+    at: Index,
+    removed: usize,
+    piece: &'static [u8],
+}
+
+fn edits() -> impl Strategy<Value = Vec<Edit>> {
+    let edit = (any::<Index>(), select(&[0, 0, 1, 1, 2, 9, 99][..]), select(PIECES));
+    prop::collection::vec(edit.prop_map(|(at, removed, piece)| Edit { at, removed, piece }), 1..7)
+}
+
+fn edited(sample: &[u8], edits: &[Edit]) -> Vec<u8> {
+    let mut bytes = sample.to_vec();
+    for edit in edits {
+        let at = edit.at.index(bytes.len() + 1);
+        bytes.splice(at..bytes.len().min(at + edit.removed), edit.piece.iter().copied());
+    }
+    bytes
+}
+
+/// Zip archives, whose members are edited before they are packed so that the checksums hold.
+fn archives() -> Vec<(&'static str, Members)> {
+    let list = |values: &[u8]| npy("|u1", &format!("{},", values.len()), values);
+    let sparse = [
+        ("indptr", list(&[0, 1, 2, 2])),
+        ("indices", list(&[1, 2])),
+        ("data", list(&[5, 6])),
+        ("shape", list(&[3, 3])),
+        ("format", npy("|S3", "", b"csr")),
+    ];
+    vec![
+        ("npz", npz_members(&[("truth", list(&[1, 1, 2])), ("pred", npy("|S1", "3,", b"abb"))])),
+        ("npz", npz_members(&sparse)),
+        ("xlsx", xlsx_members(&[("Data", "A title\nid,truth,pred\n0,a,1\n1,^,2\n2,b,2")])),
+        ("xlsx", xlsx_members(&[("Notes", "About"), ("List", "1\n2.5\n2")])),
+    ]
+}
+
+fn binary_samples() -> Vec<(&'static str, Vec<u8>)> {
+    let integers: ArrayRef = Arc::new(Int64Array::from(vec![0, 1, 2]));
+    let texts: ArrayRef = Arc::new(StringArray::from(vec!["a", "a", "longer than twelve bytes"]));
+    let floats: ArrayRef = Arc::new(Float64Array::from(vec![0.5, 1.5, 2.0]));
+    let points = [0.5, 1.0, 4.0].map(|x| Some([Some(x), Some(1.0)]));
+    let lists: ArrayRef = Arc::new(ListArray::from_iter_primitive::<Float32Type, _, _>(points));
+    let table = b"truth,pred\n1,1\n1,2\n2,2\n";
+    let mut samples = vec![
+        ("parquet", parquet(vec![("truth", texts), ("pred", integers.clone())])),
+        ("parquet", parquet(vec![("source", integers.clone()), ("target", integers), ("score", floats)])),
+        ("parquet", parquet(vec![("embedding", lists)])),
+        ("csv.gz", gzip(table)),
+        ("csv.zst", zstd::encode_all(&table[..], 0).unwrap()),
+    ];
+    samples.push(("parquet.gz", gzip(&samples[0].1)));
+    samples.extend(archives().iter().map(|(extension, members)| (*extension, zip(members))));
+    samples
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn check_no_panic(extension: &str, bytes: &[u8]) -> Result<(), TestCaseError> {
+    let outcome = std::panic::catch_unwind(|| read_every_way(extension, bytes));
+    prop_assert!(outcome.is_ok(), "{extension}: {}", bytes.escape_ascii());
+    Ok(())
+}
+
 fn read_every_way(extension: &str, bytes: &[u8]) -> usize {
     let folder = tempfile::tempdir().unwrap();
     let (paths, truth_path) =
@@ -109,6 +190,9 @@ fn every_sample_is_sound_before_it_is_mutated() {
         let labels = read_clusterings(path.path(), Side::Pred, &ReadOptions::default(), &mut Vec::new());
         assert!(labels.is_ok() || read_every_way(extension, bytes) > 0, "{}", bytes.escape_ascii());
     }
+    for (extension, bytes) in binary_samples() {
+        assert!(read_every_way(extension, &bytes) > 0, "{}", bytes.escape_ascii());
+    }
 }
 
 #[test]
@@ -131,15 +215,36 @@ proptest! {
     #[test]
     fn mutated_files_are_read_or_refused(
         (extension, sample) in select(SAMPLES),
-        edits in prop::collection::vec((any::<Index>(), select(&[0, 0, 1, 1, 2, 9, 99][..]), select(PIECES)), 1..7),
+        edits in edits(),
     ) {
-        let mut bytes = sample.to_vec();
-        for (at, removed, piece) in edits {
-            let at = at.index(bytes.len() + 1);
-            bytes.splice(at..bytes.len().min(at + removed), piece.iter().copied());
+        check_no_panic(extension, &edited(sample, &edits))?;
+    }
+
+    /// Bytes are overwritten, since any shift would only lose the offsets that these formats hold.
+    #[test]
+    fn damaged_binary_files_are_read_or_refused(
+        (extension, mut bytes) in select(binary_samples()),
+        changes in prop::collection::vec(any::<(Index, u8)>(), 1..4),
+        cut in prop::option::weighted(0.1, any::<Index>()),
+    ) {
+        for (at, byte) in changes {
+            *at.get_mut(&mut bytes) = byte;
         }
-        let outcome = std::panic::catch_unwind(|| read_every_way(extension, &bytes));
-        prop_assert!(outcome.is_ok(), "{extension}: {}", bytes.escape_ascii());
+        if let Some(cut) = cut {
+            bytes.truncate(cut.index(bytes.len()));
+        }
+        check_no_panic(extension, &bytes)?;
+    }
+
+    #[test]
+    fn archives_with_a_mutated_member_are_read_or_refused(
+        (extension, mut members) in select(archives()),
+        member in any::<Index>(),
+        edits in edits(),
+    ) {
+        let (_, content) = member.get_mut(&mut members);
+        *content = edited(content, &edits);
+        check_no_panic(extension, &zip(&members))?;
     }
 
     #[test]

@@ -8,6 +8,8 @@ use clusterscore::building::Cause;
 use clusterscore::building::words::printable;
 use clusterscore::{Error, ErrorKind};
 
+use crate::base::foreign::ForeignFormat;
+
 #[derive(Debug, thiserror::Error)]
 pub enum SourceError {
     #[error("cannot open {name}: {error}. Check the path.")]
@@ -23,8 +25,8 @@ pub enum SourceError {
          `numpy.save(path, numpy.array(list(values)))`."
     )]
     Pickled { name: String },
-    #[error("{name} is {format}, which cannot be read. {remedy}")]
-    Unsupported { name: String, format: &'static str, remedy: &'static str },
+    #[error("{name} is {}, which cannot be read. {}", format.name, format.remedy)]
+    Unsupported { name: String, format: ForeignFormat },
     #[error("cannot make a temporary file: {error}.")]
     NoTemporaryFile { error: io::Error },
 }

@@ -9,6 +9,7 @@ use clusterscore::building::words::printable;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::base::error::{SourceError, unreadable};
+use crate::base::foreign::foreign_format;
 
 /// Bytes that are read ahead to recognise a format.
 const SIGNATURE_BYTES: u64 = 1 << 10;
@@ -21,6 +22,7 @@ pub enum Format {
     Npy,
     Npz,
     Parquet,
+    Workbook,
 }
 
 /// An open, decompressed input.
@@ -60,6 +62,22 @@ fn extension_of(name: &str) -> String {
     let uncompressed = [".gz", ".zst", ".zstd"].iter().find_map(|ending| name.strip_suffix(ending));
     let extension = Path::new(uncompressed.unwrap_or(&name)).extension();
     extension.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Whether a zip archive is a workbook, by the name of its first member.
+fn is_office_zip(signature: &[u8]) -> bool {
+    const NAME_OFFSET: usize = 30;
+    let name = signature.get(NAME_OFFSET..).unwrap_or_default();
+    let usual_names = ["[Content_Types].xml", "_rels/", "docProps/", "xl/", "mimetype"];
+    usual_names.iter().any(|usual| name.starts_with(usual.as_bytes()))
+}
+
+fn zstd_decoder(stream: Stream) -> io::Result<Stream> {
+    /// The window of `zstd --long=31`, which a decoder must be told to allow.
+    const LARGEST_WINDOW_LOG: u32 = if usize::BITS == 64 { 31 } else { 30 };
+    let mut decoder = zstd::Decoder::new(stream)?;
+    decoder.window_log_max(LARGEST_WINDOW_LOG)?;
+    Ok(Box::new(decoder))
 }
 
 impl Source {
@@ -111,7 +129,8 @@ impl Source {
         let (signature, stream) = peek(stream, SIGNATURE_BYTES)?;
         let decoder: Stream = match signature[..] {
             [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(stream)),
-            [0x28, 0xb5, 0x2f, 0xfd, ..] => Box::new(zstd::Decoder::new(stream)?),
+            // `pzstd` starts with a skippable frame.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => zstd_decoder(stream)?,
             _ => {
                 self.stream = stream;
                 return Ok(signature);
@@ -126,23 +145,20 @@ impl Source {
     /// The first bytes decide. The extension is a fallback, so that a damaged file gets its own format's error.
     fn format_of(&self, signature: &[u8]) -> Result<Format, SourceError> {
         let name = || self.name.clone();
-        let unsupported = |format, remedy| Err(SourceError::Unsupported { name: name(), format, remedy });
+        if let Some(format) = foreign_format(signature, &self.extension) {
+            return Err(SourceError::Unsupported { name: name(), format });
+        }
+        let is_named_workbook = matches!(self.extension.as_str(), "xlsx" | "xlsm" | "xlsb" | "ods");
         match signature {
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Ok(Format::Npy),
             [b'P', b'A', b'R', b'1', 0x15 | 0, ..] => Ok(Format::Parquet),
+            [b'P', b'K', 3, 4, ..] if is_named_workbook || is_office_zip(signature) => Ok(Format::Workbook),
+            [0xd0, 0xcf, 0x11, 0xe0, ..] => Ok(Format::Workbook),
             [b'P', b'K', 3 | 5, 4 | 6, ..] => Ok(Format::Npz),
             [0x80, 2..=5, ..] => Err(SourceError::Pickled { name: name() }),
             _ if matches!(self.extension.as_str(), "pkl" | "pickle") => {
                 Err(SourceError::Pickled { name: name() })
             }
-            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] | [0xfd, b'7', b'z', ..] => {
-                unsupported("bzip2 or xz", "Use gzip or zstd.")
-            }
-            [0x89, b'H', b'D', b'F', ..] => unsupported("HDF5", "Save the array with `numpy.save`."),
-            [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] => {
-                unsupported("Arrow IPC (Feather)", "Save it as Parquet.")
-            }
-            [0xd0, 0xcf, 0x11, 0xe0, ..] => unsupported("a spreadsheet", "Save it as CSV."),
             _ if self.extension == "parquet" && self.size > 0 => Ok(Format::Parquet),
             _ if self.extension == "npy" => Ok(Format::Npy),
             _ => Ok(Format::Text),

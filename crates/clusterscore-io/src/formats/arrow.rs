@@ -10,6 +10,7 @@ use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
 use clusterscore::building::{Cause, Dictionary};
 use clusterscore::{Column, ErrorKind, Label, LabelList, Labels, Result, ToLabel};
+use uuid::Uuid;
 
 #[derive(Debug, thiserror::Error)]
 enum ArrowError {
@@ -172,6 +173,7 @@ pub fn column(array: &dyn Array) -> Result<Box<dyn Column>> {
         DataType::Binary => Box::new(Bytes(array.as_binary::<i32>().clone())),
         DataType::LargeBinary => Box::new(Bytes(array.as_binary::<i64>().clone())),
         DataType::BinaryView => Box::new(Bytes(array.as_binary_view().clone())),
+        DataType::FixedSizeBinary(16) => Box::new(uuids(array.as_fixed_size_binary())),
         DataType::FixedSizeBinary(_) => Box::new(Bytes(array.as_fixed_size_binary().clone())),
         &DataType::Decimal128(_, scale) => Box::new(decimals(array.as_primitive::<Decimal128Type>(), scale)),
         DataType::Dictionary(..) => categories(array)?,
@@ -201,6 +203,19 @@ fn reinterpreted(array: &dyn Array, integer_type: DataType) -> Result<Box<dyn Co
     let data =
         array.to_data().into_builder().data_type(integer_type).build().map_err(ArrowError::Malformed)?;
     column(&arrow_array::make_array(data))
+}
+
+/// Parquet and Arrow store a UUID as 16 bytes. It is read as its usual text, to join the same id in a text file.
+fn uuids(array: &FixedSizeBinaryArray) -> LabelList {
+    let mut labels = LabelList::with_capacity(array.len());
+    let mut text = Uuid::encode_buffer();
+    for bytes in array {
+        match bytes.and_then(|bytes| Uuid::from_slice(bytes).ok()) {
+            Some(uuid) => labels.push(Label::Text(uuid.hyphenated().encode_lower(&mut text).as_bytes())),
+            None => labels.push(Label::Missing),
+        }
+    }
+    labels
 }
 
 /// Databases export integer keys as decimals, so whole decimals are integers. The others are text.

@@ -5,3 +5,4 @@ pub mod json;
 pub mod npy;
 pub mod parquet;
 pub mod text;
+pub mod workbook;

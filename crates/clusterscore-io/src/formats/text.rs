@@ -1,9 +1,8 @@
 //! Text files: one label a line, or a delimited table.
 
-use clusterscore::wording::{Advice, Setting};
 use clusterscore::{Label, LabelList, Result};
 
-use crate::base::options::{Header, Hints};
+use crate::base::options::Hints;
 use crate::guess::layout::Layout;
 use crate::scan::cells::{Builder, label};
 use crate::scan::chunks::{ChunkReader, Fault, ParsedChunk};
@@ -33,13 +32,11 @@ impl TextTable {
             rows: file.rows(),
             typed: false,
             cluster_lists: false,
+            ordered: true,
             index: None,
         };
         if hints.is_csv && hints.header.is_none() && layout.may_start_with_pandas_header() {
-            schema.format += ", starting with 0";
-            let advice =
-                Advice::new("(if pandas wrote that as a header, pass {})", Setting::Header.to(Header::Yes));
-            schema.advice.push(advice);
+            schema.doubt_pandas_header();
         }
         let chunks = ChunkReader::new(file, layout.skipped_bytes)?;
         Ok(Self { schema, layout, chunks })

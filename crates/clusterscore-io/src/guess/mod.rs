@@ -9,6 +9,7 @@ pub mod error;
 #[cfg(test)]
 pub mod examples;
 pub mod header;
+pub mod index;
 pub mod json;
 pub mod labels;
 pub mod layout;
@@ -17,5 +18,6 @@ pub mod picker;
 pub mod points;
 pub mod preamble;
 pub mod sample;
+pub mod sheets;
 pub mod titles;
 pub mod values;

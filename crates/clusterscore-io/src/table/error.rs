@@ -12,3 +12,15 @@ pub enum ColumnError {
 }
 
 impl Cause for ColumnError {}
+
+/// The rows of a partitioned table would have to be paired by position.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{name} is partitioned into folders, so its rows have lost their order and cannot be paired by position. \
+     Give both sides a column of ids to join on, or put both in one table."
+)]
+pub struct OrderLost {
+    pub name: String,
+}
+
+impl Cause for OrderLost {}

@@ -4,9 +4,10 @@ use clusterscore::Result;
 use clusterscore::building::Origin;
 use clusterscore::building::spelling::Spelling;
 use clusterscore::building::words::{listed, quoted, suggestion};
-use clusterscore::wording::Advice;
+use clusterscore::wording::{Advice, Setting};
 
-use crate::table::error::ColumnError;
+use crate::base::options::Header;
+use crate::table::error::{ColumnError, OrderLost};
 
 /// A pandas index that a file describes and does not store.
 #[derive(Clone, Copy)]
@@ -32,6 +33,8 @@ pub struct Schema {
     pub typed: bool,
     /// Whether it is an id column and a label column made from lists of each cluster's items.
     pub cluster_lists: bool,
+    /// Whether the rows are in the order in which they were written. Those of a partitioned folder are not.
+    pub ordered: bool,
     pub index: Option<RangeIndex>,
 }
 
@@ -52,8 +55,22 @@ impl Schema {
             rows,
             typed: true,
             cluster_lists: false,
+            ordered: true,
             index: None,
         }
+    }
+
+    /// Refuses a table whose rows cannot be paired by position with those of another.
+    pub fn require_order(&self) -> Result<()> {
+        if self.ordered { Ok(()) } else { Err(OrderLost { name: self.source_name() }.into()) }
+    }
+
+    /// Tells the user that the first row, a lone 0, may be the header that pandas gives an unnamed column.
+    pub fn doubt_pandas_header(&mut self) {
+        self.format += ", starting with 0";
+        let advice =
+            Advice::new("(if pandas wrote that as a header, pass {})", Setting::Header.to(Header::Yes));
+        self.advice.push(advice);
     }
 
     pub fn spelling(&self) -> Spelling {

@@ -2,8 +2,11 @@
 
 mod arrays;
 mod columnar;
+mod files;
 mod graphs;
 mod points;
+mod sources;
 mod support;
 mod text;
 mod turns;
+mod workbooks;

@@ -1,14 +1,14 @@
 //! Writing files, and reading them back.
 
-use std::fs::File;
-use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, Int64Array, RecordBatch};
+use arrow_array::{ArrayRef, Int64Array};
 use clusterscore::{Column, Options, Result, Run, Side};
 use clusterscore_io::{ReadOptions, read_clusterings, read_predictions};
-use parquet::arrow::ArrowWriter;
+
+use crate::files;
+pub use crate::files::{npy, npy_in_order};
 
 pub struct Folder(tempfile::TempDir);
 
@@ -23,17 +23,13 @@ impl Folder {
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, content).unwrap();
         path
     }
 
     pub fn parquet(&self, name: &str, columns: Vec<(&str, ArrayRef)>) -> PathBuf {
-        let path = self.path().join(name);
-        let batch = RecordBatch::try_from_iter(columns).unwrap();
-        let mut writer = ArrowWriter::try_new(File::create(&path).unwrap(), batch.schema(), None).unwrap();
-        writer.write(&batch).unwrap();
-        writer.close().unwrap();
-        path
+        self.write(name, files::parquet(columns))
     }
 }
 
@@ -41,23 +37,12 @@ pub fn integers(values: impl IntoIterator<Item = i64>) -> ArrayRef {
     Arc::new(Int64Array::from_iter_values(values))
 }
 
-/// An `.npy` file, such as one of `dtype` "<i2" and `shape` "3,".
-pub fn npy(dtype: &str, shape: &str, data: &[u8]) -> Vec<u8> {
-    npy_in_order("False", dtype, shape, data)
-}
-
-pub fn npy_in_order(fortran: &str, dtype: &str, shape: &str, data: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '{dtype}', 'fortran_order': {fortran}, 'shape': ({shape}), }}\n");
-    [&b"\x93NUMPY\x01\x00"[..], &(header.len() as u16).to_le_bytes(), header.as_bytes(), data].concat()
-}
-
 pub fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (key, array) in arrays {
-        zip.start_file(format!("{key}.npy"), zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(array).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
+    files::zip(&files::npz_members(arrays))
+}
+
+pub fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
+    files::zip(&files::xlsx_members(sheets))
 }
 
 /// A file's rows, as "x y", or as "a=x b=y" if it has ids.

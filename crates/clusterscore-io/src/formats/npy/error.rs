@@ -28,9 +28,7 @@ pub enum NpyError {
         "{name}: labels not one-dimensional: the shape is {shape}. Give one label for each item, as N or N x 1."
     )]
     NotAList { name: String, shape: String },
-    #[error(
-        "{name} is a zip archive or spreadsheet with no NumPy array in it. Unpack it, or save it as CSV."
-    )]
+    #[error("{name} is a zip archive with no NumPy array in it. Unpack it.")]
     NoArrays { name: String },
     #[error("{name} holds no list of labels. Its arrays are {listing}.")]
     NoLists { name: String, listing: String },

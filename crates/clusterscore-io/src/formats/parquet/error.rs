@@ -29,6 +29,18 @@ pub enum ParquetError {
         "{part} has a different schema ({found}) from the first part ({expected}). Write all parts alike."
     )]
     SchemasDiffer { part: String, found: String, expected: String },
+    #[error("{part} is partitioned by other keys than {first}. Give a folder that holds one table.")]
+    PartitionsDiffer { part: String, first: String },
+    #[error(
+        "{folder} is {format}, whose files also hold deleted and replaced rows. Read it through its engine, and save \
+         that as plain Parquet: `{export}`."
+    )]
+    NeedsEngine { folder: String, format: &'static str, export: &'static str },
+    #[error(
+        "{name}: column {column} holds Spark's vectors, which cannot be read. Convert it to arrays with \
+         `pyspark.ml.functions.vector_to_array`, and write the table again."
+    )]
+    SparkVectors { name: String, column: String },
 }
 
 impl Cause for ParquetError {

@@ -8,12 +8,15 @@ use clusterscore::Result;
 use crate::base::error::SourceError;
 use crate::base::source::name_of;
 use crate::formats::parquet::error::ParquetError;
+use crate::formats::parquet::lakehouse::{refuse_enclosing_table, refuse_table};
+use crate::formats::parquet::numbering::{skipped_part, sort_by_number};
 use crate::formats::parquet::part::Part;
 
 const DEEPEST_FOLDER: usize = 16;
 
 /// The parts in a folder and its subfolders, in order. There is at least one.
 pub fn find_parts(folder: &Path) -> Result<Vec<Part>> {
+    refuse_enclosing_table(folder)?;
     let mut parts = Vec::new();
     add_parts(folder, 0, &mut parts)?;
     if parts.is_empty() {
@@ -26,28 +29,33 @@ fn add_parts(folder: &Path, depth: usize, parts: &mut Vec<Part>) -> Result<()> {
     if depth >= DEEPEST_FOLDER {
         return Err(ParquetError::TooDeep { folder: name_of(folder), limit: DEEPEST_FOLDER }.into());
     }
+    refuse_table(folder)?;
     let entries = sorted_entries(folder).map_err(|error| SourceError::CannotOpen {
         name: name_of(folder),
         path: folder.into(),
         error,
     })?;
-    let mut numbering = Numbering::default();
+    let mut files = Vec::new();
     for path in entries {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        if file_name.starts_with(['.', '_']) {
+        // The key of a partition may start with an underscore too.
+        let is_partition = file_name.contains('=') && path.is_dir();
+        if file_name.starts_with(['.', '_']) && !is_partition {
             check_side_file(folder, &file_name)?;
         } else if path.is_dir() {
             add_parts(&path, depth + 1, parts)?;
         } else if may_be_parquet(&path) {
-            // A subfolder is a partition, which need not have every part.
-            if depth == 0
-                && let Some(skipped) = numbering.skipped_before(&file_name)
-            {
-                return Err(missing(folder, &skipped).into());
-            }
-            parts.push(Part::at(path));
+            files.push(path);
         }
     }
+    sort_by_number(&mut files);
+    // A subfolder is a partition, which need not have every part.
+    if depth == 0
+        && let Some(skipped) = skipped_part(&files)
+    {
+        return Err(missing(folder, &skipped).into());
+    }
+    parts.extend(files.into_iter().map(Part::at));
     Ok(())
 }
 
@@ -56,14 +64,8 @@ fn sorted_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     for entry in std::fs::read_dir(folder)? {
         paths.push(entry?.path());
     }
-    paths.sort_by_cached_key(|path| natural_key(path));
+    sort_by_number(&mut paths);
     Ok(paths)
-}
-
-/// A name's text and numbers, so that part 2 sorts before part 10.
-fn natural_key(path: &Path) -> Vec<(usize, Vec<u8>)> {
-    let runs = path.as_os_str().as_encoded_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_vec())).collect()
 }
 
 /// Hive writes parts with no extension.
@@ -98,30 +100,4 @@ fn check_side_file(folder: &Path, file_name: &str) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Follows the numbers in names such as `part.3.parquet`. Spark's names go on with a job id, and may skip numbers.
-#[derive(Default)]
-struct Numbering {
-    expected: u64,
-}
-
-impl Numbering {
-    /// Takes the next part's name. Returns the name of a part that should have come first.
-    fn skipped_before(&mut self, file_name: &str) -> Option<String> {
-        let stem = file_name.strip_suffix(".parquet")?.trim_end_matches(".snappy");
-        let prefix = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-        if !["part.", "part-", "part_", "data_"].contains(&prefix) {
-            return None;
-        }
-        let number: u64 = stem[prefix.len()..].parse().ok()?;
-        let expected = std::mem::replace(&mut self.expected, number.saturating_add(1));
-        // Only writers that use "part_" may count from 1.
-        let counts_from_one = prefix == "part_" && expected == 0 && number == 1;
-        if number <= expected || counts_from_one {
-            return None;
-        }
-        let digits = if file_name.contains("00") { stem.len() - prefix.len() } else { 1 };
-        Some(format!("{prefix}{expected:0digits$}.parquet"))
-    }
 }

@@ -2,6 +2,8 @@
 
 pub mod error;
 pub mod folder;
-pub mod guard;
+pub mod lakehouse;
+pub mod numbering;
 pub mod part;
+pub mod partitions;
 pub mod table;

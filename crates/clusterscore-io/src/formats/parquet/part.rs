@@ -12,9 +12,9 @@ use parquet::arrow::arrow_reader::{
 };
 use parquet::arrow::{ArrowStringType, ProjectionMask};
 
+use crate::base::guard::guarded;
 use crate::base::source::name_of;
 use crate::formats::parquet::error::ParquetError;
-use crate::formats::parquet::guard::guarded;
 use crate::table::schema::RangeIndex;
 
 #[derive(Clone)]

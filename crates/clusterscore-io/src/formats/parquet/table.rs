@@ -1,6 +1,7 @@
 //! Parquet as a table, decoded a round at a time.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use arrow_array::ArrayRef;
 use arrow_schema::{DataType, Fields};
@@ -16,24 +17,44 @@ use crate::formats::arrow;
 use crate::formats::parquet::error::ParquetError;
 use crate::formats::parquet::folder::find_parts;
 use crate::formats::parquet::part::{Part, RowGroup, pandas_index};
+use crate::formats::parquet::partitions::{PartitionColumn, partition_columns};
 use crate::table::rows::{Batch, PREVIEW, RowRange, Table, Wanted};
-use crate::table::schema::Schema;
+use crate::table::schema::{Schema, same_name};
 
 const BATCH_ROWS: usize = 1 << 13;
 /// Values that each thread decodes in a round.
 const ROUND_VALUES: usize = 1 << 19;
+/// The most row groups to open for a preview.
+const PREVIEW_GROUPS: usize = 32;
 
 /// A row group that is not yet read to its end.
 struct Queued {
     group: RowGroup,
+    /// The number of its part.
+    part: usize,
     rows_left: usize,
     /// One for each wanted column, made on first use.
     decoders: Vec<Option<ParquetRecordBatchReader>>,
 }
 
+/// The columns that the parts store, and then those that the names of their folders hold.
+#[derive(Clone)]
+struct Columns {
+    stored: Fields,
+    partitions: Arc<[PartitionColumn]>,
+}
+
+impl Columns {
+    fn partition(&self, column: usize) -> Option<&PartitionColumn> {
+        self.partitions.get(column.checked_sub(self.stored.len())?)
+    }
+}
+
 /// Some rows of one column of one row group, for one thread to decode.
 struct Task<'a> {
     group: &'a RowGroup,
+    part: usize,
+    partition: Option<&'a PartitionColumn>,
     column: usize,
     rows: usize,
     decoder: &'a mut Option<ParquetRecordBatchReader>,
@@ -41,6 +62,12 @@ struct Task<'a> {
 
 impl Task<'_> {
     fn run<R>(self, batch_rows: usize, convert: impl Fn(usize, ArrayRef) -> Result<R>) -> Result<Vec<R>> {
+        if let Some(partition) = self.partition {
+            let batches = parallel::pieces(0..self.rows, batch_rows);
+            return batches
+                .map(|rows| convert(self.column, partition.repeated(self.part, rows.len())))
+                .collect();
+        }
         let decoder = match self.decoder {
             Some(decoder) => decoder,
             unmade => unmade.insert(self.group.decoder(self.column, batch_rows)?),
@@ -58,9 +85,9 @@ impl Task<'_> {
 
 pub struct ParquetTable {
     schema: Schema,
-    fields: Fields,
-    /// The parts whose row groups are not yet queued.
-    parts: VecDeque<Part>,
+    columns: Columns,
+    /// The parts whose row groups are not yet queued, with their numbers.
+    parts: VecDeque<(usize, Part)>,
     queue: VecDeque<Queued>,
     _copy: Option<TempPath>,
 }
@@ -75,7 +102,7 @@ impl ParquetTable {
             format = format!("Parquet in {}", counted(parts.len(), "part"));
             parts
         } else {
-            vec![Part { path, name: name.clone() }]
+            vec![Part { path: path.clone(), name: name.clone() }]
         };
 
         let first = parts[0].metadata()?;
@@ -83,21 +110,52 @@ impl ParquetTable {
         if fields.is_empty() {
             return Err(ParquetError::NoColumns { name }.into());
         }
-        let names = fields.iter().map(|field| field.name().clone()).collect();
+        let mut names: Vec<String> = fields.iter().map(|field| field.name().clone()).collect();
+        let mut partitions = partition_columns(&path, &parts)?;
+        // polars stores the keys in the parts as well.
+        partitions.retain(|partition| !names.iter().any(|name| same_name(name, &partition.key)));
+        names.extend(partitions.iter().map(|partition| partition.key.clone()));
+
         let first_rows = first.metadata().file_metadata().num_rows().max(0) as usize;
         let rows = first_rows.saturating_mul(parts.len());
         let mut schema = Schema::typed(names, &format, Origin::in_file(name, RowUnit::Row), rows);
+        schema.ordered = parts.iter().all(|part| part.path.parent() == parts[0].path.parent());
         if parts.len() == 1 {
             schema.index = pandas_index(&first);
         }
 
-        let mut table = Self { schema, fields, parts: parts.into(), queue: VecDeque::new(), _copy: copy };
-        table.queue_rows(1)?;
+        let mut table = Self {
+            schema,
+            columns: Columns { stored: fields, partitions: partitions.into() },
+            parts: parts.into_iter().enumerate().collect(),
+            queue: VecDeque::new(),
+            _copy: copy,
+        };
+        table.queue_rows(PREVIEW)?;
         Ok(table)
     }
 
+    /// Only the columns that the parts store. A key such as `shard=3` is never a coordinate.
+    pub fn without_partition_columns(mut self) -> Self {
+        self.schema.columns = self.columns.stored.len();
+        self.schema.names.truncate(self.schema.columns);
+        self
+    }
+
+    /// The type of a column that the parts store.
     pub fn data_type(&self, column: usize) -> &DataType {
-        self.fields[column].data_type()
+        self.columns.stored[column].data_type()
+    }
+
+    fn refuse_spark_vectors(&self, column: usize) -> Result<(), ParquetError> {
+        let Some(field) = self.columns.stored.get(column) else { return Ok(()) };
+        if let DataType::Struct(members) = field.data_type()
+            && members.iter().map(|member| member.name()).eq(["type", "size", "indices", "values"])
+        {
+            let column = self.schema.title(column);
+            return Err(ParquetError::SparkVectors { name: self.schema.source_name(), column });
+        }
+        Ok(())
     }
 
     fn queued_rows(&self) -> usize {
@@ -111,11 +169,16 @@ impl ParquetTable {
         }
         let mut queued_rows = self.queued_rows();
         while queued_rows < rows
-            && let Some(part) = self.parts.pop_front()
+            && let Some((number, part)) = self.parts.pop_front()
         {
-            for group in part.row_groups(&self.fields)? {
+            for group in part.row_groups(&self.columns.stored)? {
                 queued_rows = queued_rows.saturating_add(group.rows);
-                self.queue.push_back(Queued { rows_left: group.rows, group, decoders: Vec::new() });
+                self.queue.push_back(Queued {
+                    rows_left: group.rows,
+                    group,
+                    part: number,
+                    decoders: Vec::new(),
+                });
             }
         }
         Ok(())
@@ -129,6 +192,7 @@ impl ParquetTable {
         width: usize,
         convert: impl Fn(usize, ArrayRef) -> Result<R> + Sync,
     ) -> Result<Vec<Vec<R>>> {
+        columns.iter().try_for_each(|&column| self.refuse_spark_vectors(column))?;
         let batch_rows = (ROUND_VALUES / width).clamp(1 << 10, BATCH_ROWS);
         // Large rounds spread the cost of waking threads. A lone thread does better with one that fits its cache.
         let mut round_rows = batch_rows;
@@ -138,7 +202,7 @@ impl ParquetTable {
         self.queue_rows(round_rows)?;
 
         let mut tasks = Vec::new();
-        for Queued { group, rows_left, decoders } in &mut self.queue {
+        for Queued { group, part, rows_left, decoders } in &mut self.queue {
             let rows = round_rows.next_multiple_of(batch_rows).min(*rows_left);
             if rows == 0 {
                 break;
@@ -147,7 +211,8 @@ impl ParquetTable {
             *rows_left -= rows;
             decoders.resize_with(columns.len(), || None);
             for (decoder, &column) in decoders.iter_mut().zip(columns) {
-                tasks.push(Task { group, column, rows, decoder });
+                let partition = self.columns.partition(column);
+                tasks.push(Task { group, part: *part, partition, column, rows, decoder });
             }
         }
         let results = parallel::map(tasks, |task| task.run(batch_rows, &convert));
@@ -167,14 +232,24 @@ impl ParquetTable {
         Ok(batches)
     }
 
+    /// The values come from several row groups, since a partition may have only a few rows.
     fn first_values(&self, column: usize) -> Option<LabelList> {
-        if self.data_type(column).is_nested() {
+        let partition = self.columns.partition(column);
+        if partition.is_none() && self.data_type(column).is_nested() {
             return None;
         }
-        let group = &self.queue.front()?.group;
-        let mut decoder = group.decoder(column, PREVIEW).ok()?;
-        let array = group.decode(&mut decoder).ok()??;
-        Some(arrow::column(&array).ok()?.to_list())
+        let mut values = LabelList::default();
+        for Queued { group, part, .. } in self.queue.iter().take(PREVIEW_GROUPS) {
+            let rows = group.rows.min(PREVIEW - values.len());
+            if rows == 0 {
+                break;
+            }
+            let task = Task { group, part: *part, partition, column, rows, decoder: &mut None };
+            for batch in task.run(rows, |_, array| arrow::column(&array)).ok()? {
+                values.append(&batch.to_list());
+            }
+        }
+        Some(values)
     }
 }
 
@@ -209,7 +284,7 @@ impl Table for ParquetTable {
             }
             let table = Self {
                 schema: self.schema.clone(),
-                fields: self.fields.clone(),
+                columns: self.columns.clone(),
                 parts: VecDeque::new(),
                 queue,
                 _copy: None,

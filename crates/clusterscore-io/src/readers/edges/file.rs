@@ -33,7 +33,7 @@ pub fn read_edges(
     let graph = match source.format {
         Format::Npy => of_array(Array::open(source)?, truth)?,
         Format::Npz => of_archive(Archive::open(source)?, truth)?,
-        Format::Text | Format::Parquet => {
+        Format::Text | Format::Parquet | Format::Workbook => {
             let hints = Hints { is_table: true, delimiter: options.delimiter, ..Hints::default() };
             of_table(open_table(source, &hints)?, truth)?
         }

@@ -10,6 +10,7 @@ use clusterscore::{Clustering, Column, Label, LabelList, Labels, Repeats, Result
 use crate::base::input::Input;
 use crate::base::options::ReadOptions;
 use crate::base::source::Source;
+use crate::guess::index::restarts;
 use crate::guess::labels::{LabelColumns, Reading};
 use crate::guess::names::is_index;
 use crate::open::open_table;
@@ -42,6 +43,9 @@ impl Reader {
     pub fn open(path: &Path, sides: &[Side], options: &ReadOptions) -> Result<Self> {
         let table = open_table(Source::open(path)?, &options.hints(sides))?;
         let columns = LabelColumns::choose(table.as_ref(), sides, options)?;
+        if sides.len() == 1 && columns.ids.is_none() {
+            table.schema().require_order()?;
+        }
         Ok(Self::new(table, columns, 0))
     }
 
@@ -167,7 +171,7 @@ impl Reader {
             labels.respell(self.schema().spelling());
         }
         let extra = columns.split_off(self.clusterings()).pop();
-        let ids = self.final_ids(ids);
+        let ids = self.final_ids(ids, options);
 
         let cluster_lists = self.schema().cluster_lists;
         let repeats = if options.overlapping || cluster_lists { Repeats::Overlap } else { Repeats::Refused };
@@ -176,20 +180,22 @@ impl Reader {
             let mut clustering = Clustering::of_labels(labels, self.origin(index));
             clustering.items.ids = ids.clone();
             clustering.repeats = repeats;
-            clustering.ordered = !cluster_lists;
+            clustering.ordered = !cluster_lists && self.schema().ordered;
             clusterings.push(clustering);
         }
         Ok(FileLabels { clusterings, extra })
     }
 
     /// The ids of the items, given all the values of the id column.
-    fn final_ids(&mut self, values: LabelList) -> Option<Arc<LabelList>> {
+    fn final_ids(&mut self, values: LabelList, options: &ReadOptions) -> Option<Arc<LabelList>> {
         if let Some(RangeIndex { start, step }) = self.columns.index {
             let id = |row: i64| Label::Int(start.wrapping_add(row.wrapping_mul(step)));
             return Some(Arc::new((0..self.rows_read as i64).map(id).collect()));
         }
         // An index that only counts the rows says nothing about the items.
-        if self.schema().name(self.columns.ids?).is_some_and(is_index) && counts_from(&values).is_some() {
+        let may_restart = self.schema().ordered && !options.overlapping && options.id_column.is_none();
+        let counts_rows = || counts_from(&values).is_some() || (may_restart && restarts(&values));
+        if self.schema().name(self.columns.ids?).is_some_and(is_index) && counts_rows() {
             self.ignore_ids();
             return None;
         }

@@ -38,8 +38,8 @@ pub fn read_features(
         Format::Text if is_raw => Loaded::without_ids(of_raw(source, dim, items)?, "headerless float32"),
         Format::Npy => Loaded::without_ids(of_array(Array::open(source)?)?, "a NumPy array"),
         Format::Npz => of_archive(Archive::open(source)?)?,
-        Format::Parquet => of_parquet(ParquetTable::open(source)?, options)?,
-        Format::Text => {
+        Format::Parquet => of_parquet(ParquetTable::open(source)?.without_partition_columns(), options)?,
+        Format::Text | Format::Workbook => {
             let hints = Hints { is_table: true, ..options.hints(&[Side::Truth]) };
             of_table(open_table(source, &hints)?, options)?
         }

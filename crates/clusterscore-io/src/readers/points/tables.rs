@@ -44,6 +44,9 @@ fn finish(
     // A column with no name that only counts the rows says nothing about the items.
     let is_named = columns.ids.and_then(|column| schema.name(column)).is_some_and(|name| !name.is_empty());
     let has_ids = !ids.is_empty() && (is_named || counts_from(&ids).is_none());
+    if !has_ids {
+        schema.require_order()?;
+    }
     let ids = if has_ids { Some(ids) } else { None };
     Ok(Loaded { points, ids, description: describe(schema, columns) })
 }

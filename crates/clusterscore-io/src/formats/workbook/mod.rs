@@ -1,0 +1,5 @@
+//! Workbooks of Excel and OpenDocument.
+
+pub mod error;
+pub mod sheets;
+pub mod table;
