@@ -5,10 +5,11 @@ use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clusterscore::Sides;
 use clusterscore::analysis::{Confidence, Sampling};
 use clusterscore::internal::{Distance, Points};
 use clusterscore::{Error, Missing, Noise, Options, Parameters, Result, Rules, Selection};
-use clusterscore_io::{Delimiter, Header, Input, ReadOptions, read_features};
+use clusterscore_io::{Delimiter, Header, Input, ReadOptions, RowLayout, read_features};
 
 /// Parses one of `names`, which also appear in the help and in completions.
 pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
@@ -138,11 +139,29 @@ pub struct Reading {
     /// The column of a prediction; repeat it for several
     #[arg(long, value_name = "COLUMN")]
     pred_column: Vec<String>,
-    /// The column of the item ids
+    /// The column of the item ids; repeat it for an id of several columns
     #[arg(long, value_name = "COLUMN")]
-    id_column: Option<String>,
+    id_column: Vec<String>,
+    /// The same, for the truth alone
+    #[arg(long, value_name = "COLUMN")]
+    truth_id_column: Vec<String>,
+    /// The same, for the predictions alone
+    #[arg(long, value_name = "COLUMN")]
+    pred_id_column: Vec<String>,
+    /// What a row of the truth holds: an item's label, a cluster's members, or two items that match
+    #[arg(long, value_name = "LAYOUT", value_parser = one_of::<RowLayout>(RowLayout::NAMES))]
+    truth_layout: Option<RowLayout>,
+    /// The same, for the predictions
+    #[arg(long, value_name = "LAYOUT", value_parser = one_of::<RowLayout>(RowLayout::NAMES))]
+    pred_layout: Option<RowLayout>,
+    /// The column of the first item of a pair or an edge; repeat it for an id of several columns
+    #[arg(long, value_name = "COLUMN", requires = "target_column")]
+    source_column: Vec<String>,
+    /// The same, for the second item
+    #[arg(long, value_name = "COLUMN", requires = "source_column")]
+    target_column: Vec<String>,
     /// Pair the rows in order, whatever ids they have
-    #[arg(long, conflicts_with = "id_column")]
+    #[arg(long, conflicts_with_all = ["id_column", "truth_id_column", "pred_id_column"])]
     by_position: bool,
     /// Which text files start with a header
     #[arg(long, value_name = "WHICH", default_value_t, value_parser = one_of::<Header>(Header::NAMES))]
@@ -157,7 +176,11 @@ impl Reading {
         ReadOptions {
             truth_column: self.truth_column.clone(),
             pred_columns: self.pred_column.clone(),
-            id_column: self.id_column.clone(),
+            id_columns: self.id_column.clone(),
+            side_id_columns: Sides { truth: self.truth_id_column.clone(), pred: self.pred_id_column.clone() },
+            layouts: Sides { truth: self.truth_layout, pred: self.pred_layout },
+            source_columns: self.source_column.clone(),
+            target_columns: self.target_column.clone(),
             by_position: self.by_position,
             header: self.header,
             delimiter: self.delimiter,

@@ -21,6 +21,11 @@ impl Wording for Flags {
                     None => flag,
                 }
             }
+            Remedy::SetEach { setting, values } => {
+                let flags: Option<Vec<String>> =
+                    values.iter().map(|value| self.name(&setting.to(value))).collect();
+                flags?.join(" ")
+            }
             Remedy::Use(Task::Evaluate) => "eval".into(),
             Remedy::Use(Task::Internal) => "internal".into(),
             Remedy::Use(Task::Metrics) => "clusterscore metrics".into(),

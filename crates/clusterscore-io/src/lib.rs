@@ -25,7 +25,7 @@ mod table;
 
 pub use base::guard::silence_decoder_panics;
 pub use base::input::Input;
-pub use base::options::{Delimiter, Header, ReadOptions};
+pub use base::options::{Delimiter, Header, ReadOptions, RowLayout};
 pub use formats::arrow;
 pub use guess::names::{names_coordinate, names_point_ids};
 pub use readers::edges::arrays::{NeighbourLists, graph_of_arrays};

@@ -26,7 +26,7 @@ pub fn open_table(source: Source, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
     })
 }
 
-fn open_text(file: TextFile, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
+pub fn open_text(file: TextFile, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
     Ok(if !is_json(&file.extension, &file.head) {
         Box::new(TextTable::open(file, hints)?)
     } else if JsonLines::fits(&file) {

@@ -8,9 +8,10 @@ pub struct Keywords;
 impl Wording for Keywords {
     fn name(&self, remedy: &Remedy) -> Option<String> {
         match remedy {
-            Remedy::Set { setting, .. } if !is_keyword(*setting) => None,
+            Remedy::Set { setting, .. } | Remedy::SetEach { setting, .. } if !is_keyword(*setting) => None,
             Remedy::Set { setting, value: Some(value) } => Some(format!("{}=\"{value}\"", setting.name())),
             Remedy::Set { setting, value: None } => Some(setting.name().into()),
+            Remedy::SetEach { setting, values } => Some(format!("{}={values:?}", setting.name())),
             Remedy::Use(Task::Evaluate) => Some("evaluate".into()),
             Remedy::Use(Task::Internal) => Some("internal".into()),
             Remedy::Use(Task::Metrics) => Some("clusterscore.metrics()".into()),

@@ -9,7 +9,7 @@ use clusterscore::building::{GraphSource, sweep_graph};
 use clusterscore::internal::Distance;
 use clusterscore::sweep::{Scoring, SweepOptions};
 use clusterscore::{Clustering, Result, Side};
-use clusterscore_io::{read_clusterings, read_edges};
+use clusterscore_io::{ReadOptions, read_clusterings, read_edges};
 use clusterscore_report::views::{SweepView, write_labels};
 
 use crate::error::CommandError;
@@ -29,6 +29,9 @@ pub struct Sweep {
     #[arg(long, value_name = "KIND", conflicts_with = "features")]
     #[arg(value_parser = one_of::<Scoring>(Scoring::NAMES))]
     scores: Option<Scoring>,
+    /// The column of the edges' scores
+    #[arg(long, value_name = "COLUMN", conflicts_with = "features")]
+    score_column: Option<String>,
     /// Build the exact neighbour graph of these points
     #[arg(long, value_name = "FILE", requires = "knn")]
     features: Option<PathBuf>,
@@ -92,7 +95,7 @@ impl Sweep {
     }
 
     fn read_and_sweep(&self, graph_file: &Path, options: &SweepOptions) -> Result<SweepView> {
-        let read = self.reading.options();
+        let read = ReadOptions { score_column: self.score_column.clone(), ..self.reading.options() };
         let mut inputs = Vec::new();
         let truth = read_clusterings(&self.truth, Side::Truth, &read, &mut inputs)?.remove(0);
 

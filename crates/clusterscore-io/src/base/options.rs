@@ -1,6 +1,6 @@
 //! What the user says about how to read files.
 
-use clusterscore::{Result, Side, choice};
+use clusterscore::{Result, Side, Sides, choice};
 
 choice! {
     /// What parts the fields of a line.
@@ -79,6 +79,29 @@ choice! {
     }
 }
 
+choice! {
+    /// What a row of a file stands for.
+    RowLayout, "layout" {
+        /// An item, with its label.
+        Labels = "labels",
+        /// A cluster, with its members.
+        Clusters = "clusters",
+        /// Two items that match.
+        Pairs = "pairs",
+    }
+}
+
+impl RowLayout {
+    /// What a row is, in a message.
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::Labels => "an item with its label",
+            Self::Clusters => "the members of a cluster",
+            Self::Pairs => "two items that match",
+        }
+    }
+}
+
 /// How to read files of labels. A column is given by its name, or by its number from 1.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
@@ -86,8 +109,18 @@ pub struct ReadOptions {
     pub truth_column: Option<String>,
     /// The columns of the predictions.
     pub pred_columns: Vec<String>,
-    /// The column of the item ids.
-    pub id_column: Option<String>,
+    /// The columns that together hold the item ids.
+    pub id_columns: Vec<String>,
+    /// The same, for the files of one side.
+    pub side_id_columns: Sides<Vec<String>>,
+    /// What a row of each side's files stands for; found from the files if not given.
+    pub layouts: Sides<Option<RowLayout>>,
+    /// The columns of the first item of a pair or an edge.
+    pub source_columns: Vec<String>,
+    /// The columns of its second item.
+    pub target_columns: Vec<String>,
+    /// The column of an edge's score.
+    pub score_column: Option<String>,
     /// The column that says how many items each row stands for.
     pub count_column: Option<String>,
     /// A column of the truth's file to break the scores down by.
@@ -107,6 +140,7 @@ pub struct ReadOptions {
 pub struct Hints<'a> {
     pub delimiter: Option<Delimiter>,
     pub header: Option<bool>,
+    pub layout: Option<RowLayout>,
     /// The columns that were asked for, by name or by number.
     pub names: Vec<&'a str>,
     /// Whether several columns are expected, whatever they look like.
@@ -116,6 +150,12 @@ pub struct Hints<'a> {
 }
 
 impl ReadOptions {
+    /// The id columns that were named for a file that holds `sides`.
+    pub(crate) fn id_columns_of(&self, sides: &[Side]) -> &[String] {
+        let mut own = sides.iter().map(|&side| &self.side_id_columns[side]);
+        own.find(|columns| !columns.is_empty()).unwrap_or(&self.id_columns)
+    }
+
     /// The hints for a file that holds `sides`.
     pub(crate) fn hints(&self, sides: &[Side]) -> Hints<'_> {
         let header = match self.header {
@@ -125,11 +165,14 @@ impl ReadOptions {
             Header::Pred if sides.contains(&Side::Pred) => Some(true),
             _ => None,
         };
-        let single_columns = [&self.truth_column, &self.id_column, &self.count_column, &self.by_column];
+        let single_columns = [&self.truth_column, &self.count_column, &self.by_column];
         let names = single_columns.into_iter().flatten().chain(&self.pred_columns);
+        let names =
+            names.chain(self.id_columns_of(sides)).chain(&self.source_columns).chain(&self.target_columns);
         Hints {
             delimiter: self.delimiter,
             header,
+            layout: None,
             names: names.map(String::as_str).collect(),
             is_table: sides.len() > 1 || self.overlapping,
             is_csv: false,

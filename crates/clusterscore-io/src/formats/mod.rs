@@ -2,6 +2,7 @@
 
 pub mod arrow;
 pub mod json;
+pub mod members;
 pub mod npy;
 pub mod parquet;
 pub mod text;

@@ -3,6 +3,8 @@
 use clusterscore::sweep::Scoring;
 use clusterscore::{LabelList, Result};
 
+use crate::base::options::ReadOptions;
+use crate::guess::ends::Ends;
 use crate::guess::error::Unclear;
 use crate::guess::names::has_word;
 use crate::guess::picker::ColumnPicker;
@@ -18,27 +20,34 @@ const SOURCE_WORDS: &[&str] = &["source", "src", "from", "query", "left", "l"];
 const TARGET_WORDS: &[&str] = &["target", "dst", "to", "neighbour", "neighbor", "right", "r"];
 
 pub struct EdgeColumns {
-    pub source: usize,
-    pub target: usize,
+    pub ends: Ends,
     pub score: usize,
 }
 
 impl EdgeColumns {
-    /// The score is found first. The ends are the two columns named so, or else the only two left.
-    pub fn choose(table: &dyn Table) -> Result<Self> {
+    /// The score is found first. The ends are the columns named so, or else the only two left.
+    pub fn choose(table: &dyn Table, options: &ReadOptions) -> Result<Self> {
         let schema = table.schema();
         let unclear = || Unclear::EdgeColumns { name: schema.source_name(), listing: schema.listing() };
+        let ends = Ends::asked(schema, options)?.or_else(|| Ends::named(schema));
         let mut columns = ColumnPicker::new(table).free_data();
-        let score = score_column(schema, &columns).ok_or_else(unclear)?;
+        columns.retain(|&column| !ends.as_ref().is_some_and(|ends| ends.contains(column)));
+        let score = match (&options.score_column, &columns[..]) {
+            (Some(asked), _) => schema.find(asked)?,
+            (None, &[only]) => only,
+            (None, _) => score_column(schema, &columns, ends.is_none()).ok_or_else(unclear)?,
+        };
+        if let Some(ends) = ends {
+            return Ok(Self { ends, score });
+        }
         columns.retain(|&column| column != score);
-
         let mut ends = end_columns(schema, &columns, SOURCE_WORDS);
         ends.extend(end_columns(schema, &columns, TARGET_WORDS));
         if ends.len() != 2 {
             ends = columns;
         }
         let [source, target] = ends[..] else { return Err(unclear().into()) };
-        Ok(Self { source, target, score })
+        Ok(Self { ends: Ends { source: vec![source], target: vec![target] }, score })
     }
 
     /// What the scores are, if their column's name tells.
@@ -69,13 +78,14 @@ fn with_word(schema: &Schema, columns: &[usize], words: &[&str]) -> Vec<usize> {
 }
 
 /// The only column named like a similarity or a distance, else like any score, else the last of three.
-fn score_column(schema: &Schema, columns: &[usize]) -> Option<usize> {
+fn score_column(schema: &Schema, columns: &[usize], holds_ends: bool) -> Option<usize> {
     let mut named = with_word(schema, columns, &[SIMILARITY_WORDS, DISTANCE_WORDS].concat());
     if named.is_empty() {
         named = with_word(schema, columns, SCORE_WORDS);
     }
     match (&named[..], columns) {
-        (&[score], _) | (_, &[_, _, score]) => Some(score),
+        (&[score], _) => Some(score),
+        (_, &[_, _, score]) if holds_ends => Some(score),
         _ => None,
     }
 }
@@ -103,8 +113,12 @@ mod tests {
             ("source,target", "0,1", None),
         ];
         for (header, rows, expected) in examples {
-            let found = EdgeColumns::choose(&example(header, rows)).ok();
-            assert_eq!(found.map(|found| [found.source, found.target, found.score]), expected, "{header}");
+            let found = EdgeColumns::choose(&example(header, rows), &ReadOptions::default()).ok();
+            assert_eq!(
+                found.map(|found| [found.ends.source[0], found.ends.target[0], found.score]),
+                expected,
+                "{header}"
+            );
         }
     }
 
@@ -117,7 +131,11 @@ mod tests {
         ];
         for (header, expected) in examples {
             let table = example(header, "0,1,5");
-            assert_eq!(EdgeColumns::choose(&table).unwrap().scoring(&table.schema), expected, "{header}");
+            assert_eq!(
+                EdgeColumns::choose(&table, &ReadOptions::default()).unwrap().scoring(&table.schema),
+                expected,
+                "{header}"
+            );
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Why a guess could not be made.
 
-use clusterscore::Side;
 use clusterscore::building::Cause;
 use clusterscore::building::words::quoted;
 use clusterscore::wording::{Advice, Setting};
+use clusterscore::{Side, Sides};
 
-use crate::base::options::Delimiter;
+use crate::base::options::{Delimiter, RowLayout};
 
 /// A file that can be read in several ways, or in none. `listing` names its columns or arrays.
 #[derive(Debug, thiserror::Error)]
@@ -16,10 +16,32 @@ pub enum Unclear {
     LabelColumn { name: String, side: Side, listing: String },
     #[error("{name}: it is unclear which column holds the item ids. {listing}")]
     IdColumn { name: String, listing: String },
+    #[error("it is unclear which ids join {truth} and {pred}: two choices pair the rows in different ways.")]
+    Key { truth: String, pred: String, keys: Vec<Sides<Vec<String>>> },
     #[error(
-        "{name}: it is unclear which column holds the prediction: {copy} repeats the truth, and {other} could be it."
+        "{name}: it is unclear which column holds {}: {copy} repeats the other side, and {other} could be it.",
+        side.name()
     )]
-    CopyOfTruth { name: String, copy: String, other: String },
+    CopyOfOtherSide { name: String, side: Side, copy: String, other: String },
+    #[error("{name}: it is unclear whether each row is an item with its label, or {}.", rival.meaning())]
+    Layout { name: String, side: Side, rival: RowLayout },
+    #[error("{name}: it is unclear which columns hold the two items of each pair. {listing}")]
+    PairColumns { name: String, listing: String },
+    #[error(
+        "{name}: column {column} says whether each pair matches, and such judged pairs cannot be scored. If the rows \
+         that match are all the matches there are, keep only those and remove that column."
+    )]
+    JudgedPairs { name: String, column: String },
+    #[error(
+        "{name}: some numbers are in both columns, so it is unclear whether they are ids in one table or in two. For \
+         two, add the columns source_dataset_l and source_dataset_r, with each item's table."
+    )]
+    SourceTables { name: String, side: Side },
+    #[error(
+        "{name}: it is unclear whether {} is one label or several. For several, write a row for each.",
+        quoted(cell)
+    )]
+    SeveralLabels { name: String, cell: String },
     #[error(
         "{name}: it is unclear which columns hold the edges. {listing} Give three, called source, target and score."
     )]
@@ -35,6 +57,19 @@ pub enum Unclear {
     GraphArrays { name: String, listing: String },
 }
 
+fn column_of(side: Side) -> Setting {
+    if side == Side::Truth { Setting::TruthColumn } else { Setting::PredColumn }
+}
+
+fn layout_of(side: Side) -> Setting {
+    if side == Side::Truth { Setting::TruthLayout } else { Setting::PredLayout }
+}
+
+fn choice_of_key(key: &Sides<Vec<String>>) -> Advice {
+    Advice::new("One is {} with {}.", Setting::TruthIdColumn.to_each(&key.truth))
+        .and(Setting::PredIdColumn.to_each(&key.pred))
+}
+
 impl Cause for Unclear {
     fn advice(&self) -> Vec<Advice> {
         let advice = match self {
@@ -43,15 +78,32 @@ impl Cause for Unclear {
                     .and(Setting::Delimiter.to(candidate))
             }
             Self::LabelColumn { side, .. } => {
-                let setting = if *side == Side::Truth { Setting::TruthColumn } else { Setting::PredColumn };
-                Advice::new("Name it with {}, and the item ids with {}.", setting).and(Setting::IdColumn)
+                Advice::new("Name it with {}, and the item ids with {}.", column_of(*side))
+                    .and(Setting::IdColumn)
             }
             Self::IdColumn { .. } => {
                 Advice::new("Name it with {}, or pair the rows in order with {}.", Setting::IdColumn)
                     .and(Setting::ByPosition)
             }
-            Self::CopyOfTruth { .. } => Advice::new("Name it with {}.", Setting::PredColumn),
-            Self::EdgeColumns { .. } | Self::PointArray { .. } | Self::GraphArrays { .. } => {
+            Self::Key { keys, .. } => return keys.iter().map(choice_of_key).collect(),
+            Self::CopyOfOtherSide { side, .. } => Advice::new("Name it with {}.", column_of(*side)),
+            Self::Layout { side, rival, .. } => {
+                Advice::new("Pass {} or {}.", layout_of(*side).to(RowLayout::Labels))
+                    .and(layout_of(*side).to(rival))
+            }
+            Self::PairColumns { .. } => {
+                Advice::new("Name them with {} and {}.", Setting::SourceColumn).and(Setting::TargetColumn)
+            }
+            Self::EdgeColumns { .. } => {
+                Advice::new("Or name them with {}, {} and {}.", Setting::SourceColumn)
+                    .and(Setting::TargetColumn)
+                    .and(Setting::ScoreColumn)
+            }
+            Self::SourceTables { side, .. } => {
+                Advice::new("For one, pass {}.", layout_of(*side).to(RowLayout::Pairs))
+            }
+            Self::SeveralLabels { .. } => Advice::new("Then pass {}.", Setting::Overlapping),
+            Self::JudgedPairs { .. } | Self::PointArray { .. } | Self::GraphArrays { .. } => {
                 return Vec::new();
             }
         };

@@ -6,11 +6,12 @@ use clusterscore::{Result, Side};
 
 use crate::base::options::ReadOptions;
 use crate::guess::error::Unclear;
-use crate::guess::names::{is_column_number, is_index};
+use crate::guess::names::{LabelWord, is_column_number, is_index, label_fit, names_ids};
 use crate::guess::picker::ColumnPicker;
 use crate::guess::values::could_be_labels;
+use crate::table::compound::compound_ids;
 use crate::table::rows::Table;
-use crate::table::schema::{RangeIndex, Schema};
+use crate::table::schema::{RangeIndex, Schema, same_name};
 
 /// The role of each column that is read.
 #[derive(Clone)]
@@ -19,7 +20,10 @@ pub struct LabelColumns {
     pub labels: Vec<usize>,
     /// The counts, or else the column to break the scores down by.
     pub extra: Option<usize>,
-    pub ids: Option<usize>,
+    /// The parts of an id; none if the rows have no ids.
+    pub ids: Vec<usize>,
+    /// Whether the first part of an id is a source table, which counts only if the rest repeats without it.
+    pub source_if_needed: bool,
     /// Ids that are in no column.
     pub index: Option<RangeIndex>,
 }
@@ -36,7 +40,10 @@ enum Applicable {
 
 impl Applicable {
     fn to(schema: &Schema, columns: usize, one_side: bool) -> Self {
-        let is_plain_list = schema.cluster_lists || columns == 1 || (schema.typed && !schema.has_header());
+        // A named column may be the ids that the options speak of, and so no list of labels.
+        let is_named_ids = schema.name(0).is_some_and(names_ids);
+        let is_plain_list =
+            schema.cluster_lists || (columns == 1 && !is_named_ids) || (schema.typed && !schema.has_header());
         if one_side && is_plain_list {
             Self::Nothing
         } else if one_side && !schema.has_header() {
@@ -57,8 +64,13 @@ impl Applicable {
 }
 
 impl LabelColumns {
-    /// The columns of a table that holds `sides`.
-    pub fn choose(table: &dyn Table, sides: &[Side], options: &ReadOptions) -> Result<Self> {
+    /// The columns of a table that holds `sides`. `shared_ids` are those that another file showed to be ids.
+    pub fn choose(
+        table: &dyn Table,
+        sides: &[Side],
+        options: &ReadOptions,
+        shared_ids: &[usize],
+    ) -> Result<Self> {
         let schema = table.schema();
         let one_side = sides.len() == 1;
         let has_truth = sides.contains(&Side::Truth);
@@ -70,7 +82,10 @@ impl LabelColumns {
             Some(asked) if has_truth => Some(schema.find(asked)?),
             _ => None,
         };
-        let mut ids = applicable.pick(&mut picker, options.id_column.as_ref())?;
+        let mut ids: Vec<usize> = shared_ids.iter().map(|&column| picker.take(column)).collect();
+        for asked in options.id_columns_of(sides) {
+            ids.extend(applicable.pick(&mut picker, Some(asked))?);
+        }
         // Of several files, only one has the counts.
         let count_column =
             options.count_column.as_ref().filter(|asked| !one_side || schema.find(asked).is_ok());
@@ -94,16 +109,22 @@ impl LabelColumns {
             labels.insert(0, truth);
         }
 
+        let mut source_if_needed = false;
         if options.by_position && !schema.cluster_lists {
-            ids = None;
-        } else if ids.is_none() && counts.is_none() {
+            ids.clear();
+        } else if ids.is_empty() && counts.is_none() {
+            let source = picker.source();
             // Two sides in one table are paired already, so a doubtful column is not taken for ids.
             let need_name = !one_side && !options.overlapping;
-            ids = picker.ids(need_name)?;
+            if let Some(id) = picker.ids(need_name)? {
+                source_if_needed = source.is_some();
+                ids.extend(source);
+                ids.push(id);
+            }
         }
-        let uses_index = one_side && ids.is_none() && counts.is_none() && !options.by_position;
+        let uses_index = one_side && ids.is_empty() && counts.is_none() && !options.by_position;
         let index = if uses_index { schema.index } else { None };
-        Ok(Self { labels, extra: counts.or(by), ids, index })
+        Ok(Self { labels, extra: counts.or(by), ids, source_if_needed, index })
     }
 
     /// The name of the column of label `index`, or its number.
@@ -120,14 +141,20 @@ pub struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    /// Refuses a prediction whose labels are a copy of the truth's, beside a column that could be its own.
-    pub fn refuse_copy_of(&self, truth: &Self) -> Result<()> {
-        if let Some(other) = self.unused_labels(truth.table.schema())
-            && self.repeats(truth)
+    /// Refuses labels that are a copy of the other side's, beside a column that could be those of `side`.
+    pub fn refuse_copy_of(&self, side: Side, other_side: &Self) -> Result<()> {
+        // A prediction may well be perfect, so the truth is doubted only if it is named like one.
+        let name = self.columns.label_name(self.table.schema(), 0);
+        let is_doubted =
+            side == Side::Pred || label_fit(&name, side).is_some_and(|fit| fit.word == LabelWord::OtherSide);
+        if let Some(other) = self.unused_labels(other_side.table.schema())
+            && is_doubted
+            && self.repeats(other_side)
         {
             let schema = self.table.schema();
             let copy = schema.title(self.columns.labels[0]);
-            return Err(Unclear::CopyOfTruth {
+            return Err(Unclear::CopyOfOtherSide {
+                side,
                 name: schema.source_name(),
                 copy,
                 other: schema.title(other),
@@ -141,7 +168,7 @@ impl Reading<'_> {
     fn unused_labels(&self, truth: &Schema) -> Option<usize> {
         let names = &self.table.schema().names;
         (0..names.len()).find(|&column| {
-            let has_role = column == self.columns.labels[0] || Some(column) == self.columns.ids;
+            let has_role = column == self.columns.labels[0] || self.columns.ids.contains(&column);
             let name = &names[column];
             !has_role
                 && !is_index(name)
@@ -153,9 +180,8 @@ impl Reading<'_> {
     /// Whether the labels have the same name as the truth's, and agree on the items that both previews hold.
     fn repeats(&self, truth: &Self) -> bool {
         const FEWEST_SHARED: usize = 4;
-        if self.columns.label_name(self.table.schema(), 0)
-            != truth.columns.label_name(truth.table.schema(), 0)
-        {
+        let name = |reading: &Self| reading.columns.label_name(reading.table.schema(), 0);
+        if !same_name(&name(self), &name(truth)) {
             return false;
         }
         let true_labels = truth.preview_by_id();
@@ -173,11 +199,8 @@ impl Reading<'_> {
     /// The first labels, by their item's id or else by row number.
     fn preview_by_id(&self) -> HashMap<String, String> {
         let labels = self.table.preview(self.columns.labels[0]);
-        let ids = self.columns.ids.map(|column| self.table.preview(column));
-        let id_of = |row: usize| match &ids {
-            Some(ids) => ids.label(row).to_string(),
-            None => row.to_string(),
-        };
+        let ids = compound_ids(self.columns.ids.iter().map(|&column| self.table.preview(column)).collect());
+        let id_of = |row: usize| if row < ids.len() { ids.label(row).to_string() } else { row.to_string() };
         labels.iter().enumerate().map(|(row, label)| (id_of(row), label.to_string())).collect()
     }
 }
@@ -198,15 +221,16 @@ mod tests {
         ];
         for (header, rows, asked, expected) in examples {
             let options = ReadOptions { pred_columns: vec![asked.into()], ..ReadOptions::default() };
-            let found = LabelColumns::choose(&example(header, rows), &[Side::Pred], &options);
+            let found = LabelColumns::choose(&example(header, rows), &[Side::Pred], &options, &[]);
             assert_eq!(found.ok().map(|columns| columns.labels[0]), expected, "{header}: {asked}");
         }
     }
 
     #[test]
     fn copies_of_the_truth() {
-        let choose =
-            |table: &dyn Table, side| LabelColumns::choose(table, &[side], &ReadOptions::default()).unwrap();
+        let choose = |table: &dyn Table, side| {
+            LabelColumns::choose(table, &[side], &ReadOptions::default(), &[]).unwrap()
+        };
         let truth = example("id,label", "a,1 b,1 c,2 d,2");
         let truth = Reading { table: &truth, columns: &choose(&truth, Side::Truth) };
         let examples = [
@@ -219,7 +243,7 @@ mod tests {
         for (header, rows, refused) in examples {
             let pred = example(header, rows);
             let pred = Reading { table: &pred, columns: &choose(&pred, Side::Pred) };
-            assert_eq!(pred.refuse_copy_of(&truth).is_err(), refused, "{header}: {rows}");
+            assert_eq!(pred.refuse_copy_of(Side::Pred, &truth).is_err(), refused, "{header}: {rows}");
         }
     }
 }

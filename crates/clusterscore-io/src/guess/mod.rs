@@ -5,6 +5,7 @@
 pub mod arrays;
 pub mod delimiter;
 pub mod edges;
+pub mod ends;
 pub mod error;
 #[cfg(test)]
 pub mod examples;
@@ -13,11 +14,14 @@ pub mod index;
 pub mod json;
 pub mod labels;
 pub mod layout;
+pub mod members;
 pub mod names;
 pub mod picker;
 pub mod points;
 pub mod preamble;
+pub mod rows;
 pub mod sample;
+pub mod shared;
 pub mod sheets;
 pub mod titles;
 pub mod values;

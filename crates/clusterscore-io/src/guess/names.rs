@@ -148,6 +148,11 @@ pub fn names_ids(name: &str) -> bool {
     has_word(name, ID_WORDS) && !names_labels(name)
 }
 
+/// Whether a column says which table a record came from, as Splink's `source_dataset` and dedupe's `source file` do.
+pub fn names_source(name: &str) -> bool {
+    has_word(name, &["source"]) && has_word(name, &["dataset", "file", "table"])
+}
+
 /// Whether a column of points is, by its name alone, the item ids.
 pub fn names_point_ids(name: &str) -> bool {
     !names_labels(name)

@@ -3,7 +3,9 @@
 use clusterscore::{Result, Side};
 
 use crate::guess::error::Unclear;
-use crate::guess::names::{LabelWord, has_word, is_index, label_fit, names_ids, names_kind, names_labels};
+use crate::guess::names::{
+    LabelWord, has_word, is_index, label_fit, names_ids, names_kind, names_labels, names_source,
+};
 use crate::guess::values::{could_be_ids, could_be_labels, is_blank};
 use crate::table::rows::Table;
 use crate::table::schema::same_name;
@@ -55,7 +57,8 @@ impl<'a> ColumnPicker<'a> {
         could_be_ids(&self.table.preview(column))
     }
 
-    fn take(&mut self, column: usize) -> usize {
+    /// Gives a column its role.
+    pub fn take(&mut self, column: usize) -> usize {
         self.free.retain(|&other| other != column);
         column
     }
@@ -99,6 +102,13 @@ impl<'a> ColumnPicker<'a> {
         let [first, second] = *columns else { return None };
         let ids_come_last = could_be_labels(&self.table.preview(first)) && self.is_distinct(second);
         Some(if ids_come_last { first } else { second })
+    }
+
+    /// Picks the column that says which table each record came from, if others are left to hold the ids.
+    pub fn source(&mut self) -> Option<usize> {
+        let columns = self.free_data();
+        let column = only(&columns, |column| self.is_named(column, names_source))?;
+        (columns.len() > 1).then(|| self.take(column))
     }
 
     /// Picks the item ids, once every other role is given out. The first rule that finds a column wins.

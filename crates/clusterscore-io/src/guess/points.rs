@@ -24,7 +24,7 @@ impl PointColumns {
                 picker.named(asked).ok();
             }
         }
-        let asked_ids = options.id_column.as_ref().and_then(|asked| picker.named(asked).ok());
+        let asked_ids = options.id_columns.first().and_then(|asked| picker.named(asked).ok());
         let ids = asked_ids
             .or_else(|| picker.free().iter().copied().find(|&column| looks_like_ids(table, column)))
             .or_else(|| picker.free_index());

@@ -5,10 +5,14 @@ use clusterscore::{Label, LabelList};
 use crate::guess::sample::count_distinct;
 use crate::table::rows::number;
 
-/// How many of the values differ; `None` if there are none, or if a fraction shows that they are measurements.
+/// Whether a fraction shows that the values are measurements.
+pub fn is_measured(values: &LabelList) -> bool {
+    values.iter().any(|value| number(value).is_some_and(|number| number.fract() != 0.0))
+}
+
+/// How many of the values differ; `None` if there are none, or if they are measurements.
 fn distinct(values: &LabelList) -> Option<usize> {
-    let is_measurement = |value| number(value).is_some_and(|number| number.fract() != 0.0);
-    if values.is_empty() || values.iter().any(is_measurement) {
+    if values.is_empty() || is_measured(values) {
         return None;
     }
     Some(count_distinct(values.iter().map(|value| value.to_string())))

@@ -15,6 +15,15 @@ pub struct MemoryTable {
     pub columns: Vec<Result<Arc<dyn Column>>>,
 }
 
+impl MemoryTable {
+    /// A row for each member of each cluster.
+    pub fn of_members(ids: Result<Arc<dyn Column>>, labels: LabelList, format: &str, origin: Origin) -> Self {
+        let mut schema = Schema::typed(vec!["id".into(), "label".into()], format, origin, labels.len());
+        schema.cluster_lists = true;
+        Self { schema, columns: vec![ids, Ok(Arc::new(labels))] }
+    }
+}
+
 impl Table for MemoryTable {
     fn schema(&self) -> &Schema {
         &self.schema

@@ -99,6 +99,21 @@ impl Schema {
         }
     }
 
+    /// Such as `columns "source", "id"`.
+    pub fn columns_named(&self, columns: &[usize]) -> String {
+        let plural = if columns.len() > 1 { "s" } else { "" };
+        format!("column{plural} {}", listed(columns.iter().map(|&column| self.title(column)), 8))
+    }
+
+    /// What chooses a column in an option: its name, or its number from 1 where the name would need quoting.
+    pub fn selector(&self, column: usize) -> String {
+        let is_plain = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        match self.name(column).filter(is_plain) {
+            Some(name) if self.find(name) == Ok(column) && !name.is_empty() => name.into(),
+            _ => (column + 1).to_string(),
+        }
+    }
+
     /// A sentence that lists the columns.
     pub fn listing(&self) -> String {
         let titles = listed((0..self.columns).map(|column| self.title(column)), 20);

@@ -4,6 +4,7 @@ mod arrays;
 mod columnar;
 mod files;
 mod graphs;
+mod layouts;
 mod points;
 mod sources;
 mod support;

@@ -25,6 +25,20 @@ pub enum Setting {
     PredColumn,
     /// The column of the item ids.
     IdColumn,
+    /// The same, in the truth's file.
+    TruthIdColumn,
+    /// The same, in the predictions' files.
+    PredIdColumn,
+    /// What a row of the truth's file stands for.
+    TruthLayout,
+    /// The same, for the predictions' files.
+    PredLayout,
+    /// The column of the first item of a pair or an edge.
+    SourceColumn,
+    /// The column of its second item.
+    TargetColumn,
+    /// The column of an edge's score.
+    ScoreColumn,
     /// The column that says how many items a row stands for.
     CountColumn,
     /// Pairs rows in order, whatever ids they have.
@@ -52,12 +66,27 @@ impl Setting {
             Self::TruthColumn => "truth_column",
             Self::PredColumn => "pred_column",
             Self::IdColumn => "id_column",
+            Self::TruthIdColumn => "truth_id_column",
+            Self::PredIdColumn => "pred_id_column",
+            Self::TruthLayout => "truth_layout",
+            Self::PredLayout => "pred_layout",
+            Self::SourceColumn => "source_column",
+            Self::TargetColumn => "target_column",
+            Self::ScoreColumn => "score_column",
             Self::CountColumn => "count_column",
             Self::ByPosition => "by_position",
             Self::Overlapping => "overlapping",
             Self::Header => "header",
             Self::Delimiter => "delimiter",
             Self::Dim => "dim",
+        }
+    }
+
+    /// This option, given once for each of `values`.
+    pub fn to_each(self, values: &[String]) -> Remedy {
+        match values {
+            [value] => self.to(value),
+            _ => Remedy::SetEach { setting: self, values: values.to_vec() },
         }
     }
 
@@ -87,6 +116,13 @@ pub enum Remedy {
         setting: Setting,
         /// Its value; `None` for a switch, or where the user must choose the value.
         value: Option<String>,
+    },
+    /// An option that takes several values.
+    SetEach {
+        /// Which option.
+        setting: Setting,
+        /// Its values.
+        values: Vec<String>,
     },
     /// Another task.
     Use(Task),
@@ -125,6 +161,7 @@ impl Wording for LibraryWording {
             Remedy::Set { setting, value: Some(value) } => format!("{} = {value}", setting.name()),
             Remedy::Set { setting, value: None } => setting.name().into(),
             Remedy::Use(Task::Evaluate) => "evaluate".into(),
+            Remedy::SetEach { setting, values } => format!("{} = {values:?}", setting.name()),
             Remedy::Use(Task::Internal) => "internal".into(),
             Remedy::Use(Task::Metrics) => "Metric::all".into(),
         })

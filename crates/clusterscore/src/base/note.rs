@@ -35,6 +35,8 @@ pub enum Note {
     PairedInOrder { named: String, unnamed: String },
     /// Some items are in several clusters.
     Overlapping,
+    /// Both sides are matching pairs, so the items that match nothing are unknown.
+    OnlyPairs,
     /// A `metric` has no value.
     Undefined { metric: &'static str, reason: &'static str },
     /// One class of `size` items holds a large `share` of the true pairs.
@@ -147,6 +149,11 @@ impl Note {
                 format!(
                     "Of {named} and {unnamed}, only one gives item ids, so their rows are paired in order."
                 )
+            }
+            Self::OnlyPairs => {
+                "Both sides are pairs, which leave out the items that match nothing. So only the \
+                metrics that do not depend on those are given."
+                    .into()
             }
             Self::Overlapping => {
                 "Some items are in several clusters, so this is extended BCubed; every other \

@@ -23,6 +23,8 @@ pub struct Aligned {
     pub(crate) rules: Rules,
     /// How the inputs were paired.
     pub(crate) notes: Vec<Note>,
+    /// False if every side is pairs, which leave out the items that match nothing.
+    pub(crate) lists_all_items: bool,
 }
 
 /// One clustering of a dataset's items.
@@ -117,6 +119,9 @@ impl Aligned {
 
     /// The labels of the truth and of prediction `index`, for work that needs partitions.
     pub(crate) fn partitions(&self, index: usize) -> Result<Sides<&Labels>> {
+        if !self.lists_all_items {
+            return Err(DatasetError::UnlistedItems.into());
+        }
         Ok(Sides { truth: self.truth.partition()?, pred: self.preds[index].partition()? })
     }
 }

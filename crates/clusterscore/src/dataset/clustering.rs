@@ -27,6 +27,8 @@ pub struct Clustering {
     /// Whether an input without ids could list the items in the same order. A dict or a list of each cluster's
     /// members has no such order.
     pub ordered: bool,
+    /// Whether an item that it does not list is a singleton, and not missing. That is so for matching pairs.
+    pub(crate) lists_only_matches: bool,
     /// The item of each row.
     #[doc(hidden)]
     pub items: Items,
@@ -42,7 +44,7 @@ impl Clustering {
     #[doc(hidden)]
     pub fn of_labels(labels: Labels, origin: Origin) -> Self {
         let items = Items::numbered(labels.len(), origin);
-        Self { labels, repeats: Repeats::Refused, ordered: true, items }
+        Self { labels, repeats: Repeats::Refused, ordered: true, lists_only_matches: false, items }
     }
 
     /// The same labels, for the items with these ids. Ids are text, so 7 and "7" are the same id.

@@ -41,6 +41,15 @@ pub(crate) enum DatasetError {
     FloatIds { both: String, whole: String },
     #[error("{name} puts some items in several clusters, and this needs a partition.")]
     NeedsPartition { name: String },
+    #[error(
+        "this needs every item, and pairs leave out the items that match nothing. Give one side as a label for each \
+         item."
+    )]
+    UnlistedItems,
+    #[error(
+        "{name} is pairs, which cannot say which classes were sampled. Give a label for each sampled item."
+    )]
+    SampledPairs { name: String },
 }
 
 impl Cause for DatasetError {
@@ -55,6 +64,7 @@ impl Cause for DatasetError {
         match self {
             Self::DuplicateId { .. } => vec![
                 Advice::new("If items can be in several clusters, pass {}.", Setting::Overlapping),
+                Advice::new("If an id takes several columns, name each with {}.", Setting::IdColumn),
                 Advice::new(
                     "If this column does not hold item ids, name the right one with {}, or pair the rows in order \
                      with {}.",
@@ -66,7 +76,8 @@ impl Cause for DatasetError {
                 vec![Advice::new("To pair the rows in order, pass {}.", Setting::ByPosition)]
             }
             Self::NoCommonId { .. } => {
-                vec![Advice::new("If the ids are in another column, name it with {}.", Setting::IdColumn)]
+                let sentence = "If the ids are in other columns, name them with {} and {}.";
+                vec![Advice::new(sentence, Setting::TruthIdColumn).and(Setting::PredIdColumn)]
             }
             Self::NeedsPartition { .. } => {
                 vec![Advice::new("{} gives extended BCubed for overlapping clusterings.", Task::Evaluate)]

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use crate::base::origin::Origin;
 use crate::labels::{Label, LabelList};
 
+/// Rows are numbered with 32 bits, and the greatest number stands for an absent item.
+pub(super) const MOST_ROWS: usize = 1 << 31;
+
 /// The items that an input lists, in its order.
 ///
 /// Whatever describes an item, and not a clustering of it, belongs here. Clusterings, points and the joined dataset

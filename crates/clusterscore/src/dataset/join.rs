@@ -6,7 +6,8 @@ use super::aligned::{Aligned, Assignment, Labeling, Memberships};
 use super::clustering::Clustering;
 use super::error::{DatasetError, Unlabelled};
 use super::index::IdIndex;
-use super::items::Items;
+use super::items::{Items, MOST_ROWS};
+use super::links::with_singletons;
 use super::pairing::{Distinct, Placement, Reference, refuse_repeats};
 use super::rules::{Missing, Rules};
 use crate::base::error::Result;
@@ -17,12 +18,14 @@ use crate::base::words::{counted, listed, quoted};
 use crate::labels::{Column, Label, LabelList, Labels, MISSING, spelling};
 
 const ABSENT: u32 = IdIndex::ABSENT;
-const MOST_ROWS: usize = 1 << 31;
 
 /// Joins each of `preds` to `truth`: by id where both have ids, and otherwise by position.
 ///
 /// The result holds `rules`, and every task on it follows them.
 pub fn align(mut truth: Clustering, mut preds: Vec<Clustering>, rules: Rules) -> Result<Aligned> {
+    if truth.lists_only_matches && rules.sampled_truth.is_some() {
+        return Err(DatasetError::SampledPairs { name: truth.name().into() }.into());
+    }
     check_and_respell_ids(std::iter::once(&mut truth).chain(&mut preds).collect())?;
 
     let mut notes = Vec::new();
@@ -37,13 +40,15 @@ pub fn align(mut truth: Clustering, mut preds: Vec<Clustering>, rules: Rules) ->
         items.ids = in_order.filter_map(|(pred, _)| pred.items.ids.clone()).next();
     }
 
+    let lists_all_items =
+        preds.is_empty() || std::iter::once(&truth).chain(&preds).any(|one| !one.lists_only_matches);
     let truth = assign(&items, rules, Side::Truth, truth, truth_placement)?;
     let preds = preds
         .into_iter()
         .zip(pred_placements)
         .map(|(pred, placement)| assign(&items, rules, Side::Pred, pred, placement))
         .collect::<Result<_>>()?;
-    Ok(Aligned { items, truth, preds, rules, notes })
+    Ok(Aligned { items, truth, preds, rules, notes, lists_all_items })
 }
 
 /// Refuses rows without an id, and makes the text "7" in one clustering the same id as the number 7 in another.
@@ -154,6 +159,13 @@ fn assign(
     clustering: Clustering,
     placement: Placement,
 ) -> Result<Labeling> {
+    if clustering.lists_only_matches {
+        let listed = Clustering { lists_only_matches: false, ..clustering };
+        let mut labeling =
+            assign(items, Rules { missing: Missing::Singletons, ..rules }, side, listed, placement)?;
+        labeling.assignment = Assignment::Partition(with_singletons(labeling.partition()?));
+        return Ok(labeling);
+    }
     let name = clustering.name().to_owned();
     let allows_missing = rules.missing_of(side) != Missing::Error;
     let rows = clustering.len();
@@ -249,6 +261,9 @@ impl Clustering {
     /// The same clustering with one row for each item. Lists of members that are row numbers are put in that order.
     pub(crate) fn one_row_an_item(self, rules: Rules) -> Result<Self> {
         let Some(given_ids) = self.items.ids.clone() else { return Ok(self) };
+        if self.lists_only_matches {
+            return Err(DatasetError::UnlistedItems.into());
+        }
         let ordered = self.ordered;
         let aligned = align(self, Vec::new(), rules)?;
         let labels = aligned.truth.partition()?.clone();

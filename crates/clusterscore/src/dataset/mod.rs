@@ -10,6 +10,7 @@ mod error;
 mod index;
 mod items;
 mod join;
+mod links;
 mod pairing;
 mod partition;
 mod rules;

@@ -67,6 +67,8 @@ pub(crate) enum Scope {
     Labels,
     SampledTruth,
     Overlapping,
+    /// Matching pairs on both sides.
+    Pairs,
     Sweep,
     Points,
     PrecomputedDistances,
@@ -79,6 +81,7 @@ impl Scope {
             Self::Labels => needs <= Needs::WholeTable,
             Self::SampledTruth => needs <= Needs::ClassSums,
             Self::Overlapping => needs == Needs::BCubed,
+            Self::Pairs => needs == Needs::ClassSums,
             Self::Sweep => needs <= Needs::Totals,
             Self::Points => needs >= Needs::Distances,
             Self::PrecomputedDistances => needs == Needs::Distances,
@@ -97,6 +100,7 @@ impl Scope {
             Self::Overlapping if !needs_points => {
                 "needs a partition, and here some items are in several clusters"
             }
+            Self::Pairs if !needs_points => "depends on the items that match nothing, which pairs leave out",
             Self::Sweep if !needs_points => "cannot be followed through a sweep",
             _ => return MetricError::ForAnotherTask { id, needs: "points", task: Task::Internal },
         };

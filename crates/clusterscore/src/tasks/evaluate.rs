@@ -12,7 +12,7 @@ use crate::base::side::Sides;
 use crate::base::{job, parallel};
 use crate::dataset::Aligned;
 use crate::evidence::{Covers, Matchings, SizeCount, TableStats};
-use crate::metrics::{Metric, Needs, Parameters, Scope, Score, Scores};
+use crate::metrics::{Metric, Needs, Parameters, Scope, Score, Scores, Selection};
 use crate::table::{Contingency, Tally};
 
 /// The default metrics of `pred` against `truth`: two slices of any hashable labels, in the same order.
@@ -90,9 +90,20 @@ impl Aligned {
     pub fn evaluate(&self, index: usize, options: &Options) -> Result<Evaluation> {
         if self.truth.overlaps() || self.preds[index].overlaps() {
             self.evaluate_overlapping(index, options)
-        } else {
+        } else if self.lists_all_items {
             self.table(index)?.evaluate(options)
+        } else {
+            self.evaluate_pairs(index, options)
         }
+    }
+
+    /// Gives the metrics that no number of unlisted singletons would change.
+    fn evaluate_pairs(&self, index: usize, options: &Options) -> Result<Evaluation> {
+        let metrics = Selection::Only(options.metrics.resolve(Scope::Pairs)?);
+        let listed = Self { lists_all_items: true, ..self.clone() };
+        let mut evaluation = listed.evaluate(index, &Options { metrics, ..options.clone() })?;
+        evaluation.notes.push(Note::OnlyPairs);
+        Ok(evaluation)
     }
 
     fn evaluate_overlapping(&self, index: usize, options: &Options) -> Result<Evaluation> {

@@ -1,18 +1,19 @@
 //! One JSON document, which is held whole. Its first entry decides its form.
 
 use std::io::Read;
-use std::sync::Arc;
 
+use clusterscore::Result;
 use clusterscore::building::{Origin, RowUnit};
-use clusterscore::{Column, Error, LabelList, Result};
-use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::base::error::unreadable;
-use crate::base::options::Hints;
+use crate::base::options::{Hints, RowLayout};
 use crate::formats::json::error::JsonError;
-use crate::formats::json::values::{Object, column, string, table_of_records};
-use crate::guess::json::{holds_columns, repeated};
+use crate::formats::json::records::ClusterFields;
+use crate::formats::json::values::{
+    Object, column, opening, parse_all, string, table_of_clusters, table_of_records,
+};
+use crate::guess::json::holds_columns;
 use crate::scan::file::TextFile;
 use crate::table::memory::MemoryTable;
 use crate::table::rows::PREVIEW;
@@ -36,29 +37,10 @@ pub fn read_document(file: TextFile, hints: &Hints<'_>) -> Result<MemoryTable> {
     let origin = Origin::in_file(name.clone(), RowUnit::Entry);
     let malformed = |error| JsonError::Malformed { name, error };
     if text.trim_ascii_start().starts_with(b"[") {
-        table_of_list(serde_json::from_slice(&text).map_err(malformed)?, origin)
+        table_of_list(serde_json::from_slice(&text).map_err(malformed)?, origin, hints)
     } else {
         table_of_object(&serde_json::from_slice(&text).map_err(malformed)?, origin, hints)
     }
-}
-
-/// The bracket or other first byte of a value.
-fn opening(value: &RawValue) -> u8 {
-    value.get().as_bytes()[0]
-}
-
-/// Parses each entry as a `T`, which messages call `form`.
-fn parse_all<'a, T: Deserialize<'a>>(
-    values: impl IntoIterator<Item = &'a RawValue>,
-    form: &'static str,
-    origin: &Origin,
-) -> Result<Vec<T>> {
-    let parse = |(row, value): (usize, &'a RawValue)| {
-        serde_json::from_str(value.get()).map_err(|_| {
-            Error::from(JsonError::MixedEntries { value: value.get().into(), form }).at(origin.place(row))
-        })
-    };
-    values.into_iter().enumerate().map(parse).collect()
 }
 
 fn id_and_label() -> Vec<String> {
@@ -66,15 +48,28 @@ fn id_and_label() -> Vec<String> {
 }
 
 /// A list of each cluster's items, of records, or of labels.
-fn table_of_list(values: Vec<&RawValue>, origin: Origin) -> Result<MemoryTable> {
+fn table_of_list(values: Vec<&RawValue>, origin: Origin, hints: &Hints<'_>) -> Result<MemoryTable> {
     let rows = values.len();
     match values.first().copied().map(opening) {
         Some(b'[') => {
+            if hints.layout == Some(RowLayout::Pairs) {
+                let pairs: Vec<[&RawValue; 2]> = parse_all(values, "a list of two items", &origin)?;
+                let columns = [0, 1].map(|end| column(pairs.iter().map(|pair| pair[end]), &origin));
+                let schema =
+                    Schema::typed(vec!["source".into(), "target".into()], "a JSON list", origin, rows);
+                return Ok(MemoryTable { schema, columns: columns.into() });
+            }
             let cluster_numbers: Vec<usize> = (0..rows).collect();
             table_of_clusters(&cluster_numbers, &parse_all(values, "a list", &origin)?, origin)
         }
         Some(b'{') => {
-            Ok(table_of_records(&parse_all(values, "an object", &origin)?, "JSON records", origin, rows))
+            let records = parse_all(values, "an object", &origin)?;
+            match ClusterFields::find(&records, hints.layout)
+                .filter(|_| !hints.is_table || hints.layout.is_some())
+            {
+                Some(fields) => fields.table(&records, origin),
+                None => Ok(table_of_records(&records, "JSON records", origin, rows)),
+            }
         }
         _ => {
             let columns = vec![column(values, &origin)];
@@ -111,28 +106,4 @@ fn table_of_object(object: &Object<'_>, origin: Origin, hints: &Hints<'_>) -> Re
             Ok(MemoryTable { schema, columns })
         }
     }
-}
-
-/// A row for each item of each cluster.
-fn table_of_clusters(
-    cluster_labels: &dyn Column,
-    clusters: &[Vec<&RawValue>],
-    origin: Origin,
-) -> Result<MemoryTable> {
-    let mut labels = LabelList::default();
-    for (cluster, items) in clusters.iter().enumerate() {
-        if let Some(item) = repeated(items) {
-            let cause = JsonError::RepeatedItem { item: item.trim_matches('"').into() };
-            return Err(Error::from(cause).at(origin.place(cluster)));
-        }
-        for _ in items {
-            labels.push(cluster_labels.label(cluster));
-        }
-    }
-    let origin = origin.with_unit(RowUnit::ListedItem);
-    let ids = column(clusters.iter().flatten().copied(), &origin);
-    let mut schema =
-        Schema::typed(id_and_label(), "JSON lists of each cluster's items", origin, labels.len());
-    schema.cluster_lists = true;
-    Ok(MemoryTable { schema, columns: vec![ids, Ok(Arc::new(labels))] })
 }

@@ -3,4 +3,5 @@
 pub mod document;
 pub mod error;
 pub mod lines;
+pub mod records;
 pub mod values;

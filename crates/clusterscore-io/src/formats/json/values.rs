@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use clusterscore::building::{Origin, spelling};
+use clusterscore::building::{Origin, RowUnit, spelling};
 use clusterscore::{Column, Error, Label, LabelList, Result};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::formats::json::error::JsonError;
+use crate::guess::json::repeated;
 use crate::table::memory::MemoryTable;
 use crate::table::rows::PREVIEW;
 use crate::table::schema::Schema;
@@ -26,7 +27,7 @@ pub struct Entry<'a> {
 
 impl<'a> Object<'a> {
     /// The first value under `key`, or null.
-    fn get(&self, key: &str) -> &'a RawValue {
+    pub fn get(&self, key: &str) -> &'a RawValue {
         self.entries.iter().find(|entry| string(entry.key) == key).map_or(RawValue::NULL, |entry| entry.value)
     }
 }
@@ -109,4 +110,44 @@ pub fn table_of_records(records: &[Object<'_>], format: &str, origin: Origin, ro
     let columns =
         names.iter().map(|name| column(records.iter().map(|record| record.get(name)), &origin)).collect();
     MemoryTable { schema: Schema::typed(names, format, origin, rows), columns }
+}
+
+/// The bracket or other first byte of a value.
+pub fn opening(value: &RawValue) -> u8 {
+    value.get().as_bytes()[0]
+}
+
+/// Parses each entry as a `T`, which messages call `form`.
+pub fn parse_all<'a, T: Deserialize<'a>>(
+    values: impl IntoIterator<Item = &'a RawValue>,
+    form: &'static str,
+    origin: &Origin,
+) -> Result<Vec<T>> {
+    let parse = |(row, value): (usize, &'a RawValue)| {
+        serde_json::from_str(value.get()).map_err(|_| {
+            Error::from(JsonError::MixedEntries { value: value.get().into(), form }).at(origin.place(row))
+        })
+    };
+    values.into_iter().enumerate().map(parse).collect()
+}
+
+/// A row for each item of each cluster.
+pub fn table_of_clusters(
+    cluster_labels: &dyn Column,
+    clusters: &[Vec<&RawValue>],
+    origin: Origin,
+) -> Result<MemoryTable> {
+    let mut labels = LabelList::default();
+    for (cluster, items) in clusters.iter().enumerate() {
+        if let Some(item) = repeated(items) {
+            let cause = JsonError::RepeatedItem { item: item.trim_matches('"').into() };
+            return Err(Error::from(cause).at(origin.place(cluster)));
+        }
+        for _ in items {
+            labels.push(cluster_labels.label(cluster));
+        }
+    }
+    let origin = origin.with_unit(RowUnit::ListedItem);
+    let ids = column(clusters.iter().flatten().copied(), &origin);
+    Ok(MemoryTable::of_members(ids, labels, "JSON lists of each cluster's items", origin))
 }

@@ -32,17 +32,17 @@ pub fn read_edges(
     let source = Source::open(path)?;
     let graph = match source.format {
         Format::Npy => of_array(Array::open(source)?, truth)?,
-        Format::Npz => of_archive(Archive::open(source)?, truth)?,
+        Format::Npz => of_archive(Archive::open(source)?, truth, options)?,
         Format::Text | Format::Parquet | Format::Workbook => {
             let hints = Hints { is_table: true, delimiter: options.delimiter, ..Hints::default() };
-            of_table(open_table(source, &hints)?, truth)?
+            of_table(open_table(source, &hints)?, truth, options)?
         }
     };
     inputs.push(Input::new(graph.name.clone(), Vec::new()));
     Ok(graph)
 }
 
-fn of_archive(mut archive: Archive, truth: &Clustering) -> Result<Graph<'static>> {
+fn of_archive(mut archive: Archive, truth: &Clustering, options: &ReadOptions) -> Result<Graph<'static>> {
     let contents = archive.contents.clone();
     match contents.graph() {
         Some(GraphArrays::Neighbours { ids, scores }) => {
@@ -50,7 +50,7 @@ fn of_archive(mut archive: Archive, truth: &Clustering) -> Result<Graph<'static>
         }
         Some(GraphArrays::Single(key)) => of_array(archive.read(key)?, truth),
         Some(GraphArrays::Sparse) => of_sparse(archive),
-        Some(GraphArrays::Columns) => of_table(Box::new(archive.into_table()?), truth),
+        Some(GraphArrays::Columns) => of_table(Box::new(archive.into_table()?), truth, options),
         None => Err(Unclear::GraphArrays { name: archive.name, listing: contents.listing() }.into()),
     }
 }
@@ -67,7 +67,11 @@ fn of_array(array: Array, truth: &Clustering) -> Result<Graph<'static>> {
             let column = |first: usize| -> Result<Arc<dyn Column>> {
                 Ok(Arc::new(values.iter().skip(first).step_by(3).copied().collect::<Vec<f64>>()))
             };
-            of_table(Box::new(MemoryTable { schema, columns: (0..3).map(column).collect() }), truth)
+            of_table(
+                Box::new(MemoryTable { schema, columns: (0..3).map(column).collect() }),
+                truth,
+                &ReadOptions::default(),
+            )
         }
         _ => Err(EdgesError::Shape { shape: array.shape_text(), name: array.name }.into()),
     }

@@ -9,11 +9,14 @@ use clusterscore::building::{Graph, IdIndex, parallel, spelling};
 use clusterscore::sweep::Edge;
 use clusterscore::{Clustering, Column, Label, LabelList, Result};
 
+use crate::base::options::ReadOptions;
 use crate::formats::npy::array::array_origin;
 use crate::guess::edges::{EdgeColumns, ends_are_ids};
+use crate::guess::ends::Ends;
 use crate::readers::edges::error::EdgesError;
+use crate::table::compound::{compound_ids, is_compound_id};
 use crate::table::memory::MemoryTable;
-use crate::table::rows::{Batch, Role, Table, Wanted, number};
+use crate::table::rows::{Batch, PREVIEW, Role, Table, Wanted, number};
 use crate::table::schema::Schema;
 
 /// The places of the columns in a batch.
@@ -34,7 +37,11 @@ pub fn graph_of_columns(
     let rows = columns.first().map_or(0, |column| column.len());
     let mut schema = Schema::typed(names, "a table", array_origin("the edges".into()), rows);
     schema.columns = columns.len();
-    of_table(Box::new(MemoryTable { schema, columns: columns.into_iter().map(Ok).collect() }), truth)
+    of_table(
+        Box::new(MemoryTable { schema, columns: columns.into_iter().map(Ok).collect() }),
+        truth,
+        &ReadOptions::default(),
+    )
 }
 
 /// Ids as those of edges are spelled. A truth in memory may still have the text "7" for the id 7.
@@ -42,20 +49,53 @@ fn spelled(ids: &LabelList) -> Cow<'_, LabelList> {
     if ids.iter().all(|id| spelling::id(id) == id) { Cow::Borrowed(ids) } else { Cow::Owned(ids.to_ids()) }
 }
 
-pub fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph<'static>> {
-    let columns = EdgeColumns::choose(table.as_ref())?;
-    let truth_ids = truth.ids().filter(|ids| ends_are_ids(&table.preview(columns.source), ids)).map(spelled);
+/// The first ids of one end.
+fn preview_of(table: &dyn Table, columns: &[usize]) -> LabelList {
+    compound_ids(columns.iter().map(|&column| table.preview(column)).collect())
+}
+
+/// The ends, without the columns of their source tables unless the truth's ids have those too.
+fn ends_like_truth(ends: Ends, truth: &Clustering, options: &ReadOptions) -> Ends {
+    let is_compound = |ids: &LabelList| ids.iter().take(PREVIEW).all(is_compound_id);
+    if ends.source.len() == 1 || !options.source_columns.is_empty() || truth.ids().is_some_and(is_compound) {
+        return ends;
+    }
+    ends.without_sources()
+}
+
+/// A batch of the two ends and the score, from one in which the ends may have several parts.
+fn with_whole_ends(mut batch: Batch, ends: &Ends) -> Batch {
+    if batch.len() == 3 {
+        return batch;
+    }
+    let mut whole: Batch = Vec::new();
+    for parts in [ends.source.len(), ends.target.len()] {
+        whole.push(Box::new(compound_ids(batch.drain(..parts).map(|part| part.to_ids()).collect())));
+    }
+    whole.extend(batch);
+    whole
+}
+
+pub fn of_table(
+    mut table: Box<dyn Table>,
+    truth: &Clustering,
+    options: &ReadOptions,
+) -> Result<Graph<'static>> {
+    let mut columns = EdgeColumns::choose(table.as_ref(), options)?;
+    columns.ends = ends_like_truth(columns.ends, truth, options);
+    let ends = &columns.ends;
+    let sources = preview_of(table.as_ref(), &ends.source);
+    let truth_ids = truth.ids().filter(|ids| ends_are_ids(&sources, ids)).map(spelled);
     let index = truth_ids.as_deref().map(IdIndex::new);
     let role = if index.is_some() { Role::Id } else { Role::Label };
-    let wanted = [
-        Wanted { column: columns.source, role },
-        Wanted { column: columns.target, role },
-        Wanted { column: columns.score, role: Role::Number },
-    ];
+    let mut wanted: Vec<Wanted> =
+        ends.source.iter().chain(&ends.target).map(|&column| Wanted { column, role }).collect();
+    wanted.push(Wanted { column: columns.score, role: Role::Number });
     let mut edges: Vec<Edge> = Vec::with_capacity(table.schema().rows.min(1 << 28));
     while let batches = table.next(&wanted)?
         && !batches.is_empty()
     {
+        let batches: Vec<Batch> = batches.into_iter().map(|batch| with_whole_ends(batch, ends)).collect();
         let mut tasks = Vec::new();
         let mut first_row = edges.len();
         for batch in &batches {
@@ -74,7 +114,12 @@ pub fn of_table(mut table: Box<dyn Table>, truth: &Clustering) -> Result<Graph<'
         }
     }
     let schema = table.schema();
-    let [source, target, score] = wanted.map(|wanted| schema.title(wanted.column));
+    let titles = |columns: &[usize]| {
+        columns.iter().map(|&column| schema.title(column)).collect::<Vec<_>>().join(" + ")
+    };
+    let source = titles(&ends.source);
+    let target = titles(&ends.target);
+    let score = schema.title(columns.score);
     let naming = if index.is_some() { "ids" } else { "row numbers" };
     let name = format!(
         "{}: {}, {}, {naming} in columns {source} and {target}, scores in column {score}",

@@ -8,7 +8,8 @@ use clusterscore::{Aligned, Clustering, Labels, Result, Rules, Side, align};
 use crate::base::input::Input;
 use crate::base::options::ReadOptions;
 use crate::readers::labels::error::LabelsError;
-use crate::readers::labels::reader::{Place, Reader, prediction_places};
+use crate::readers::labels::files::{File, Given, open_all};
+use crate::readers::labels::reader::{FileLabels, Place, Reader, prediction_places};
 use crate::readers::labels::streaming::tallies;
 
 /// One table with more rows than this is streamed, so its ids are checked for repeats only if asked.
@@ -22,25 +23,18 @@ pub struct Dataset {
     pub by: Option<Labels>,
 }
 
-/// A reader for each file, the truth's first. With no `preds`, the truth's file holds both sides.
-fn open_all(truth: &Path, preds: &[PathBuf], options: &ReadOptions) -> Result<Vec<Reader>> {
-    let truth_sides: &[Side] = if preds.is_empty() { &Side::BOTH } else { &[Side::Truth] };
-    let mut files = vec![(truth, truth_sides)];
-    for pred in preds {
-        files.push((pred, &[Side::Pred]));
-    }
-    if files.iter().filter(|(path, _)| *path == Path::new("-")).count() > 1 {
-        return Err(LabelsError::StandardInputTwice.into());
-    }
-    let readers = parallel::map(files, |(path, sides)| Reader::open(path, sides, options));
-    let readers = readers.into_iter().collect::<Result<Vec<_>>>()?;
-    if options.pred_columns.is_empty() {
-        for pred in &readers[1..] {
-            pred.reading().refuse_copy_of(&readers[0].reading())?;
-        }
-    }
-    job::begin("Reading", readers.iter().map(|reader| reader.schema().rows as u64).sum());
-    Ok(readers)
+/// Opens the truth and the predictions. With no `preds`, the truth's file holds both sides.
+fn open_sides(truth: &Path, preds: &[PathBuf], options: &ReadOptions) -> Result<Vec<File>> {
+    let sides: &[Side] = if preds.is_empty() { &Side::BOTH } else { &[Side::Truth] };
+    let mut given = vec![Given { path: truth, sides }];
+    given.extend(preds.iter().map(|path| Given { path, sides: &[Side::Pred] }));
+    let files = open_all(&given, options)?;
+    job::begin("Reading", readers(&files).map(|reader| reader.schema().rows as u64).sum());
+    Ok(files)
+}
+
+fn readers(files: &[File]) -> impl Iterator<Item = &Reader> {
+    files.iter().filter_map(File::labels)
 }
 
 /// A prediction is named by its column if there is one file, and otherwise by its file.
@@ -52,25 +46,42 @@ fn prediction_names(readers: &[Reader]) -> Vec<String> {
     prediction_places(readers).into_iter().map(name).collect()
 }
 
+/// All that a file holds, and how it was read.
+fn read_whole(file: &mut File, options: &ReadOptions) -> Result<(FileLabels, Input)> {
+    match file {
+        File::Labels(reader) => Ok((reader.read_all(options)?, reader.description())),
+        File::Pairs(pairs) => {
+            let (clustering, input) = pairs.read()?;
+            Ok((FileLabels { clusterings: vec![clustering], extra: None }, input))
+        }
+    }
+}
+
 /// Reads every file whole, and joins them.
 fn load(
-    mut readers: Vec<Reader>,
+    mut files: Vec<File>,
     options: &ReadOptions,
     rules: Rules,
     inputs: &mut Vec<Input>,
 ) -> Result<Dataset> {
-    let files = parallel::map(&mut readers, |reader| reader.read_all(options));
-    let mut files = files.into_iter().collect::<Result<Vec<_>>>()?;
-    let by = files[0].extra.take();
-    let mut clusterings: Vec<Clustering> = files.into_iter().flat_map(|file| file.clusterings).collect();
+    if let (File::Pairs(pairs), Some(column)) = (&files[0], &options.by_column) {
+        let name = pairs.table.schema().source_name();
+        return Err(LabelsError::ColumnOfPairs { name, column: column.clone() }.into());
+    }
+    let read = parallel::map(&mut files, |file| read_whole(file, options));
+    let (mut contents, described): (Vec<_>, Vec<_>) = read.into_iter().collect::<Result<_>>()?;
+    let by = contents[0].extra.take();
+    let mut clusterings: Vec<Clustering> = contents.into_iter().flat_map(|file| file.clusterings).collect();
     let truth = clusterings.remove(0);
 
     job::begin("Joining", 0);
     let mut aligned = align(truth, clusterings, rules)?;
-    for (index, name) in prediction_names(&readers).into_iter().enumerate() {
-        aligned.rename(index, name);
+    if let [File::Labels(only)] = &files[..] {
+        for index in 0..aligned.predictions() {
+            aligned.rename(index, only.column_name(index + 1));
+        }
     }
-    inputs.extend(readers.iter().map(Reader::description));
+    inputs.extend(described);
     Ok(Dataset { aligned, by })
 }
 
@@ -82,7 +93,7 @@ pub fn read_dataset(
     rules: Rules,
     inputs: &mut Vec<Input>,
 ) -> Result<Dataset> {
-    load(open_all(truth, preds, options)?, options, rules, inputs)
+    load(open_sides(truth, preds, options)?, options, rules, inputs)
 }
 
 /// Reads the clusterings of one file.
@@ -92,9 +103,9 @@ pub fn read_clusterings(
     options: &ReadOptions,
     inputs: &mut Vec<Input>,
 ) -> Result<Vec<Clustering>> {
-    let mut reader = Reader::open(path, &[side], options)?;
-    let file = reader.read_all(options)?;
-    inputs.push(reader.description());
+    let mut files = open_all(&[Given { path, sides: &[side] }], options)?;
+    let (file, input) = read_whole(&mut files[0], options)?;
+    inputs.push(input);
     Ok(file.clusterings)
 }
 
@@ -107,13 +118,21 @@ pub fn read_predictions(
     rules: Rules,
     inputs: &mut Vec<Input>,
 ) -> Result<Predictions> {
-    let mut readers = open_all(truth, preds, options)?;
+    let files = open_sides(truth, preds, options)?;
+    if readers(&files).count() < files.len() {
+        if options.count_column.is_some() {
+            return Err(LabelsError::CountsWithIds.into());
+        }
+        return Ok(Predictions::Joined(Box::new(load(files, options, rules, inputs)?.aligned)));
+    }
+    let of_labels = |file| if let File::Labels(reader) = file { Some(reader) } else { None };
+    let mut readers: Vec<Reader> = files.into_iter().filter_map(of_labels).collect();
     // The size of a pipe is unknown, so its rows are only a guess.
     let is_on_disk = truth.is_file() || truth.is_dir();
     if let [only] = &mut readers[..]
         && only.schema().rows > MOST_ROWS_CHECKED
         && is_on_disk
-        && options.id_column.is_none()
+        && options.id_columns_of(&Side::BOTH).is_empty()
         && !options.overlapping
     {
         only.ignore_ids();
@@ -123,7 +142,7 @@ pub fn read_predictions(
         readers[0].ignore_ids();
     }
     if readers.iter().any(Reader::has_ids) {
-        let dataset = load(readers, options, rules, inputs)?;
+        let dataset = load(readers.into_iter().map(File::Labels).collect(), options, rules, inputs)?;
         return Ok(Predictions::Joined(Box::new(dataset.aligned)));
     }
     inputs.extend(readers.iter().map(Reader::description));

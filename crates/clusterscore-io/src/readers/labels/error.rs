@@ -4,6 +4,8 @@ use clusterscore::building::Cause;
 use clusterscore::building::words::quoted;
 use clusterscore::wording::{Advice, Setting};
 
+use crate::base::options::RowLayout;
+
 #[derive(Debug, thiserror::Error)]
 pub enum LabelsError {
     #[error("no items to score: {name} is empty. Check that it was written in full.")]
@@ -16,6 +18,14 @@ pub enum LabelsError {
     SeveralCounts { column: String },
     #[error("rows with counts cannot be joined by id. Put both sides in one table.")]
     CountsWithIds,
+    #[error(
+        "one table that holds both sides has a row for each item. Give pairs or member lists a file for each side."
+    )]
+    LayoutOfOneTable,
+    #[error("{name} is {format}, which cannot be read with the layout \"{layout}\".")]
+    OtherLayout { name: String, format: String, layout: RowLayout },
+    #[error("{name} is pairs, so it has no column {} with a value for each item.", quoted(column))]
+    ColumnOfPairs { name: String, column: String },
 }
 
 impl Cause for LabelsError {

@@ -2,5 +2,7 @@
 
 pub mod dataset;
 pub mod error;
+pub mod files;
+pub mod pairs;
 pub mod reader;
 pub mod streaming;

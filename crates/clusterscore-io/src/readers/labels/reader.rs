@@ -1,21 +1,19 @@
 //! One file of labels, with its columns chosen.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use clusterscore::building::words::{listed, printable};
-use clusterscore::building::{Chunked, Origin, counts_from, job};
-use clusterscore::{Clustering, Column, Label, LabelList, Labels, Repeats, Result, Side};
+use clusterscore::building::words::printable;
+use clusterscore::building::{Chunked, IdIndex, Origin, counts_from, job};
+use clusterscore::{Clustering, Label, LabelList, Labels, Repeats, Result, Side};
 
 use crate::base::input::Input;
 use crate::base::options::ReadOptions;
-use crate::base::source::Source;
 use crate::guess::index::restarts;
 use crate::guess::labels::{LabelColumns, Reading};
 use crate::guess::names::is_index;
-use crate::open::open_table;
 use crate::readers::labels::error::LabelsError;
-use crate::table::rows::{Role, Table, Wanted};
+use crate::table::compound::{append_ids, compound_ids};
+use crate::table::rows::{Batch, Role, Table, Wanted};
 use crate::table::schema::{RangeIndex, Schema};
 
 /// The most ids to make room for ahead, since the number of rows is only an estimate.
@@ -39,17 +37,7 @@ pub struct FileLabels {
 }
 
 impl Reader {
-    /// Opens a file that holds `sides`.
-    pub fn open(path: &Path, sides: &[Side], options: &ReadOptions) -> Result<Self> {
-        let table = open_table(Source::open(path)?, &options.hints(sides))?;
-        let columns = LabelColumns::choose(table.as_ref(), sides, options)?;
-        if sides.len() == 1 && columns.ids.is_none() {
-            table.schema().require_order()?;
-        }
-        Ok(Self::new(table, columns, 0))
-    }
-
-    fn new(table: Box<dyn Table>, columns: LabelColumns, first_row: u64) -> Self {
+    pub fn new(table: Box<dyn Table>, columns: LabelColumns, first_row: u64) -> Self {
         let pending = columns.labels.iter().chain(&columns.extra).map(|_| Chunked::default()).collect();
         Self { table, columns, pending, rows_read: first_row, ended: false }
     }
@@ -82,11 +70,11 @@ impl Reader {
     }
 
     pub fn has_ids(&self) -> bool {
-        self.columns.ids.is_some() || self.columns.index.is_some()
+        !self.columns.ids.is_empty() || self.columns.index.is_some()
     }
 
     pub fn ignore_ids(&mut self) {
-        self.columns.ids = None;
+        self.columns.ids.clear();
         self.columns.index = None;
     }
 
@@ -114,24 +102,20 @@ impl Reader {
             if !schema.has_header() {
                 parts.push("no header".into());
             }
-            if let Some(ids) = self.columns.ids {
-                parts.push(format!("ids in column {}", schema.title(ids)));
+            if !self.columns.ids.is_empty() {
+                parts.push(format!("ids in {}", schema.columns_named(&self.columns.ids)));
             }
-            let plural = if self.clusterings() > 1 { "s" } else { "" };
-            let titles = listed(self.columns.labels.iter().map(|&column| schema.title(column)), 8);
-            parts.push(format!("labels in column{plural} {titles}"));
+            parts.push(format!("labels in {}", schema.columns_named(&self.columns.labels)));
         }
         Input::new(format!("{}: {}", schema.origin.name, parts.join(", ")), schema.advice.clone())
     }
 
-    /// Reads a round into `pending`, and returns the ids of each of its batches.
-    pub fn read(&mut self) -> Result<Vec<Box<dyn Column>>> {
+    /// Reads a round into `pending`, and returns the parts of the ids of each of its batches.
+    pub fn read(&mut self) -> Result<Vec<Batch>> {
         let label_columns = self.columns.labels.iter().chain(&self.columns.extra);
         let mut wanted: Vec<Wanted> =
             label_columns.map(|&column| Wanted { column, role: Role::Label }).collect();
-        if let Some(column) = self.columns.ids {
-            wanted.push(Wanted { column, role: Role::Id });
-        }
+        wanted.extend(self.columns.ids.iter().map(|&column| Wanted { column, role: Role::Id }));
         let batches = self.table.next(&wanted)?;
         self.ended = batches.is_empty();
         if self.ended && self.rows_read == 0 {
@@ -142,7 +126,7 @@ impl Reader {
             let rows = batch[0].len() as u64;
             self.rows_read += rows;
             job::advance(rows);
-            ids.extend(batch.drain(self.pending.len()..));
+            ids.push(batch.split_off(self.pending.len()));
             for (pending, column) in self.pending.iter_mut().zip(batch) {
                 pending.push(column);
             }
@@ -154,14 +138,11 @@ impl Reader {
     pub fn read_all(&mut self, options: &ReadOptions) -> Result<FileLabels> {
         let rows = self.schema().rows;
         let mut columns: Vec<Labels> = self.pending.iter().map(|_| Labels::for_items(rows)).collect();
-        let mut ids = LabelList::with_capacity(if self.has_ids() { rows.min(MOST_RESERVED_IDS) } else { 0 });
+        let mut ids: Vec<LabelList> =
+            self.columns.ids.iter().map(|_| LabelList::with_capacity(rows.min(MOST_RESERVED_IDS))).collect();
         while !self.ended {
-            for batch_ids in self.read()? {
-                match batch_ids.as_list() {
-                    // The text scanner has spelled these already.
-                    Some(list) if !self.schema().typed => ids.append(list),
-                    _ => ids.append(&batch_ids.to_ids()),
-                }
+            for batch in self.read()? {
+                append_ids(&mut ids, &batch, self.schema());
             }
             for (labels, pending) in columns.iter_mut().zip(&mut self.pending) {
                 labels.extend(&std::mem::take(pending));
@@ -186,16 +167,22 @@ impl Reader {
         Ok(FileLabels { clusterings, extra })
     }
 
-    /// The ids of the items, given all the values of the id column.
-    fn final_ids(&mut self, values: LabelList, options: &ReadOptions) -> Option<Arc<LabelList>> {
+    /// The ids of the items, given all the values of the id columns.
+    fn final_ids(&mut self, mut parts: Vec<LabelList>, options: &ReadOptions) -> Option<Arc<LabelList>> {
         if let Some(RangeIndex { start, step }) = self.columns.index {
             let id = |row: i64| Label::Int(start.wrapping_add(row.wrapping_mul(step)));
             return Some(Arc::new((0..self.rows_read as i64).map(id).collect()));
         }
+        if self.columns.source_if_needed && parts.len() > 1 && !IdIndex::new(&parts[1]).has_repeats() {
+            self.columns.ids.remove(0);
+            parts.remove(0);
+        }
+        let values = compound_ids(parts);
         // An index that only counts the rows says nothing about the items.
-        let may_restart = self.schema().ordered && !options.overlapping && options.id_column.is_none();
+        let is_asked = !options.id_columns_of(&Side::BOTH).is_empty();
+        let may_restart = self.schema().ordered && !options.overlapping && !is_asked;
         let counts_rows = || counts_from(&values).is_some() || (may_restart && restarts(&values));
-        if self.schema().name(self.columns.ids?).is_some_and(is_index) && counts_rows() {
+        if self.schema().name(*self.columns.ids.first()?).is_some_and(is_index) && counts_rows() {
             self.ignore_ids();
             return None;
         }
