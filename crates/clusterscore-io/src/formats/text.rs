@@ -4,12 +4,14 @@ use clusterscore::{Label, LabelList, Result};
 
 use crate::base::options::Hints;
 use crate::guess::layout::Layout;
+use crate::guess::strays::{is_comment, repeated_header, swallows_rows};
 use crate::scan::cells::{Builder, label};
 use crate::scan::chunks::{ChunkReader, Fault, ParsedChunk};
 use crate::scan::error::TextError;
-use crate::scan::file::TextFile;
+use crate::scan::file::{TextFile, count_lines};
 use crate::scan::grid::Grid;
 use crate::scan::records::{Field, Sink, split};
+use crate::scan::respell::{has_no_break_space, with_decimal_comma, with_plain_spaces};
 use crate::table::rows::{Batch, Role, Table, Wanted};
 use crate::table::schema::Schema;
 
@@ -28,6 +30,7 @@ impl TextTable {
             columns: layout.columns,
             format: layout.delimiter.description().into(),
             advice: Vec::new(),
+            may_have_zero_header: false,
             origin: file.origin(),
             rows: file.rows(),
             typed: false,
@@ -50,7 +53,8 @@ impl Table for TextTable {
 
     fn preview(&self, column: usize) -> LabelList {
         let cells = self.layout.sample.iter().map(|record| record.cells.get(column));
-        cells.map(|cell| cell.map_or(Label::Missing, |cell| label(cell, false, Role::Label))).collect()
+        let values = cells.map(|cell| cell.map_or(Label::Missing, |cell| label(cell, false, Role::Label)));
+        if self.layout.decimal_commas { values.map(with_decimal_comma).collect() } else { values.collect() }
     }
 
     fn next(&mut self, wanted: &[Wanted]) -> Result<Vec<Batch>> {
@@ -58,8 +62,31 @@ impl Table for TextTable {
     }
 }
 
-/// Parses a chunk a column at a time if it is a plain grid, and otherwise a record at a time.
+/// The wanted columns of a chunk.
 fn parse(data: &[u8], layout: &Layout, wanted: &[Wanted]) -> ParsedChunk {
+    let mut parsed = scan(data, layout, wanted);
+    // A second header puts text in every column, so chunks with a column of plain numbers need no search.
+    if let Some(header) = &layout.header_line
+        && parsed.batch.iter().all(|column| column.as_list().is_some())
+        && let Some(line) = repeated_header(&data[..parsed.bytes], header)
+    {
+        parsed.fault = Some(Fault { line, error: TextError::RepeatedHeader.into() });
+    }
+    for (column, wanted) in parsed.batch.iter_mut().zip(wanted) {
+        let Some(values) = column.as_list() else { continue };
+        match wanted.role {
+            Role::Number if layout.decimal_commas => {
+                *column = Box::new(values.iter().map(with_decimal_comma).collect::<LabelList>());
+            }
+            Role::Label if has_no_break_space(data) => *column = Box::new(with_plain_spaces(values)),
+            _ => {}
+        }
+    }
+    parsed
+}
+
+/// Scans a chunk a column at a time if it is a plain grid, and otherwise a record at a time.
+fn scan(data: &[u8], layout: &Layout, wanted: &[Wanted]) -> ParsedChunk {
     let expected_rows = data.len() / layout.line_length;
     if let Some(grid) = Grid::find(data, layout.delimiter, layout.columns, expected_rows * layout.columns) {
         let column = |wanted: &Wanted| Builder::of_fields(wanted.role, data, grid.column(wanted.column));
@@ -90,21 +117,29 @@ impl Sink for ColumnSink<'_> {
         if columns > 1 && fields.iter().all(Field::is_empty) {
             return true;
         }
+        let is_marked = fields.first().is_some_and(|first| data[first.start as usize] == b'#');
+        if is_marked && is_comment(data, fields, self.layout) {
+            return true;
+        }
         if fields.len() != columns
             && (fields.len() < columns || !fields[columns..].iter().all(Field::is_empty))
         {
-            let start = fields.first().map_or(data.len(), |field| field.start as usize);
-            let is_comment = matches!(data[start..], [b'#', next, ..] if next.is_ascii_whitespace());
-            if !is_comment {
-                self.parsed.fault = Some(ragged(line, fields.len(), columns));
-            }
-            return is_comment;
+            self.parsed.fault = Some(ragged(line, fields.len(), columns));
+            return false;
         }
         for (column, builder) in &mut self.builders {
             builder.push_field(data, fields[*column]);
         }
         self.parsed.add_row(line);
         true
+    }
+
+    fn allows_lines(&mut self, text: &[u8], line: u64) -> bool {
+        if swallows_rows(text, self.layout) {
+            let error = TextError::StrayQuotes { lines: count_lines(text) }.into();
+            self.parsed.fault = Some(Fault { line, error });
+        }
+        self.parsed.fault.is_none()
     }
 }
 

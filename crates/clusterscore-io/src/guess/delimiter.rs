@@ -86,7 +86,7 @@ fn has_ids_and_labels(records: &[Record]) -> bool {
     let mostly_distinct = 10 * (count_distinct(cells_in(records, 0)) + forgiven_repeats) >= 9 * records.len();
     let is_code = |id: &[u8]| id.iter().any(|byte| byte.is_ascii_digit() || b"./_".contains(byte));
     let starts_with_codes = cells_in(records, 0).skip(1).all(is_code);
-    let last = records[0].width() - 1;
+    let last = usual_width(records).fields - 1;
     let ends_with_labels = cells_in(&records[1..], last).all(is_numeric)
         || count_distinct(cells_in(records, last)) < records.len();
     mostly_distinct && all_differ(records) && (starts_with_codes || ends_with_labels)
@@ -129,6 +129,7 @@ mod tests {
             ("a header", "id|label\nann|x\nbob|y\n", Some(Delimiter::Pipe)),
             ("numbers", "1 1\n1 1\n", Some(Delimiter::Space)),
             ("codes, then labels", "a.jpg ann\nb.jpg bob\n", Some(Delimiter::Space)),
+            ("R's vector", "\"x\"\n\"Ohio\" \"a\"\n\"Utah\" \"a\"\n", Some(Delimiter::Space)),
             ("decimal commas", "1;0,5\n2;1,5\n", Some(Delimiter::Semicolon)),
             ("spaces inside values", "a1,Ann Lee\na2,Bob Ray\n", Some(Delimiter::Comma)),
             ("names that repeat", "Lee, Ann\nRay, Bob\nLee, Ann\n", Some(Delimiter::None)),

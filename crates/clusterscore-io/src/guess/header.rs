@@ -1,17 +1,18 @@
-//! Whether a record is a header. It is if any one of four rules says so.
+//! Whether a record is a header. It is if any one of five rules says so.
 
 use clusterscore::Label;
 use clusterscore::building::spelling;
 
 use crate::base::options::Hints;
 use crate::guess::names::{known_words, names_labels, was_asked};
-use crate::guess::sample::{Record, cells_in, is_numeric};
+use crate::guess::sample::{Record, cells_in, count_distinct, holds_numbers, is_numeric};
 
 pub fn is_header(record: &Record, below: &[Record], hints: &Hints<'_>) -> bool {
     has_unnamed_index(record, below)
         || has_pandas_numbers(record, below, hints)
         || has_word_above_numbers(record, below)
         || has_column_name(record, below, hints)
+        || is_repeated_header(record, below, hints)
 }
 
 /// pandas and R leave the cell above their row index empty.
@@ -36,11 +37,26 @@ fn has_pandas_numbers(record: &Record, below: &[Record], hints: &Hints<'_>) -> b
 }
 
 fn has_word_above_numbers(record: &Record, below: &[Record]) -> bool {
-    (0..record.width()).any(|column| {
-        !is_numeric(&record.cells[column])
-            && cells_in(below, column).any(|cell| spelling::number(cell).is_some())
-            && cells_in(below, column).all(is_numeric)
-    })
+    (0..record.width()).any(|column| !is_numeric(&record.cells[column]) && holds_numbers(below, column))
+}
+
+/// Files that were joined end to end repeat their header, which hides it from the other rules. A row of data may
+/// repeat too, so this rule asks for more evidence than they do.
+fn is_repeated_header(record: &Record, below: &[Record], hints: &Hints<'_>) -> bool {
+    let names = record.to_names();
+    let is_copy = |other: &Record| other.width() == record.width() && other.to_names() == names;
+    let could_be_names =
+        !record.cells.iter().all(|cell| is_numeric(cell)) && count_distinct(names.iter()) == names.len();
+    if !could_be_names || !below.iter().any(is_copy) {
+        return false;
+    }
+    let rows: Vec<Record> = below.iter().filter(|other| !is_copy(other)).cloned().collect();
+    let is_above_numbers = |column: usize| !is_numeric(&record.cells[column]) && holds_numbers(&rows, column);
+    let is_named = has_column_name(record, &rows, hints);
+    let all_are_names = is_named && column_names(record, &rows, hints).count() == record.width();
+    let all_are_above_numbers = record.width() > 1 && (0..record.width()).all(is_above_numbers);
+    !rows.is_empty()
+        && (all_are_names || all_are_above_numbers || (is_named && has_word_above_numbers(record, &rows)))
 }
 
 fn has_column_name(record: &Record, below: &[Record], hints: &Hints<'_>) -> bool {
@@ -94,6 +110,11 @@ mod tests {
             ("a lone name of labels", "label\nann\nbob\n", true),
             ("a lone word", "person\ncar\ndog\n", false),
             ("a usual word in every value", "cluster_a\ncluster_b\n", false),
+            ("a repeated header", "a,b\n1,2\na,b\n3,4\n", true),
+            ("repeated usual names", "id,label\np,x\nid,label\nq,y\n", true),
+            ("a repeated row", "cat,person\ndog,car\ncat,person\n", false),
+            ("a repeated word among numbers", "noise\n1\nnoise\n2\n", false),
+            ("a number with a comma", "\"1,324\"\n\"0,5\"\n", false),
             ("a path", "img/a,x\nb,y\n", false),
         ];
         for (case, text, expected) in examples {

@@ -3,18 +3,30 @@
 use clusterscore::Result;
 
 use crate::base::options::{Delimiter, Hints};
+use crate::guess::decimals::has_decimal_commas;
 use crate::guess::delimiter::find_delimiter;
 use crate::guess::header::column_names;
-use crate::guess::preamble::{is_plain_comment, length_before_tags, preamble_length};
-use crate::guess::sample::{Record, cells_in, is_numeric, sample, usual_width};
+use crate::guess::preamble::{
+    CAMI_HEADER_MARK, cami_header, excel_delimiter, is_plain_comment, length_before_tags, preamble_length,
+};
+use crate::guess::sample::{Record, cells_in, holds_numbers, is_numeric, sample, usual_width};
 use crate::guess::titles::{Start, find_start};
+use crate::scan::error::TextError;
 use crate::table::rows::PREVIEW;
 
 /// How to read a text file.
 pub struct Layout {
     pub delimiter: Delimiter,
-    /// Whether any line that starts with "# " is a comment. In a table, one that fits the columns is a row.
+    /// Whether any line that starts with "# " is a comment. In a table, one that fits the columns may be a row.
     pub comments: bool,
+    /// Whether the preamble has such a line.
+    pub opens_with_comment: bool,
+    /// Whether a comma in a number is always the decimal mark.
+    pub decimal_commas: bool,
+    /// The columns whose first rows hold nothing but numbers.
+    pub number_columns: Vec<usize>,
+    /// The header as it is written, unless there is none or it could be a row of numbers.
+    pub header_line: Option<Vec<u8>>,
     /// Empty where there is no header.
     pub names: Vec<String>,
     pub columns: usize,
@@ -34,9 +46,14 @@ impl Layout {
         let mut preamble = &lines[..preamble_length(&lines)];
         let text = &head[offset_of(preamble.len())..offset_of(lines.len())];
 
-        let mut delimiter = match hints.delimiter {
-            Some(delimiter) => delimiter,
-            None => find_delimiter(name, text, hints)?,
+        let is_cami = cami_header(&lines).is_some();
+        let hints = &Hints { header: hints.header.or(is_cami.then_some(true)), ..hints.clone() };
+
+        let declared = preamble.iter().find_map(|line| excel_delimiter(line));
+        let mut delimiter = match (hints.delimiter, declared) {
+            (Some(delimiter), _) => delimiter,
+            (None, Some(character)) => declared_delimiter(name, character)?,
+            (None, None) => find_delimiter(name, text, hints)?,
         };
         let mut records = sample(text, delimiter, true);
         if delimiter == Delimiter::Space && usual_width(&records).fields == 1 {
@@ -47,8 +64,16 @@ impl Layout {
         let table = &records[start.titles..];
         let width = usual_width(table).fields;
         let mut names = Vec::new();
+        let mut header_line = None;
         if start.has_header {
-            names = names_in_header(&table[0], &table[1..], width);
+            let header = &table[0];
+            names = names_in_header(header, &table[1..], width);
+            if is_cami && let Some(first) = names.first_mut() {
+                *first = first.trim_start_matches(CAMI_HEADER_MARK).into();
+            }
+            if !header.cells.iter().all(|cell| is_numeric(cell)) {
+                header_line = Some(lines[preamble.len() + header.line].trim_ascii_end().to_vec());
+            }
         } else if let Some(comment) = last_comment(preamble, delimiter) {
             if comment.width() == width && column_names(&comment, &records, hints).next().is_some() {
                 // NumPy writes its header as a comment.
@@ -64,6 +89,10 @@ impl Layout {
         Ok(Self {
             delimiter,
             comments: columns == 1 && cells_in(&records, 0).all(is_numeric),
+            opens_with_comment: preamble.iter().any(|line| is_plain_comment(line)),
+            decimal_commas: has_decimal_commas(&records),
+            number_columns: (0..columns).filter(|&column| holds_numbers(&records, column)).collect(),
+            header_line,
             names,
             columns,
             skipped_bytes,
@@ -76,6 +105,12 @@ impl Layout {
     pub fn may_start_with_pandas_header(&self) -> bool {
         self.names.is_empty() && self.sample.first().is_some_and(|record| record.cells[..] == [b"0"])
     }
+}
+
+/// The delimiter that Excel's `sep=` line declares to be `character`.
+fn declared_delimiter(name: &str, character: char) -> Result<Delimiter, TextError> {
+    let delimiter = character.to_string();
+    Delimiter::parse(&delimiter).map_err(|_| TextError::UnknownDelimiter { name: name.into(), delimiter })
 }
 
 /// The names in a header, fitted to the `width` of the rows below it.
@@ -96,10 +131,13 @@ fn names_in_header(header: &Record, below: &[Record], width: usize) -> Vec<Strin
     names
 }
 
-/// The last line of the preamble as a record, if it is a comment.
+/// The last line of the preamble as a record, if it is a comment that could be a header, unlike `# Cluster: 1`.
 fn last_comment(preamble: &[&[u8]], delimiter: Delimiter) -> Option<Record> {
-    let comment = preamble.last()?.strip_prefix(b"#")?;
-    sample(comment, delimiter, false).pop()
+    let line = preamble.last().filter(|line| line.starts_with(b"#"))?;
+    let marks = line.iter().take_while(|&&byte| byte == b'#').count();
+    let comment = sample(&line[marks..], delimiter, false).pop()?;
+    let is_caption = comment.width() > 1 && comment.cells.iter().any(|cell| cell.ends_with(b":"));
+    (!is_caption).then_some(comment)
 }
 
 /// A line such as `#tag` just above a list of text labels is one of them.
@@ -123,7 +161,9 @@ mod tests {
     #[test]
     fn layouts() {
         // What is skipped, the data, and the column names.
-        let examples: [(&str, &str, &[&str]); 8] = [
+        let examples: [(&str, &str, &[&str]); 10] = [
+            ("## Cluster: a\n", "7 1\n8 2\n", &[]),
+            ("@Version:0.9\n@@SEQUENCEID\tBINID\n", "a\tx\nb\ty\n", &["SEQUENCEID", "BINID"]),
             ("", "1\n2\n", &[]),
             ("# seed 1\nA title here\n\nid,label\n", "a,1\nb,2\n", &["id", "label"]),
             ("id,\"the\nlabel\"\n", "a,1\nb,2\n", &["id", "the\nlabel"]),

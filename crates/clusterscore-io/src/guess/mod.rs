@@ -3,6 +3,7 @@
 //! [`layout`] runs the rules about text. [`picker`] gives columns their roles, from [`names`] and [`values`].
 
 pub mod arrays;
+pub mod decimals;
 pub mod delimiter;
 pub mod edges;
 pub mod ends;
@@ -23,5 +24,7 @@ pub mod rows;
 pub mod sample;
 pub mod shared;
 pub mod sheets;
+pub mod strays;
 pub mod titles;
 pub mod values;
+pub mod zero_header;

@@ -9,8 +9,18 @@ const TRUTH_WORDS: &[&str] =
     &["truth", "true", "gt", "gold", "reference", "ref", "actual", "groundtruth", "class"];
 const PRED_WORDS: &[&str] =
     &["pred", "preds", "prediction", "predictions", "predicted", "cluster", "clusters", "clustering"];
-const LABEL_WORDS: &[&str] =
-    &["label", "labels", "classes", "community", "assignment", "membership", "category", "identity", "group"];
+const LABEL_WORDS: &[&str] = &[
+    "label",
+    "labels",
+    "classes",
+    "community",
+    "assignment",
+    "membership",
+    "category",
+    "identity",
+    "group",
+    "binid",
+];
 /// Words for what a class is, which may name an item too.
 const KIND_WORDS: &[&str] =
     &["person", "speaker", "entity", "topic", "subject", "target", "species", "author"];
@@ -45,6 +55,7 @@ const ID_WORDS: &[&str] = &[
     "utt",
     "utterance",
     "member",
+    "sequenceid",
 ];
 const OTHER_WORDS: &[&str] = &["source", "score", "similarity", "distance", "weight", "count"];
 

@@ -1,10 +1,11 @@
-//! Which lines at the top of a text file are comments, blank, or Excel's `sep=;`.
+//! Which lines at the top of a text file are comments, blank, Excel's `sep=;` or CAMI's `@Version:0.9`.
 
 use crate::guess::sample::is_missing;
 
 /// Whether a line starts with `#`, and is not a spreadsheet's error such as `#N/A`.
 fn is_marked(line: &[u8]) -> bool {
-    line.starts_with(b"#") && !is_missing(line.trim_ascii()) && !line.starts_with(b"#N/A")
+    let first_cell = line.split(|byte| byte.is_ascii_whitespace() || b",;|".contains(byte)).next();
+    line.starts_with(b"#") && !first_cell.is_some_and(is_missing)
 }
 
 /// Whether a line starts with "# " or "##", which no label does.
@@ -21,10 +22,24 @@ fn is_blank(line: &[u8]) -> bool {
     line.trim_ascii().is_empty()
 }
 
-/// Whether a line is `sep=;` or the like, perhaps in quotes.
-fn is_excel_hint(line: &[u8]) -> bool {
-    let unquoted = line.trim_ascii_start().strip_prefix(b"\"").unwrap_or(line);
-    line.trim_ascii().len() <= 7 && unquoted.starts_with(b"sep=")
+/// The character that a line such as `sep=;` names. Excel may put the line in quotes, and pad it to a whole row.
+pub fn excel_delimiter(line: &[u8]) -> Option<char> {
+    let line = std::str::from_utf8(line).ok()?.trim_end_matches(['\r', '\n']);
+    let mut after = line.trim_start().trim_start_matches('"').strip_prefix("sep=")?.chars();
+    let delimiter = after.next()?;
+    after.all(|padding| padding == delimiter || "\",; ".contains(padding)).then_some(delimiter)
+}
+
+/// What starts the header of a binning in the format of CAMI.
+pub const CAMI_HEADER_MARK: &str = "@@";
+
+/// The line of CAMI's header, which has only comments and lines such as `@SampleID:gut` above it.
+pub fn cami_header(lines: &[&[u8]]) -> Option<usize> {
+    let is_header = |line: &[u8]| line.starts_with(CAMI_HEADER_MARK.as_bytes()) && line.contains(&b'\t');
+    let is_property = |line: &[u8]| line.starts_with(b"@") && line.contains(&b':');
+    let first_other =
+        lines.iter().position(|line| !is_property(line) && !is_marked(line) && !is_blank(line))?;
+    is_header(lines[first_other]).then_some(first_other)
 }
 
 /// Labels such as `#ff0000` start as comments do, but they go on below the top of the file.
@@ -35,9 +50,15 @@ fn tags_are_labels(lines: &[&[u8]]) -> bool {
 
 /// How many of a file's first `lines` are its preamble.
 pub fn preamble_length(lines: &[&[u8]]) -> usize {
+    if let Some(header) = cami_header(lines) {
+        return header;
+    }
     let tags_are_comments = !tags_are_labels(lines);
     let in_preamble = |line: &[u8]| {
-        is_blank(line) || is_excel_hint(line) || is_plain_comment(line) || (tags_are_comments && is_tag(line))
+        is_blank(line)
+            || excel_delimiter(line).is_some()
+            || is_plain_comment(line)
+            || (tags_are_comments && is_tag(line))
     };
     lines.iter().take_while(|line| in_preamble(line)).count()
 }
@@ -63,6 +84,10 @@ mod tests {
             ("#ff0000\n#00ff00\n", 0),
             ("#ff0000\nnone\n#00ff00\n", 0),
             ("#N/A\n1\n", 0),
+            ("#SPILL!,1\n2,1\n", 0),
+            ("sep=;;;\na;b;c\n", 1),
+            ("@Version:0.9\n\n@@SEQUENCEID\tBINID\nc\t1\n", 2),
+            ("@ann:1\n@bob:2\n", 0),
             ("#DIV/0!\n1\n", 0),
         ];
         for (text, expected) in examples {

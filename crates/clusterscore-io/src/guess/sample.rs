@@ -13,6 +13,7 @@ use crate::scan::records::{Field, Sink, split};
 use crate::table::rows::{PREVIEW, Role};
 
 /// A record that is not blank.
+#[derive(Clone)]
 pub struct Record {
     /// The line that it starts on, from 0.
     pub line: usize,
@@ -35,7 +36,10 @@ impl Record {
 
     /// Its cells as column names.
     pub fn to_names(&self) -> Vec<String> {
-        self.cells.iter().map(|cell| Label::Text(cell.trim_ascii()).to_string()).collect()
+        self.cells
+            .iter()
+            .map(|cell| Label::Text(spelling::without_pasted_spaces(cell.trim_ascii())).to_string())
+            .collect()
     }
 }
 
@@ -49,7 +53,7 @@ impl Sink for Vec<Record> {
     }
 }
 
-/// The first records of `text`. With `comments`, lines that start with "# " are left out.
+/// The first records of `text`. With `comments`, lines that start as comments do are left out.
 pub fn sample(text: &[u8], delimiter: Delimiter, comments: bool) -> Vec<Record> {
     let mut records = Vec::new();
     if text.ends_with(b"\n") {
@@ -67,9 +71,20 @@ pub fn is_missing(cell: &[u8]) -> bool {
     cells::label(cell, false, Role::Label) == Label::Missing
 }
 
+/// Whether a cell is a number. `1,324` is one, whichever it means.
+pub fn is_number(cell: &[u8]) -> bool {
+    let cell = spelling::without_pasted_spaces(cell);
+    spelling::number(cell).or_else(|| spelling::decimal_comma_number(cell)).is_some()
+}
+
 /// Whether a cell fits in a column of numbers: it is one, or it is missing.
 pub fn is_numeric(cell: &[u8]) -> bool {
-    spelling::number(cell).is_some() || is_missing(cell)
+    is_number(cell) || is_missing(cell)
+}
+
+/// Whether a column has numbers, and nothing else but gaps.
+pub fn holds_numbers(records: &[Record], column: usize) -> bool {
+    cells_in(records, column).any(is_number) && cells_in(records, column).all(is_numeric)
 }
 
 pub fn count_distinct<T: Hash + Eq>(values: impl Iterator<Item = T>) -> usize {

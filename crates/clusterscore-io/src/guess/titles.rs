@@ -28,7 +28,7 @@ pub fn find_start(records: &[Record], hints: &Hints<'_>) -> Start {
 
 /// R writes no header cell above its row names, so its header is one word short.
 fn is_r_header(record: &Record, width: usize) -> bool {
-    record.width() > 1 && record.width() + 1 == width && !record.cells.iter().any(|cell| is_numeric(cell))
+    record.width() + 1 == width && !record.cells.iter().any(|cell| is_numeric(cell))
 }
 
 /// A few lines of text above a list of numbers are titles, and the last of them serves as the header.
@@ -78,6 +78,7 @@ mod tests {
             ("Results,\nid,label\na,1\nb,2\n", 1, true),
             ("Results of the run\nkmeans\n1\n2\n", 1, true),
             ("ann\nbob\n1\n2\n", 0, false),
+            ("x\np,a\nq,c\n", 0, true),
             ("x,y\np,a,b\nq,c,d\n", 0, true),
         ];
         for (text, titles, has_header) in examples {

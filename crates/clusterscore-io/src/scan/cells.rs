@@ -1,6 +1,8 @@
 //! What the text of one cell means.
 
-use clusterscore::building::spelling::{integer, is_missing_word, number, short_integer};
+use clusterscore::building::spelling::{
+    integer, is_missing_word, needs_apostrophe, number, short_integer, without_pasted_spaces,
+};
 use clusterscore::{Column, Label, LabelList};
 
 use crate::scan::records::Field;
@@ -9,11 +11,22 @@ use crate::table::rows::Role;
 /// The value of a cell. `NA` and the like are missing, unless they are quoted or are ids.
 #[inline(always)]
 pub fn label(text: &[u8], quoted: bool, role: Role) -> Label<'_> {
+    let text = if quoted { without_apostrophe(text) } else { without_pasted_spaces(text) };
+    if let [b'-' | b'0'..=b'9', ..] = text
+        && let Some(value) = integer(text)
+    {
+        return value;
+    }
+    let is_missing = text.is_empty() || (role != Role::Id && !quoted && is_missing_word(text));
+    if is_missing { Label::Missing } else { Label::Text(text) }
+}
+
+/// Takes off the apostrophe that keeps a spreadsheet from running a value such as `@ann`.
+#[inline(always)]
+fn without_apostrophe(text: &[u8]) -> &[u8] {
     match text {
-        [] => Label::Missing,
-        [b'-' | b'0'..=b'9', ..] => integer(text).unwrap_or(Label::Text(text)),
-        _ if is_missing_word(text) && !quoted && role != Role::Id => Label::Missing,
-        _ => Label::Text(text),
+        [b'\'', rest @ ..] if needs_apostrophe(rest) => rest,
+        _ => text,
     }
 }
 

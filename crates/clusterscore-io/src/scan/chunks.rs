@@ -17,8 +17,8 @@ const END_OF_FILE_MARK: u8 = 0x1a;
 
 /// What a parser made of one chunk. Its lines and rows count from 0 at the chunk's start.
 #[derive(Default)]
-pub struct ParsedChunk {
-    pub batch: Batch,
+pub struct ParsedChunk<B = Batch> {
+    pub batch: B,
     /// How far the whole records reach.
     pub bytes: usize,
     pub lines: u64,
@@ -41,7 +41,7 @@ pub struct Fault {
     pub error: Error,
 }
 
-impl ParsedChunk {
+impl<B> ParsedChunk<B> {
     #[inline(always)]
     pub fn add_row(&mut self, line: u64) {
         if line != self.rows + self.skipped_lines {
@@ -125,11 +125,11 @@ impl ChunkReader {
     }
 
     /// Parses the next round, and records in `origin` which line each row is on. There are no batches at the end.
-    pub fn next(
+    pub fn next<B: Send>(
         &mut self,
         origin: &mut Origin,
-        parse: impl Fn(&[u8]) -> ParsedChunk + Sync,
-    ) -> Result<Vec<Batch>> {
+        parse: impl Fn(&[u8]) -> ParsedChunk<B> + Sync,
+    ) -> Result<Vec<B>> {
         let mut chunk_bytes = CHUNK_BYTES;
         let mut round_bytes = 4 * CHUNK_BYTES * job::threads().min(16);
         let mut batches = Vec::new();

@@ -1,10 +1,10 @@
 //! Why text cannot be cut into records.
 
 use clusterscore::building::Cause;
-use clusterscore::building::words::{counted, grouped};
+use clusterscore::building::words::{counted, grouped, quoted};
 use clusterscore::wording::{Advice, Setting};
 
-use crate::base::options::Delimiter;
+use crate::base::options::{Delimiter, Header};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TextError {
@@ -24,6 +24,24 @@ pub enum TextError {
         counted(fields, "field")
     )]
     RaggedRow { fields: usize, columns: usize },
+    #[error(
+        "a quote here and another {} below make one value of lines that each look like a row. Remove those quotes, \
+         or put each value in quotes and write its own quote as \"\".",
+        counted(lines, "line")
+    )]
+    StrayQuotes { lines: usize },
+    #[error(
+        "this line repeats the header, as where files were joined end to end. Keep only the first header."
+    )]
+    RepeatedHeader,
+    #[error(
+        "{name}: its `sep=` line says that {} parts the fields, and that delimiter cannot be read. Save it with \
+         commas, tabs, semicolons, pipes or spaces.",
+        quoted(delimiter)
+    )]
+    UnknownDelimiter { name: String, delimiter: String },
+    #[error("{names} each start with a line \"0\", which may be a label or the header that pandas writes.")]
+    ZeroMayBeHeader { names: String },
 }
 
 impl Cause for TextError {
@@ -34,6 +52,11 @@ impl Cause for TextError {
                     "If each whole line is one label, pass {}.",
                     Setting::Delimiter.to(Delimiter::None),
                 )]
+            }
+            Self::ZeroMayBeHeader { .. } => {
+                let advice =
+                    Advice::new("Pass {} if it is a header, or {} if not.", Setting::Header.to(Header::Yes));
+                vec![advice.and(Setting::Header.to(Header::No))]
             }
             _ => Vec::new(),
         }

@@ -6,3 +6,4 @@ pub mod error;
 pub mod file;
 pub mod grid;
 pub mod records;
+pub mod respell;

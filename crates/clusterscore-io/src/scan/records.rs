@@ -15,9 +15,16 @@ pub struct Field {
     pub start: u32,
     pub end: u32,
     pub quoted: bool,
+    /// Whether a quote inside it is written `\"`, as by Spark and R, and not `""`.
+    backslashed: bool,
 }
 
 impl Field {
+    #[inline(always)]
+    fn plain(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32, quoted: false, backslashed: false }
+    }
+
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.start == self.end
@@ -26,30 +33,38 @@ impl Field {
     #[inline(always)]
     pub fn text(self, data: &[u8]) -> Cow<'_, [u8]> {
         let bytes = &data[self.start as usize..self.end as usize];
-        if self.quoted && bytes.contains(&b'"') { Cow::Owned(unescaped(bytes)) } else { Cow::Borrowed(bytes) }
+        if !self.quoted || !bytes.contains(&b'"') {
+            return Cow::Borrowed(bytes);
+        }
+        Cow::Owned(unescaped(bytes, if self.backslashed { b'\\' } else { b'"' }))
     }
 }
 
-/// Drops the first quote of each pair.
-fn unescaped(bytes: &[u8]) -> Vec<u8> {
+/// Drops each `escape` that stands before a quote or before another `escape`.
+fn unescaped(bytes: &[u8], escape: u8) -> Vec<u8> {
     let mut text = Vec::new();
-    let mut inside_pair = false;
-    for &byte in bytes {
-        if byte == b'"' {
-            inside_pair = !inside_pair;
-            if inside_pair {
-                continue;
-            }
-        }
-        text.push(byte);
+    let mut bytes = bytes.iter().copied().peekable();
+    while let Some(byte) = bytes.next() {
+        let escaped = bytes.next_if(|&next| byte == escape && (next == b'"' || next == escape));
+        text.push(escaped.unwrap_or(byte));
     }
     text
+}
+
+/// Whether the first word of `line` is `#`, `##` or a longer run of them.
+pub fn starts_as_comment(line: &[u8]) -> bool {
+    line.starts_with(b"#") && line.iter().find(|&&byte| byte != b'#').is_none_or(u8::is_ascii_whitespace)
 }
 
 /// What takes the records of a text.
 pub trait Sink {
     /// Takes the record that starts on `line`, counted from 0. False stops the reading.
     fn record(&mut self, data: &[u8], fields: &[Field], line: u64) -> bool;
+
+    /// Sees the `text` of a record that spans several lines, before it is taken. False stops the reading.
+    fn allows_lines(&mut self, _text: &[u8], _line: u64) -> bool {
+        true
+    }
 }
 
 /// The positions of the delimiters and line feeds, in order.
@@ -90,7 +105,7 @@ impl<S: Simd> Separators<'_, S> {
 }
 
 /// Feeds `sink` the records of `data`, which ends with a line feed. Returns the bytes and the lines of those
-/// that were whole. With `comments`, a line that starts with "# " is skipped.
+/// that were whole. With `comments`, a line that starts as a comment is skipped.
 pub fn split(data: &[u8], delimiter: Delimiter, comments: bool, sink: &mut impl Sink) -> (usize, u64) {
     dispatch!(Level::new(), simd => split_with(simd, data, delimiter, comments, sink))
 }
@@ -112,7 +127,7 @@ fn split_with<S: Simd>(
         let mut at = start;
         // Line feeds inside quoted values.
         let mut inner_lines = 0;
-        if data[at] == b'#' && comments && data[at + 1].is_ascii_whitespace() {
+        if data[at] == b'#' && comments && starts_as_comment(&data[at..]) {
             start += memchr::memchr(b'\n', &data[at..]).unwrap_or(0) + 1;
             separators.seek(start);
             line += 1;
@@ -121,7 +136,7 @@ fn split_with<S: Simd>(
         fields.clear();
         loop {
             let mut end = separators.next();
-            let mut field = Field { start: at as u32, end: end as u32, quoted: false };
+            let mut field = Field::plain(at, end);
             // Spaces and the quote sort below every other usual byte, so one comparison finds them.
             if at < end && (data[at] <= b'"' || data[end - 1] <= b' ') {
                 let Some((trimmed, true_end)) = unusual_field(data, at, end, separators.bytes) else {
@@ -146,6 +161,9 @@ fn split_with<S: Simd>(
                 fields.push(field);
             }
             if data[end] == b'\n' {
+                if inner_lines > 0 && !sink.allows_lines(&data[start..end], line) {
+                    return (start, line);
+                }
                 if !sink.record(data, &fields, line) {
                     return (start, line);
                 }
@@ -162,31 +180,61 @@ fn split_with<S: Simd>(
 #[inline]
 fn unusual_field(data: &[u8], start: usize, end: usize, separators: [u8; 2]) -> Option<(Field, usize)> {
     let first = end - data[start..end].trim_ascii_start().len();
-    let plain = Field {
-        start: first as u32,
-        end: (first + data[first..end].trim_ascii_end().len()) as u32,
-        quoted: false,
-    };
+    let plain = Field::plain(first, first + data[first..end].trim_ascii_end().len());
     // Programs that write tabs seldom quote, so there a lone quote is a value.
     if data[first] != b'"' || (separators[0] == b'\t' && plain.end - plain.start == 1) {
         return Some((plain, end));
     }
     let mut close = first + 1;
+    let mut is_first_quote = true;
     loop {
         close += data[close..].iter().position(|&byte| byte == b'"')?;
+        if is_first_quote
+            && data[close - 1] == b'\\'
+            && let Some(found) = backslashed_field(data, first, close, separators)
+        {
+            return Some(found);
+        }
         if data[close + 1] != b'"' {
             break;
         }
         close += 2;
+        is_first_quote = false;
     }
-    let ends_field = |byte: &u8| *byte == b'\n' || separators.contains(byte);
-    let after = close
-        + 1
-        + data[close + 1..].iter().position(|byte| ends_field(byte) || !byte.is_ascii_whitespace())?;
     // Text after the closing quote shows that the quotes were part of the value.
-    Some(if ends_field(&data[after]) {
-        (Field { start: first as u32 + 1, end: close as u32, quoted: true }, after)
-    } else {
-        (plain, end)
+    Some(match separator_after(data, close, separators) {
+        Some(after) => (Field { quoted: true, ..Field::plain(first + 1, close) }, after),
+        None => (plain, end),
     })
+}
+
+/// The separator that follows the quote at `close`, if nothing but spaces lies between them.
+#[inline(always)]
+fn separator_after(data: &[u8], close: usize, separators: [u8; 2]) -> Option<usize> {
+    let ends_field = |byte: &u8| *byte == b'\n' || separators.contains(byte);
+    let gap = data[close + 1..].iter().position(|byte| ends_field(byte) || !byte.is_ascii_whitespace())?;
+    let after = close + 1 + gap;
+    ends_field(&data[after]).then_some(after)
+}
+
+/// The field that opens at `open`, if its `\"` at `quote` is an escape. It is, if the field then closes on its line
+/// and would not by the rules of CSV, under which `"C:\"` and `"a\"""` are whole.
+#[cold]
+fn backslashed_field(data: &[u8], open: usize, quote: usize, separators: [u8; 2]) -> Option<(Field, usize)> {
+    let closing_quote = |escape: u8| {
+        let mut at = open + 1;
+        loop {
+            match data[at..] {
+                [first, second, ..] if first == escape && (second == b'"' || second == escape) => at += 2,
+                [b'"', ..] => return Some((at, separator_after(data, at, separators)?)),
+                [] | [b'\n', ..] => return None,
+                _ => at += 1,
+            }
+        }
+    };
+    let (close, after) = closing_quote(b'\\')?;
+    if close <= quote || closing_quote(b'"').is_some() {
+        return None;
+    }
+    Some((Field { quoted: true, backslashed: true, ..Field::plain(open + 1, close) }, after))
 }

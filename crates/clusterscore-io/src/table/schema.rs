@@ -26,6 +26,8 @@ pub struct Schema {
     pub format: String,
     /// What to do if the file was meant to be read another way.
     pub advice: Vec<Advice>,
+    /// Whether the first row, a lone 0, may instead be the header that pandas gives an unnamed column.
+    pub may_have_zero_header: bool,
     pub origin: Origin,
     /// An estimate of the rows, for sizing only.
     pub rows: usize,
@@ -51,6 +53,7 @@ impl Schema {
             names,
             format: format.into(),
             advice: Vec::new(),
+            may_have_zero_header: false,
             origin,
             rows,
             typed: true,
@@ -67,6 +70,7 @@ impl Schema {
 
     /// Tells the user that the first row, a lone 0, may be the header that pandas gives an unnamed column.
     pub fn doubt_pandas_header(&mut self) {
+        self.may_have_zero_header = true;
         self.format += ", starting with 0";
         let advice =
             Advice::new("(if pandas wrote that as a header, pass {})", Setting::Header.to(Header::Yes));

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clusterscore::wording::{LibraryWording, Remedy, Setting};
 use clusterscore::{ErrorKind, Job, Side};
-use clusterscore_io::{ReadOptions, read_clusterings};
+use clusterscore_io::{Header, ReadOptions, read_clusterings};
 
 use crate::support::{Folder, assert_refused, evaluate, rows};
 
@@ -41,6 +41,69 @@ fn tables_in_any_layout() {
         assert_eq!(rows("table", text).unwrap(), "a=1 b=1 c=2", "{text:?}");
     }
     assert_eq!(rows("lists", r#"[["a", "b"], ["c"]]"#).unwrap(), "a=0 b=0 c=1");
+}
+
+#[test]
+fn tables_as_other_programs_write_them() {
+    let texts = [
+        ("CAMI", "@Version:0.9\n@@SEQUENCEID\tBINID\t_LENGTH\na\t1\t90\nb\t1\t80\nc\t2\t70\n"),
+        ("R", "\"x\"\n\"a\" 1\n\"b\" 1\n\"c\" 2\n"),
+        ("comments that fit", "####\n## first\na 1\nb 1\n####\n## second\nc 2\n"),
+        ("pasted spaces", "id\u{a0},label\na\u{a0},1\n\u{200b}b,1\u{a0}\nc,2\n"),
+        ("Excel's hint", "sep=|\na|1\nb|1\nc|2\n"),
+    ];
+    for (case, text) in texts {
+        assert_eq!(rows("table", text).unwrap(), "a=1 b=1 c=2", "{case}");
+    }
+}
+
+#[test]
+fn a_no_break_space_is_a_space() {
+    assert_eq!(rows("a", "label\nFirm\u{a0}0\n\"Firm 0\u{a0}\"\nFirm 0\n").unwrap(), "Firm 0 Firm 0 Firm 0");
+}
+
+#[test]
+fn quotes_are_doubled_or_follow_a_backslash() {
+    let examples = [
+        (r#""say \"hi\", Al""#, r#"say "hi", Al"#),
+        (r#""disk 12\"""#, r#"disk 12""#),
+        (r#""C:\""#, r"C:\"),
+        (r#""a\""b""#, r#"a\"b"#),
+        (r#""'@ann""#, "@ann"),
+        (r#""'ann""#, "'ann"),
+        ("'@ann", "'@ann"),
+    ];
+    for (field, value) in examples {
+        let text = format!("id,label\n{field},1\n\"z\",1\n");
+        assert_eq!(rows("a.csv", text).unwrap(), format!("{value}=1 z=1"));
+    }
+}
+
+#[test]
+fn stray_lines_are_refused() {
+    assert_refused(rows("a", "id\tnote\tlabel\na\t\"Al\t1\nb\tx\t1\nc\t12\"\t2\n"), "line 2: a quote here");
+    assert_eq!(rows("a", "id,note,label\na,\"x,\ny,z\",1\nb,x,1\n").unwrap(), "a=1 b=1");
+    assert_refused(
+        rows("a", "id,label\na,1\n\u{feff}id,label\nb,1\n"),
+        "line 3: this line repeats the header",
+    );
+    let long = format!("label\n{}label\n2\n", "1\n".repeat(200_000));
+    assert_refused(rows("a", long), "line 200002: this line repeats the header");
+    assert_refused(rows("a", "sep=^\nid^label\na^1\n"), "says that \"^\" parts the fields");
+}
+
+#[test]
+fn a_zero_above_labels_that_count_from_one_needs_a_choice() {
+    let folder = Folder::new();
+    let truth = folder.write("truth.csv", "0\n1\n1\n2\n");
+    let preds = [folder.write("pred.csv", "0\n0\n1\n1\n")];
+    let error =
+        assert_refused(evaluate(&truth, &preds, &ReadOptions::default()), "the header that pandas writes");
+    assert_eq!(error.advice()[0].remedies(), [Setting::Header.to("yes"), Setting::Header.to("no")]);
+    for (header, items) in [(Header::Yes, 3), (Header::No, 4)] {
+        let options = ReadOptions { header, ..ReadOptions::default() };
+        assert_eq!(evaluate(&truth, &preds, &options).unwrap().items, items);
+    }
 }
 
 #[test]

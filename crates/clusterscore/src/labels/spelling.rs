@@ -3,10 +3,19 @@
 use super::label::Label;
 use super::list::LabelList;
 
-/// How R, pandas, spreadsheets and databases write a missing value.
-const MISSING_WORDS: &[&[u8]] = &[
-    b"NA", b"NaN", b"nan", b"N/A", b"n/a", b"<NA>", b"NULL", b"null", b"None", b"\\N", b"#N/A", b"#DIV/0!",
-    b"#NAME?", b"#NUM!", b"#REF!", b"#VALUE!",
+/// How R, pandas and databases write a missing value.
+const MISSING_WORDS: &[&[u8]] =
+    &[b"NA", b"NaN", b"nan", b"N/A", b"n/a", b"<NA>", b"NULL", b"null", b"None", b"\\N"];
+
+/// What Excel, Google Sheets and LibreOffice put in a cell whose formula failed.
+#[rustfmt::skip]
+const SPREADSHEET_ERRORS: &[&str] = &[
+    "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#CALC!", "#FIELD!", "#BLOCKED!",
+    "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#PYTHON!", "#EXTERNAL!", "#TIMEOUT!", "#GETTING_DATA", "#ERROR!", "#NA",
+    "#N/A N/A",
+    // The commonest of them in German, French, Spanish, Italian, Portuguese, Dutch and Russian.
+    "#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOM?", "#NOMBRE!", "#N/D", "#¡VALOR!", "#¡REF!", "#¡DIV/0!",
+    "#¿NOMBRE?", "#VALORE!", "#RIF!", "#NOME?", "#VALOR!", "#N/B", "#WAARDE!", "#Н/Д", "#ЗНАЧ!",
 ];
 
 /// The minus sign that word processors and some plotting tools write.
@@ -23,9 +32,67 @@ const EIGHT_DIGITS: u64 = 100_000_000;
 /// Whether an unquoted cell of a text file stands for a missing label.
 #[inline(always)]
 pub fn is_missing_word(text: &[u8]) -> bool {
-    matches!(text, [b'N' | b'n' | b'<' | b'\\' | b'#', ..])
-        && text.len() <= 7
-        && MISSING_WORDS.contains(&text)
+    match text {
+        [b'n', b'a', b'n', b'(', ..] | [b'1', b'.', b'#', ..] => is_nan_of_c(text),
+        [b'-', b'n' | b'N', ..] | [b'-', b'1', b'.', b'#', ..] => is_nan_of_c(&text[1..]),
+        [b'N' | b'n' | b'<' | b'\\', ..] => text.len() <= 4 && MISSING_WORDS.contains(&text),
+        [b'#', ..] => is_spreadsheet_error(text),
+        // LibreOffice numbers its other errors.
+        [b'E', b'r', b'r', b':', code @ ..] => code.len() == 3 && code.iter().all(u8::is_ascii_digit),
+        _ => false,
+    }
+}
+
+fn is_spreadsheet_error(text: &[u8]) -> bool {
+    SPREADSHEET_ERRORS.iter().any(|error| error.as_bytes() == text)
+}
+
+/// Whether text is NaN as C libraries print it, less any sign: `nan`, `nan(ind)`, `1.#IND00` or `1.#QNAN`.
+#[cold]
+fn is_nan_of_c(text: &[u8]) -> bool {
+    let has_payload = text.starts_with(b"nan(") && text.ends_with(b")");
+    let is_microsofts = [&b"1.#IND"[..], b"1.#QNAN", b"1.#SNAN"].iter().any(|start| text.starts_with(start));
+    text.eq_ignore_ascii_case(b"nan") || has_payload || is_microsofts
+}
+
+/// Spaces that come with pasted text: no-break, figure, thin, zero-width, narrow, word-joining and ideographic
+/// spaces, and the byte-order mark.
+const PASTED_SPACES: [&str; 8] =
+    ["\u{a0}", "\u{2007}", "\u{2009}", "\u{200b}", "\u{202f}", "\u{2060}", "\u{3000}", "\u{feff}"];
+
+/// Text that has no ASCII spaces around it, without those of other kinds either.
+#[inline(always)]
+pub fn without_pasted_spaces(text: &[u8]) -> &[u8] {
+    match text {
+        [first, .., last] if !(first | last).is_ascii() => trim_pasted_spaces(text),
+        _ => text,
+    }
+}
+
+fn trim_pasted_spaces(text: &[u8]) -> &[u8] {
+    let strip_one = |text| {
+        let spaces = PASTED_SPACES.map(str::as_bytes);
+        spaces
+            .iter()
+            .find_map(|space| <[u8]>::strip_suffix(text, *space).or_else(|| text.strip_prefix(*space)))
+    };
+    let mut text = text;
+    while let Some(shorter) = strip_one(text) {
+        text = shorter.trim_ascii();
+    }
+    match text {
+        // The no-break space of Windows-1252. After ASCII, this byte cannot be part of a longer character.
+        [.., before, 0xa0] if before.is_ascii() => text[..text.len() - 1].trim_ascii_end(),
+        _ => text,
+    }
+}
+
+/// Whether CSV gives `text` a leading apostrophe, which stops a spreadsheet from running it. A formula that has
+/// apostrophes already gets one more, so that reading can always take one off. Signed numbers are harmless.
+pub fn needs_apostrophe(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    let bare = text.trim_start_matches('\'');
+    bare.trim_start().starts_with(['=', '+', '-', '@']) && !bare.parse::<f64>().is_ok_and(f64::is_finite)
 }
 
 /// Whether text spells -1, as `-1`, `-1.0`, `-1,00` and `-1.000e+00` do. `-1,000` may be minus a thousand.
@@ -118,6 +185,14 @@ fn unusual_number(text: &[u8]) -> Option<f64> {
         }
     }
     text.replacen(',', ".", 1).parse().ok()
+}
+
+/// A number in a file where a comma is known to be the decimal mark, so that `1,324` is one too.
+pub fn decimal_comma_number(text: &[u8]) -> Option<f64> {
+    if !text.contains(&b',') {
+        return None;
+    }
+    std::str::from_utf8(text).ok()?.replace(UNICODE_MINUS, "-").replacen(',', ".", 1).parse().ok()
 }
 
 /// A label as a program prints a number: `+1`, `2.0` or `-1.0e+00`. Codes such as `007` and `12e45` are not.
@@ -242,6 +317,32 @@ mod tests {
         assert_eq!(respelled(Spelling::Printed, &["007", "7.0"]), ["'007'", "'7.0'"]);
         assert_eq!(respelled(Spelling::Printed, &["9007199254740993.0"]), ["9007199254740993"]);
         assert_eq!(respelled(Spelling::Typed, &["2.0", "-1", "-01"]), ["'2.0'", "-1", "'-01'"]);
+    }
+
+    #[test]
+    fn missing_values_have_many_spellings() {
+        for text in
+            ["NA", "#SPILL!", "#ERROR!", "#NV", "Err:502", "-nan", "-nan(ind)", "nan(snan)", "-1.#IND00"]
+        {
+            assert!(is_missing_word(text.as_bytes()), "{text}");
+        }
+        for text in ["Nan", "nancy", "-nancy", "#ff0000", "#WOW!", "Err:or", "-1.5", "1.#"] {
+            assert!(!is_missing_word(text.as_bytes()), "{text}");
+        }
+    }
+
+    #[test]
+    fn pasted_spaces_are_trimmed() {
+        let examples: [(&[u8], &[u8]); 5] = [
+            ("\u{feff}a \u{a0}\u{200b}".as_bytes(), b"a"),
+            ("\u{3000}张".as_bytes(), "张".as_bytes()),
+            ("a\u{a0}b".as_bytes(), "a\u{a0}b".as_bytes()),
+            ("voilà".as_bytes(), "voilà".as_bytes()),
+            (b"a\xa0", b"a"),
+        ];
+        for (text, trimmed) in examples {
+            assert_eq!(without_pasted_spaces(text), trimmed);
+        }
     }
 
     #[test]

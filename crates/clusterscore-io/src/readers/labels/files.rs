@@ -16,6 +16,7 @@ use crate::guess::labels::{LabelColumns, Reading};
 use crate::guess::members::looks_like_member_lists;
 use crate::guess::rows::pair_columns;
 use crate::guess::shared::{Alone, shared_key};
+use crate::guess::zero_header::refuse_zero_headers;
 use crate::open::{open_table, open_text};
 use crate::readers::labels::error::LabelsError;
 use crate::readers::labels::pairs::Pairs;
@@ -199,6 +200,7 @@ pub fn open_all(given: &[Given<'_>], options: &ReadOptions) -> Result<Vec<File>>
     }
     let tables =
         parallel::map(given, |&given| open(given, options)).into_iter().collect::<Result<Vec<_>>>()?;
+    refuse_zero_headers(&tables)?;
     let mut ends = Vec::new();
     for (table, given) in tables.iter().zip(given) {
         ends.push(match *given.sides {

@@ -1,7 +1,6 @@
 //! Files that are read a line at a time, and lists of paths.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use clusterscore::building::spelling;
 use clusterscore::{Label, Result};
@@ -12,7 +11,7 @@ use crate::scan::chunks::{ChunkReader, ParsedChunk};
 use crate::scan::file::TextFile;
 
 /// Passes each line that is not blank or a comment to `read`, with the state of its chunk. The states come back in
-/// no fixed order.
+/// the order of the file.
 pub fn read_lines<S: Default + Send>(
     path: &Path,
     read: impl Fn(&mut S, &str) -> Result<()> + Sync,
@@ -23,32 +22,36 @@ pub fn read_lines<S: Default + Send>(
     }
     let file = TextFile::read(source)?;
     let mut origin = file.origin();
-    let states = Mutex::new(Vec::new());
     let parse = |data: &[u8]| {
-        let mut state = S::default();
-        let mut parsed = ParsedChunk { bytes: data.len(), ..ParsedChunk::default() };
+        let mut parsed = ParsedChunk::<S> { bytes: data.len(), ..ParsedChunk::default() };
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', data) {
-            let line = data[start..end].trim_ascii();
+            // Files that were joined end to end may have a byte-order mark on any line.
+            let line = spelling::without_pasted_spaces(data[start..end].trim_ascii());
             start = end + 1;
             if !matches!(line, [] | [b';' | b'#', ..]) {
                 // Bytes that are not UTF-8 become escapes, so two such names stay apart.
                 let result = match std::str::from_utf8(line) {
-                    Ok(line) => read(&mut state, line),
-                    Err(_) => read(&mut state, &Label::Text(line).to_string()),
+                    Ok(line) => read(&mut parsed.batch, line),
+                    Err(_) => read(&mut parsed.batch, &Label::Text(line).to_string()),
                 };
                 if let Err(error) = result {
                     return parsed.failed(error);
                 }
+                parsed.add_row(parsed.lines);
             }
             parsed.lines += 1;
         }
-        states.lock().unwrap_or_else(PoisonError::into_inner).push(state);
         parsed
     };
-    // No chunk yields rows, so one call reads to the end.
-    ChunkReader::new(file, 0)?.next(&mut origin, parse)?;
-    Ok(states.into_inner().unwrap_or_else(PoisonError::into_inner))
+    let mut chunks = ChunkReader::new(file, 0)?;
+    let mut states = Vec::new();
+    while let round = chunks.next(&mut origin, parse)?
+        && !round.is_empty()
+    {
+        states.extend(round);
+    }
+    Ok(states)
 }
 
 /// The first `N` fields of a line, padded with empty ones, and how many of them it has.

@@ -3,4 +3,5 @@
 pub mod error;
 pub mod lines;
 pub mod rttm;
+pub mod speaker;
 pub mod uem;

@@ -1,17 +1,20 @@
 //! RTTM files of speaker turns.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use clusterscore::building::parallel;
+use clusterscore::building::{parallel, spelling};
 use clusterscore::diarization::Turns;
 use clusterscore::{Note, Result};
 
 use crate::base::source::name_of;
 use crate::readers::turns::error::{RTTM_FORM, TurnsError};
 use crate::readers::turns::lines::{fields, read_lines, seconds};
+use crate::readers::turns::speaker::{Speaker, speaker};
 
 /// The fields up to the speaker's name. The rest are often left out.
 const FEWEST_FIELDS: usize = 8;
+const MOST_FIELDS: usize = 10;
 
 /// The line types that the RTTM format defines besides `SPEAKER`.
 const OTHER_TYPES: [&str; 13] = [
@@ -34,42 +37,77 @@ const OTHER_TYPES: [&str; 13] = [
 #[derive(Default)]
 struct Lines {
     turns: Turns,
+    /// The turns of doubtful speakers, if their numbers are part of their names.
+    if_names: Turns,
+    /// The same turns, if those numbers are confidences.
+    if_confidences: Turns,
+    has_confidences: bool,
     /// The lines of other types than `SPEAKER`.
     skipped: usize,
 }
 
 impl Lines {
     fn add(&mut self, line: &str) -> Result<()> {
-        // Files that were joined end to end may have a byte-order mark on any line.
-        let ([kind, recording, _, onset, duration, _, _, speaker, next], found) =
-            fields(line.trim_start_matches('\u{feff}'));
+        let ([kind, recording, _, onset, duration, orthography, _, first_word, next_word], found) =
+            fields(line);
         if !kind.eq_ignore_ascii_case("SPEAKER") {
-            if found < FEWEST_FIELDS && !OTHER_TYPES.contains(&kind) {
-                return Err(TurnsError::NotRttm { line: line.into() }.into());
-            }
+            check_other_type(kind, line)?;
             self.skipped += 1;
             return Ok(());
         }
         if found < FEWEST_FIELDS {
             return Err(TurnsError::TooFewFields { found, form: RTTM_FORM }.into());
         }
-        let speaker = whole_name(line, speaker, next);
-        self.turns.add(recording, speaker, seconds(onset, "onset")?, seconds(duration, "duration")?)
+        // Each space in the id moves the times one field on, and then `<NA>` or a time stands for the speaker.
+        if is_number(orthography)
+            && (first_word == "<NA>" || line.split_ascii_whitespace().count() > MOST_FIELDS)
+        {
+            return Err(TurnsError::ShiftedFields { form: RTTM_FORM }.into());
+        }
+        let onset = seconds(onset, "onset")?;
+        let duration = seconds(duration, "duration")?;
+        if next_word == "<NA>" {
+            return self.turns.add(recording, first_word, onset, duration);
+        }
+        let tail = &line[first_word.as_ptr().addr() - line.as_ptr().addr()..];
+        match speaker(tail) {
+            Speaker::Named(name) => self.turns.add(recording, name, onset, duration),
+            Speaker::WithConfidence(name) => {
+                self.has_confidences = true;
+                self.turns.add(recording, name, onset, duration)
+            }
+            Speaker::Doubtful { whole, first_word } => {
+                self.if_names.add(recording, whole, onset, duration)?;
+                self.if_confidences.add(recording, first_word, onset, duration)
+            }
+        }
     }
 }
 
-/// The speaker's name. Some tools write spaces in it, as in "Speaker 1", and then it runs up to the closing
-/// `<NA> <NA>`. `first_word` must be a slice of `line`.
-fn whole_name<'a>(line: &'a str, first_word: &'a str, next_word: &str) -> &'a str {
-    if next_word == "<NA>" {
-        return first_word;
+fn is_number(field: &str) -> bool {
+    field != "<NA>" && spelling::number(field.as_bytes()).is_some()
+}
+
+/// Refuses a `line` whose `kind` RTTM does not define.
+fn check_other_type(kind: &str, line: &str) -> Result<(), TurnsError> {
+    if OTHER_TYPES.iter().any(|other| other.eq_ignore_ascii_case(kind)) {
+        Ok(())
+    } else if line.starts_with(['{', '[']) {
+        Err(TurnsError::Json)
+    } else {
+        Err(TurnsError::NotRttm { line: line.into() })
     }
-    let start = first_word.as_ptr() as usize - line.as_ptr() as usize;
-    let strip_na = |text: &'a str| text.strip_suffix("<NA>").map(str::trim_ascii_end);
-    match strip_na(&line[start..]).and_then(strip_na) {
-        Some(name) if !name.is_empty() => name,
-        _ => first_word,
+}
+
+/// The turns of one file. Whole numbers after a name are confidences only if other lines have fractions there.
+fn turns_of(chunks: Vec<Lines>) -> Turns {
+    let has_confidences = chunks.iter().any(|chunk| chunk.has_confidences);
+    let mut turns = Turns::default();
+    for chunk in chunks {
+        turns.append(chunk.turns);
+        turns.append(if has_confidences { chunk.if_confidences } else { chunk.if_names });
     }
+    turns
 }
 
 /// The RTTM files in a folder; any other path as it is.
@@ -90,6 +128,10 @@ pub fn read_rttm(paths: &[PathBuf]) -> Result<Turns> {
     for path in paths {
         files.extend(rttm_files(path)?);
     }
+    // A file may be named both by itself and through its folder.
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+
     let mut turns = Turns::default();
     let mut skipped = 0;
     let mut files_with_skips = Vec::new();
@@ -98,10 +140,14 @@ pub fn read_rttm(paths: &[PathBuf]) -> Result<Turns> {
         if chunks.iter().any(|chunk| chunk.skipped > 0) {
             files_with_skips.push(name_of(path));
         }
-        for chunk in chunks {
-            turns.append(chunk.turns);
-            skipped += chunk.skipped;
+        skipped += chunks.iter().map(|chunk| chunk.skipped).sum::<usize>();
+        let of_file = turns_of(chunks);
+        if let Some(recording) = turns.overlaid_by(&of_file) {
+            return Err(
+                TurnsError::SharedRecording { file: name_of(path), recording: recording.into() }.into()
+            );
         }
+        turns.append(of_file);
     }
     if skipped > 0 {
         turns.notes.push(Note::NotSpeech { lines: skipped, files: files_with_skips });

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clusterscore::Result;
+use clusterscore::building::spelling;
 use clusterscore::diarization::Regions;
 
 use crate::readers::turns::error::{TurnsError, UEM_FORM};
@@ -15,9 +16,13 @@ struct Region {
 }
 
 fn add_line(regions: &mut Vec<Region>, line: &str) -> Result<()> {
-    let ([recording, _, onset, offset], found) = fields(line);
+    let ([recording, _, onset, offset, surplus], found) = fields(line);
     if found < 4 {
         return Err(TurnsError::TooFewFields { found, form: UEM_FORM }.into());
+    }
+    // A space in the id puts the channel where the onset belongs, and leaves a time over.
+    if spelling::number(surplus.as_bytes()).is_some() {
+        return Err(TurnsError::ShiftedFields { form: UEM_FORM }.into());
     }
     let onset = seconds(onset, "onset")?;
     let offset = seconds(offset, "offset")?;

@@ -38,6 +38,8 @@ pub fn score(
 ) -> Result<Diarization> {
     options.check()?;
     let mut notes = [&reference.notes[..], &system.notes[..]].concat();
+    let regions = regions.map(|regions| regions.named_as_in([reference, system]));
+    let regions = regions.as_ref();
     let names = recordings_to_score(reference, system, regions, &mut notes)?;
     let scored = parallel::map(names, |name| -> Result<_> {
         let recording = Recording::new(name, Sides { truth: reference, pred: system }, regions);

@@ -9,6 +9,9 @@ use crate::base::note::Note;
 /// The latest time in seconds: its microseconds still fit 64 bits.
 pub(super) const LATEST: f64 = 1e11;
 
+/// Times that are written to two decimals may overlap by this many seconds where they only touch.
+const ROUNDING: f64 = 0.02;
+
 /// A stretch of time, in seconds.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
@@ -71,6 +74,12 @@ impl<T: Default> Named<T> {
     }
 }
 
+impl Named<Vec<Span>> {
+    fn spans(&self) -> impl Iterator<Item = &Span> {
+        self.entries.iter().flat_map(|(_, spans)| spans)
+    }
+}
+
 /// Who speaks when, in any number of recordings. Speakers are local to a recording.
 #[derive(Clone, Debug, Default)]
 pub struct Turns {
@@ -106,6 +115,22 @@ impl Turns {
         }
     }
 
+    /// A recording that `other` covers a second time, which suggests two recordings with one id. A later stretch
+    /// of it does not count, nor does one more speaker's own track.
+    #[doc(hidden)]
+    pub fn overlaid_by<'a>(&self, other: &'a Self) -> Option<&'a str> {
+        let is_overlaid = |(recording, added): &&(String, Named<Vec<Span>>)| {
+            let Some(known) = self.recordings.get(recording) else { return false };
+            let is_new_track = matches!(&added.entries[..], [(speaker, _)] if known.get(speaker).is_none());
+            let onset = added.spans().map(|span| span.onset).fold(f64::INFINITY, f64::min);
+            let offset = added.spans().map(|span| span.offset).fold(0.0, f64::max);
+            !is_new_track
+                && known.spans().any(|span| span.onset + ROUNDING < offset && onset + ROUNDING < span.offset)
+        };
+        let (recording, _) = other.recordings.entries.iter().find(is_overlaid)?;
+        Some(recording)
+    }
+
     /// The recordings, in order.
     pub(super) fn names(&self) -> Vec<&str> {
         self.recordings.sorted_names()
@@ -134,6 +159,20 @@ impl Regions {
     /// The recordings, in order.
     pub(super) fn names(&self) -> Vec<&str> {
         self.recordings.sorted_names()
+    }
+
+    /// The same regions, with an id such as `call.wav` shortened to `call` where the turns have only that.
+    pub(super) fn named_as_in(&self, turns: [&Turns; 2]) -> Self {
+        let is_known = |name: &str| turns.iter().any(|turns| turns.recordings.get(name).is_some());
+        let mut recordings: Named<Vec<Span>> = Named::default();
+        for (name, spans) in &self.recordings.entries {
+            let name = match name.rsplit_once('.') {
+                Some((stem, _)) if !is_known(name) && is_known(stem) => stem,
+                _ => name,
+            };
+            recordings.entry(name).extend(spans);
+        }
+        Self { recordings }
     }
 
     pub(super) fn of(&self, recording: &str) -> &[Span] {
