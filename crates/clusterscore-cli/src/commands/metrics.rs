@@ -1,7 +1,7 @@
 //! `metrics`.
 
 use clap::Args;
-use clusterscore::{Metric, Result, Selection};
+use clusterscore::{Result, Selection};
 use clusterscore_report::views::CatalogueView;
 
 use crate::output::Output;
@@ -16,12 +16,7 @@ pub struct Metrics {
 
 impl Metrics {
     pub fn run(self) -> Result<()> {
-        let mut metrics = Metric::all().to_vec();
-        if let Some(id) = &self.id
-            && let Selection::Only(named) = id.parse()?
-        {
-            metrics = named;
-        }
+        let metrics = self.id.as_deref().map_or(Ok(Selection::All), str::parse)?.metrics();
         self.output.present(&CatalogueView { metrics, in_full: self.id.is_some() }, None)
     }
 }

@@ -23,29 +23,46 @@ pub enum Selection {
     All,
     /// These, in this order.
     Only(Vec<&'static Metric>),
+    /// The default set of whichever task is run, among others.
+    AroundDefault {
+        /// The metrics that come first.
+        before: Vec<&'static Metric>,
+        /// The metrics that come last.
+        after: Vec<&'static Metric>,
+    },
 }
 
 impl std::str::FromStr for Selection {
     type Err = Error;
 
-    /// Ids and family names separated by commas, or `all`.
+    /// Ids, family names and `default`, separated by commas, or `all`.
     fn from_str(list: &str) -> Result<Self> {
         let mut chosen: Vec<&'static Metric> = Vec::new();
+        let mut default_at = None;
         for word in list.split(',').map(str::trim).filter(|word| !word.is_empty()) {
-            let word = word.to_ascii_lowercase();
-            if word == "all" {
-                return Ok(Self::All);
-            }
-            for metric in named_by(&word)? {
-                if !chosen.contains(&metric) {
-                    chosen.push(metric);
-                }
+            match word.to_ascii_lowercase().as_str() {
+                "all" => return Ok(Self::All),
+                "default" => default_at = default_at.or(Some(chosen.len())),
+                word => add_new(&mut chosen, named_by(word)?),
             }
         }
-        if chosen.is_empty() {
-            return Err(MetricError::NoneNamed.into());
+        match default_at {
+            Some(_) if chosen.is_empty() => Ok(Self::Default),
+            Some(at) => {
+                let after = chosen.split_off(at);
+                Ok(Self::AroundDefault { before: chosen, after })
+            }
+            None if chosen.is_empty() => Err(MetricError::NoneNamed.into()),
+            None => Ok(Self::Only(chosen)),
         }
-        Ok(Self::Only(chosen))
+    }
+}
+
+fn add_new(chosen: &mut Vec<&'static Metric>, metrics: Vec<&'static Metric>) {
+    for metric in metrics {
+        if !chosen.contains(&metric) {
+            chosen.push(metric);
+        }
     }
 }
 
@@ -54,7 +71,6 @@ fn named_by(word: &str) -> Result<Vec<&'static Metric>> {
         return Ok(Metric::all_where(|metric| metric.family == family));
     }
     Ok(match word {
-        "default" => Metric::all_where(|metric| metric.default && Scope::Labels.offers(metric)),
         // learn-to-cluster's word for precision, recall and F.
         "pairwise" => Metric::all_where(|metric| metric.family == Family::Pairs && metric.role.is_some()),
         id => vec![Metric::find(id)?],
@@ -88,6 +104,10 @@ impl Scope {
         }
     }
 
+    fn defaults(self) -> Vec<&'static Metric> {
+        Metric::all_where(|metric| metric.default && self.offers(metric))
+    }
+
     fn refusal(self, metric: &Metric) -> MetricError {
         let id = metric.id;
         let needs_points = Self::Points.offers(metric);
@@ -113,12 +133,36 @@ impl Selection {
     /// The chosen metrics among those that `scope` offers. Naming any other is an error.
     pub(crate) fn resolve(&self, scope: Scope) -> Result<Vec<&'static Metric>> {
         match self {
-            Self::Default => Ok(Metric::all_where(|metric| metric.default && scope.offers(metric))),
+            Self::Default => Ok(scope.defaults()),
             Self::All => Ok(Metric::all_where(|metric| scope.offers(metric))),
             Self::Only(named) => match named.iter().find(|metric| !scope.offers(metric)) {
                 Some(metric) => Err(scope.refusal(metric).into()),
                 None => Ok(named.clone()),
             },
+            Self::AroundDefault { before, after } => {
+                Self::Only(around_default(before, after, scope)).resolve(scope)
+            }
         }
     }
+
+    /// The chosen metrics where there is no task, as in a catalogue. The default set is that of scoring labels.
+    pub fn metrics(&self) -> Vec<&'static Metric> {
+        match self {
+            Self::Default => Scope::Labels.defaults(),
+            Self::All => Metric::all().to_vec(),
+            Self::Only(named) => named.clone(),
+            Self::AroundDefault { before, after } => around_default(before, after, Scope::Labels),
+        }
+    }
+}
+
+fn around_default(
+    before: &[&'static Metric],
+    after: &[&'static Metric],
+    scope: Scope,
+) -> Vec<&'static Metric> {
+    let mut chosen = before.to_vec();
+    add_new(&mut chosen, scope.defaults());
+    add_new(&mut chosen, after.to_vec());
+    chosen
 }
