@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clusterscore::ErrorKind;
 use clusterscore::building::Cause;
-use clusterscore::building::words::{counted, printable};
+use clusterscore::building::words::{counted, printable, quoted};
 
 #[derive(Debug, thiserror::Error)]
 pub enum CommandError {
@@ -18,6 +18,18 @@ pub enum CommandError {
     OutputIsFolder { path: PathBuf },
     #[error("cannot write {}: {kind}. Check that its folder exists, is writable and has room.", shown(path))]
     Unwritable { path: PathBuf, kind: io::ErrorKind },
+    #[error(
+        "cannot write {}: its ending names a format that is not written here. End it with {endings}.",
+        shown(path)
+    )]
+    WrongEnding { path: PathBuf, endings: &'static str },
+    #[error(
+        "cannot write {}: the id {} would not read back the same. `.jsonl` keeps any id that is UTF-8, and `.npy` \
+         holds the labels in the truth's order.",
+        shown(path),
+        quoted(id)
+    )]
+    IdWouldChange { path: PathBuf, id: String },
     #[error("cannot write the results: {0}.")]
     StandardOutput(io::Error),
     #[error(

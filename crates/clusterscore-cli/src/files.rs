@@ -21,7 +21,10 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
 
 /// The file that a path or a link stands for. It need not exist.
 fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| path::absolute(path)).unwrap_or_else(|_| path.into())
+    let path = path::absolute(path).unwrap_or_else(|_| path.into());
+    // Only what exists can be canonicalised, so a new file is found through its folder.
+    let through_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(through_folder).unwrap_or(path)
 }
 
 /// Pipes, devices and open descriptors are written in place, since they cannot be replaced.

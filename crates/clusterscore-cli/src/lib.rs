@@ -2,6 +2,7 @@
 
 mod aliases;
 mod commands;
+mod endings;
 mod error;
 mod files;
 mod options;

@@ -10,6 +10,7 @@ use clusterscore::{Job, Result};
 use clusterscore_report::{Format, Style, View};
 use indicatif::ProgressDrawTarget;
 
+use crate::endings;
 use crate::files::{self, Content, STANDARD_STREAM, Staged};
 use crate::options::one_of;
 use crate::progress::Meter;
@@ -59,13 +60,24 @@ impl Output {
         Style { digits: self.digits, percent: self.percent, wording: &Flags }
     }
 
-    /// Refuses, before any long work, to write where writing would fail or would destroy an input.
+    /// Refuses, before any long work, to write where writing would fail, mislead or destroy an input.
     pub fn check<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+        csv_export: Option<&PathBuf>,
+    ) -> Result<()> {
+        self.check_with_any_export(inputs, csv_export)?;
+        csv_export.map_or(Ok(()), |path| endings::check_csv(path))
+    }
+
+    /// As [`check`](Self::check), for an export whose format follows its ending.
+    pub fn check_with_any_export<'a>(
         &self,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
         export: Option<&PathBuf>,
     ) -> Result<()> {
-        files::check_outputs(inputs, self.output.iter().chain(export))
+        files::check_outputs(inputs, self.output.iter().chain(export))?;
+        self.output.as_deref().map_or(Ok(()), endings::check_results)
     }
 
     fn job(&self) -> Job {

@@ -34,7 +34,8 @@ impl Report {
         if output.output.is_none() && output.format.is_none() {
             return Err(CommandError::ReportWithoutFile.into());
         }
-        output.format.get_or_insert(Format::Html);
+        let of_ending = output.output.as_deref().and_then(Format::of_path);
+        output.format.get_or_insert(of_ending.unwrap_or(Format::Html));
 
         let labels = &self.labels;
         let options = labels.scoring.options_with_intervals()?;

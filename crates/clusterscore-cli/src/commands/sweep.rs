@@ -12,6 +12,7 @@ use clusterscore::{Clustering, Result, Side};
 use clusterscore_io::{ReadOptions, read_clusterings, read_edges};
 use clusterscore_report::views::{SweepView, write_labels};
 
+use crate::endings;
 use crate::error::CommandError;
 use crate::options::{Formulas, Geometry, Reading, Unlabelled, how_many, one_of};
 use crate::output::{Export, Output};
@@ -49,7 +50,7 @@ pub struct Sweep {
     /// How many bridges to list, or `all`
     #[arg(long, value_name = "N", default_value_t = SweepOptions::default().bridges, value_parser = how_many)]
     top: usize,
-    /// Write the clustering at --threshold to this file
+    /// Write the clustering at --threshold to this file: text, .csv, .tsv, .jsonl, .json or .npy
     #[arg(long, value_name = "FILE")]
     write_labels: Option<PathBuf>,
     /// The threshold for --write-labels [default: the best]
@@ -81,16 +82,21 @@ impl Sweep {
             return Err(CommandError::ThresholdIsNan.into());
         }
         let graph_file = self.edges.as_ref().or(self.features.as_ref()).expect("the parser requires one");
-        self.output.check([&self.truth, graph_file], self.write_labels.as_ref())?;
+        self.output.check_with_any_export([&self.truth, graph_file], self.write_labels.as_ref())?;
+        let label_format = self.write_labels.as_deref().map(endings::label_format).transpose()?;
 
         let view = self.output.compute(|| self.read_and_sweep(graph_file, &options))?;
-        let Some(labels_file) = &self.write_labels else {
+        let Some((labels_file, label_format)) = self.write_labels.as_ref().zip(label_format) else {
             return self.output.present(&view, None);
         };
         let sweep = &view.sweep;
         let best_threshold = sweep.leading().map(|best| best.threshold);
         let threshold = self.threshold.or(best_threshold).ok_or(CommandError::NoBestThreshold)?;
-        let export = |out: &mut dyn Write| write_labels(&sweep.nodes, &sweep.labels_at(threshold), out);
+        if let Some(id) = label_format.first_lost_id(&sweep.nodes) {
+            return Err(CommandError::IdWouldChange { path: labels_file.clone(), id }.into());
+        }
+        let export =
+            |out: &mut dyn Write| write_labels(&sweep.nodes, &sweep.labels_at(threshold), label_format, out);
         self.output.present(&view, Export::to(Some(labels_file), &export))
     }
 

@@ -49,3 +49,48 @@ fn sweep_refuses_to_write_labels_without_a_threshold() {
     folder.assert_refused(&format!("{sweep} -m entropy_pred"), "Choose one with `--threshold`");
     assert!(!folder.path("best.txt").exists());
 }
+
+#[test]
+fn written_labels_read_back_the_same() {
+    let folder = with_points_and_edges();
+    folder.write("truth.csv", "id,truth\n@ann,ann\n-dQw4,ann\n'@ann,bob\n\" a,\"\"b\",bob\n");
+    let sweep = "sweep truth.csv --features points.csv --knn 3 --distance euclidean --write-labels";
+    for name in ["best.csv", "best.tsv", "best.txt", "best.jsonl", "best.json", "best.npy"] {
+        folder.run(&format!("{sweep} {name}"));
+        let found = folder.json(&format!("eval truth.csv {name}"));
+        assert_close(&found["runs"][0]["metrics"]["pairwise_f"], 1.0);
+    }
+    assert_has(&folder.read("best.csv"), "\n\"'@ann\",0\n");
+    assert_has(&folder.read("best.jsonl"), "{\"id\": \"@ann\", \"label\": 0}\n");
+    assert!(std::fs::read(folder.path("best.npy")).unwrap().starts_with(b"\x93NUMPY"));
+
+    folder.write("truth.csv", "id,truth\na\x07,ann\nb,ann\nc,bob\nd,bob\n");
+    folder.assert_refused(&format!("{sweep} best.csv"), "would not read back the same");
+    folder.run(&format!("{sweep} best.jsonl"));
+}
+
+#[test]
+fn outputs_that_clash_or_mislead_are_refused_before_any_input_is_read() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("sub")).unwrap();
+    let examples = [
+        ("explain absent absent --per-item y.csv -o sub/../y.csv", "would be overwritten"),
+        ("explain absent absent --per-item y.json", "End it with `.csv`"),
+        ("report absent absent -o r.pdf", "End it with `.html`"),
+        ("sweep absent --edges absent --write-labels l.parquet", "`.jsonl`"),
+    ];
+    for (line, message) in examples {
+        folder.assert_refused(line, message);
+    }
+}
+
+#[test]
+fn the_default_metrics_are_those_of_the_command() {
+    let folder = with_points_and_edges();
+    for line in ["internal points.csv exact.txt", "sweep truth.txt --edges edges.csv"] {
+        assert_eq!(folder.json(&format!("{line} --metrics default")), folder.json(line));
+    }
+    let found = folder.json("internal points.csv exact.txt --metrics default,inertia");
+    assert!(found["metrics"]["silhouette"].is_number());
+    assert_close(&found["metrics"]["inertia"], 2.0 * 0.5 * 0.5 + 2.0 * 0.875 * 0.875);
+}

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use clusterscore::Label;
+use clusterscore::building::spelling::{is_missing_word, needs_apostrophe, without_pasted_spaces};
 use clusterscore::building::words::{is_unprintable, printable};
 
 use crate::document::{Cell, Number, Table, Unit};
@@ -17,20 +18,19 @@ pub fn push_integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
 }
 
-/// Whether a spreadsheet would run `text`. A negative number starts as a formula does, and is harmless.
-fn is_formula(text: &str) -> bool {
-    text.trim_start().starts_with(['=', '+', '-', '@']) && !text.parse::<f64>().is_ok_and(f64::is_finite)
-}
-
-/// Spreadsheets in some locales split at semicolons, so those are quoted too.
+/// Spreadsheets in some locales split at semicolons, so those are quoted too. So is what a reader would trim, or
+/// take for a comment or a missing value.
 fn needs_quotes(text: &str) -> bool {
     text.contains(|character| matches!(character, '"' | ',' | ';') || is_unprintable(character))
         || text.trim() != text
+        || without_pasted_spaces(text.as_bytes()) != text.as_bytes()
+        || text.starts_with("# ")
+        || is_missing_word(text.as_bytes())
 }
 
 /// A formula gets a leading apostrophe, which makes a spreadsheet show it as text.
 pub fn push_text(text: &str, out: &mut Vec<u8>) {
-    let is_formula = is_formula(text);
+    let is_formula = needs_apostrophe(text.as_bytes());
     if !is_formula && !needs_quotes(text) {
         out.extend_from_slice(text.as_bytes());
         return;

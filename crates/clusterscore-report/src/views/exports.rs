@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use clusterscore::Column;
 use clusterscore::analysis::ItemScores;
-use clusterscore::building::Items;
 use clusterscore::internal::Rating;
 
 use crate::formats::{csv, rows};
@@ -58,19 +57,4 @@ pub fn write_point_ratings(runs: &[Rating], out: &mut dyn Write) -> io::Result<(
         })?;
     }
     Ok(())
-}
-
-/// Writes a cluster for each of `items`: one a line, or as `id,label` if the items have ids.
-pub fn write_labels(items: &Items, clusters: &[u32], out: &mut dyn Write) -> io::Result<()> {
-    if items.ids.is_some() {
-        writeln!(out, "id,label")?;
-    }
-    rows::write_in_parallel(clusters.len(), out, |row, line| {
-        if let Some(ids) = &items.ids {
-            csv::push_label(ids.label(row), line);
-            line.push(b',');
-        }
-        csv::push_integer(clusters[row], line);
-        line.push(b'\n');
-    })
 }
