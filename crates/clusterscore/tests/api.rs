@@ -132,3 +132,17 @@ fn results_serialise_in_the_shape_of_the_commands_json() {
     let comparison = serde_json::to_value(data.compare(0, 0, &options, 5).unwrap()).unwrap();
     assert_eq!(comparison["metrics"]["pairwise_recall"]["difference"], 0.0);
 }
+
+#[test]
+fn references_and_options_keep_noise_and_missing_labels() {
+    let truth = [0, 0, 1, 1];
+    let pred = [-1, -1, 5, 5];
+    let borrowed: Vec<&i32> = pred.iter().collect();
+    assert_eq!(clusterscore::evaluate(&truth, &borrowed).unwrap().pred_clusters, 3);
+
+    let name = String::from("ann");
+    let partial = [None, None, Some(name.as_str()), Some(name.as_str())];
+    let owned = partial.map(|label| label.map(String::from));
+    let refusal = clusterscore::evaluate(&truth, &owned).unwrap_err();
+    assert_eq!(clusterscore::evaluate(&truth, &partial).unwrap_err(), refusal);
+}

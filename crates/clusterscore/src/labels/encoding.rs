@@ -75,17 +75,37 @@ fn used(codes: &[u32], dictionary: &Dictionary) -> Vec<bool> {
     used
 }
 
-/// Lends a slice of any hashable type as a column. Integers keep their values, and so the meaning of -1.
-pub(crate) fn with_column<T: Hash + Eq, R>(values: &[T], work: impl FnOnce(&dyn Column) -> R) -> R {
-    macro_rules! borrow_if {
+/// `values` as a slice of `U`, if that is their type but for its lifetimes.
+///
+/// # Safety
+///
+/// `U` must be covariant in its lifetimes, and have none that outlasts `'a`.
+unsafe fn cast_slice<'a, T, U>(values: &'a [T]) -> Option<&'a [U]> {
+    if typeid::of::<T>() != typeid::of::<U>() {
+        return None;
+    }
+    // SAFETY: the types differ only in lifetimes. Those of `T` outlast `'a`, so those of `U` are no longer.
+    Some(unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), values.len()) })
+}
+
+/// Lends a slice of any hashable type as a column.
+///
+/// Integers and strings keep their values, also behind a reference or in an `Option`, so -1 is noise and `None` is
+/// missing. Rust cannot look inside any other type, whose values are all ordinary labels.
+pub(crate) fn with_column<'a, T: Hash + Eq, R>(values: &'a [T], work: impl FnOnce(&dyn Column) -> R) -> R {
+    macro_rules! lend_as {
         ($($type:ty),+) => {$(
-            if let Ok(values) = castaway::cast!(values, &[$type]) {
+            // SAFETY: each type is made of integers, strings, `Option` and shared references for `'a`.
+            if let Some(values) = unsafe { cast_slice::<T, $type>(values) } {
                 return work(&values);
             }
         )+};
     }
-    borrow_if!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, String);
-    borrow_if!(Option<i8>, Option<i16>, Option<i32>, Option<i64>, Option<isize>, Option<String>);
-    borrow_if!(Option<u8>, Option<u16>, Option<u32>, Option<u64>, Option<usize>);
+    macro_rules! lend_each_form_of {
+        ($($type:ty),+) => {$(
+            lend_as!($type, &'a $type, Option<$type>, Option<&'a $type>, &'a Option<$type>);
+        )+};
+    }
+    lend_each_form_of!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, String, &'a str);
     work(&Labels::hashed(values))
 }

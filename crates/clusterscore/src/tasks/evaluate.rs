@@ -16,7 +16,10 @@ use crate::metrics::{Metric, Needs, Parameters, Scope, Score, Scores, Selection}
 use crate::table::{Contingency, Tally};
 
 /// The default metrics of `pred` against `truth`: two slices of any hashable labels, in the same order.
-/// Among integers, -1 means "in no cluster".
+///
+/// Among integers, -1 means "in no cluster". In an `Option` of an integer or a string, `None` is a missing label.
+/// Both hold behind a reference too. Every value of any other type is an ordinary label; to give such a type noise
+/// or missing labels, implement [`ToLabel`](crate::ToLabel) and use [`Tally::new`].
 ///
 /// ```
 /// let scores = clusterscore::evaluate(&["a", "a", "b", "b", "c", "c"], &[0, 0, 1, 1, 1, 2])?;
