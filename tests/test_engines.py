@@ -11,6 +11,7 @@ import clusterscore.dask
 import dask.dataframe
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from dask.distributed import Client
 from support import assert_close, noisy
@@ -117,6 +118,13 @@ def test_the_cells_are_collected_only_under_the_limit(evaluate):
     assert_same(evaluate(FRAME, metrics="all"), cs.evaluate(TRUTH, PRED, metrics="all"))
     with pytest.raises(ValueError, match="above the limit of 10"):
         evaluate(FRAME, metrics="accuracy", max_cells=10)
+
+
+@pytest.mark.parametrize("kind", ["float64", pd.ArrowDtype(pa.decimal128(24, 2))])
+def test_whole_ids_join_whatever_their_type(evaluate, kind):
+    frame = FRAME.assign(id=FRAME["id"] * 10**6)
+    pred = frame[["id", "pred"]].astype({"id": kind})[::-1]
+    assert_same(evaluate(frame[["id", "truth"]], pred_frame=pred, id_column="id"), cs.evaluate(TRUTH, PRED))
 
 
 def test_two_frames_joined_by_id(evaluate):

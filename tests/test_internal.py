@@ -187,7 +187,7 @@ def test_ids_and_labels_beside_the_points(write, tmp_path):
     found = cs.internal(FRAME.assign(cluster=LABELS, **{"Unnamed: 0": range(45)}), LABELS)
     assert found.to_dict() == pytest.approx(EXPECTED)
     assert "'cluster'" in " ".join(found.notes)
-    assert "Coordinate 5" in " ".join(cs.internal(FRAME.assign(kmeans=LABELS), LABELS).notes)
+    assert "Coordinate 5" in " ".join(cs.internal(np.c_[FRAME, LABELS], LABELS).notes)
 
 
 def test_bad_points(write):

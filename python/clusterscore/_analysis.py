@@ -24,7 +24,7 @@ from ._inputs import (
 )
 from ._options import Distance, Scoring, Top, how_many, options
 from ._originals import Originals
-from ._points import matrix
+from ._points import in_order_of, matrix
 from ._reader import Reader
 from ._results import Entry, OfInputs, data_frame, framed, labelled_frame
 from .types import (
@@ -318,8 +318,10 @@ def report(
     described = clusterings([(TRUTH, truth), *_named(preds, names)], with_names=True)
     points = None
     if features is not None:
-        (_, features), _ = in_one_order([(TRUTH, truth), ("the points", features)])
-        points = matrix(features, distance, has_ids(truth))._replace(reader=described.reader)
+        features, _ = in_order_of(truth, features)
+        labelings = [one.labels for one in described.described]
+        points = matrix(features, distance, has_ids(truth), described.notes, labelings)
+        points = points._replace(reader=described.reader)
     data, view = _native.report(described, _with_intervals(scoring), listing, points, distance, images)
 
     classes = described.labels_of(0)

@@ -6,10 +6,13 @@ import contextlib
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+import numpy as np
+
 from . import _native
 from ._inputs import Path, is_path
 from ._options import thread_count
 from ._originals import built_in
+from ._reader import collected, column_names, is_instance, is_table
 from ._results import Entry, Result, data_frame
 from .types import DiarizationRow, Label, RecordingRow
 
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     import pandas
 
 _ONLY_RECORDING = "recording"
+_UEM = "the UEM"
 
 
 class _Entries(NamedTuple):
@@ -53,8 +57,60 @@ class Diarization(Result[Literal["recordings", "overall", "notes"], Any]):
         return frame.drop(columns="mapping")
 
 
-def _rows(values: Any) -> Any:
-    return values.itertuples(index=False) if hasattr(values, "itertuples") else values
+def _is_pyannote(value: object) -> bool:
+    return is_instance(value, "pyannote.core", "Annotation", "Timeline")
+
+
+def _rows(values: Any, name: str) -> list[Any]:
+    """The rows of a table or a list, or those of pyannote's objects without their recording."""
+    if _is_pyannote(values) and (name == _UEM) != is_instance(values, "pyannote.core", "Timeline"):
+        raise TypeError(
+            f"{name} has the type {type(values).__name__}. Turns are an Annotation, and a UEM a Timeline."
+        )
+    if is_instance(values, "pyannote.core", "Annotation"):
+        return [(speaker, turn.start, turn.end) for turn, _, speaker in values.itertracks(yield_label=True)]
+    if is_instance(values, "pyannote.core", "Timeline"):
+        # pyannote scores the union of the regions of a UEM, which may overlap.
+        return [(region.start, region.end) for region in values.support()]
+    values = collected(values)
+    if hasattr(values, "itertuples"):
+        return list(values.itertuples(index=False))
+    if is_table(values):
+        return list(
+            zip(*(np.asarray(values[column]).tolist() for column in column_names(values)), strict=True)
+        )
+    if not isinstance(values, Iterable):
+        raise TypeError(
+            f"{name} has the type {type(values).__name__}. Give paths, rows or pyannote's objects."
+        )
+    return list(values)
+
+
+def _by_uri(objects: list[Any], name: str) -> dict[Any, Any]:
+    """pyannote's objects by their recording."""
+    by_uri = {_ONLY_RECORDING if one.uri is None else one.uri: one for one in objects}
+    if len(by_uri) < len(objects):
+        raise ValueError(f"{name}: two recordings have the same `uri`, or none. Name each, or give a dict.")
+    return by_uri
+
+
+def _all_rows(values: Any, name: str) -> list[Any]:
+    """The paths or the rows of all recordings."""
+    if not isinstance(values, Mapping):
+        rows = [values] if is_path(values) or _is_pyannote(values) else _rows(values, name)
+        if not rows or not all(map(_is_pyannote, rows)):
+            return rows
+        values = _by_uri(rows, name)
+    return [(recording, *row) for recording, rows in values.items() for row in _rows(rows, name)]
+
+
+def _with_one_uri(inputs: list[Any]) -> list[Any]:
+    """A lone object with no `uri`, as a pipeline may give, is about the recording that the others name."""
+    uris = {one.uri for one in inputs if _is_pyannote(one)} - {None}
+    if len(uris) != 1:
+        return inputs
+    (uri,) = uris
+    return [{uri: one} if _is_pyannote(one) else one for one in inputs]
 
 
 def _converted(rows: list[Any], fields: tuple[str, ...]) -> _Entries:
@@ -77,9 +133,7 @@ def _by_text(texts: Iterable[str], values: Iterable[Any]) -> dict[str, Any]:
 
 def _split(values: Any, name: str, *names: str) -> _Entries:
     """The paths among `values`, or else its rows."""
-    if isinstance(values, Mapping):
-        values = [(recording, *row) for recording, rows in values.items() for row in _rows(rows)]
-    rows = [values] if is_path(values) else list(_rows(values))
+    rows = _all_rows(values, name)
     fields = (*names, "start", "end")
     if all(map(is_path, rows)):
         return _Entries(rows, [], {}, {})
@@ -124,8 +178,9 @@ def diarization(
 
     Args:
         reference, system: One or more RTTM paths; turns as (speaker, start, end) or
-            (recording, speaker, start, end); or a dict from recording to turns.
-        uem: The regions to score: a path, or rows as above without the speaker.
+            (recording, speaker, start, end); a pyannote `Annotation` or a list of them; or a dict from
+            recording to turns or to an `Annotation`.
+        uem: The regions to score: a path, rows as above without the speaker, or `Timeline` for `Annotation`.
         collar: Seconds that DER skips on each side of a reference boundary.
         ignore_overlaps: DER skips the time with two or more reference speakers.
         step: The length of a frame in seconds.
@@ -135,7 +190,8 @@ def diarization(
     >>> result.overall["der"], result.overall["miss"], result.overall["confusion"]
     (40.0, 2.0, 2.0)
     """
-    scope = None if uem is None else _split(uem, "the UEM")
+    reference, system, uem = _with_one_uri([reference, system, uem])
+    scope = None if uem is None else _split(uem, _UEM)
     reference = _split(reference, "the reference", "speaker")
     system = _split(system, "the system output", "speaker")
     settings = _Settings(collar, ignore_overlaps, step, jer_min_ref_dur)

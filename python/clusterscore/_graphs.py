@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from ._inputs import Path, is_path
 from ._points import Matrix, is_sparse
-from ._reader import Reader, from_tensor
+from ._reader import Reader, collected, column_names, from_tensor, is_array, is_array_like, is_table
 
 
 class NeighbourLists(NamedTuple):
@@ -30,6 +31,15 @@ class EdgeArrays(NamedTuple):
     scoring: str | None
 
 
+class SparseGraph(NamedTuple):
+    """The entries of a sparse matrix, which may repeat."""
+
+    rows: NDArray[Any]
+    columns: NDArray[Any]
+    values: NDArray[Any]
+    shape: tuple[int, ...]
+
+
 class EdgeTable(NamedTuple):
     """Columns, among which the native module picks as it would in a file."""
 
@@ -46,7 +56,7 @@ class NearestNeighbours(NamedTuple):
     k: int
 
 
-Graph = NeighbourLists | EdgeArrays | EdgeTable | NearestNeighbours | Path
+Graph = NeighbourLists | EdgeArrays | SparseGraph | EdgeTable | NearestNeighbours | Path
 
 _FORMS = (
     "Give (neighbours, scores) as two N x k arrays, (source, target, score) as three columns, a table or "
@@ -58,7 +68,13 @@ def _table(columns: Any, names: Any = ()) -> Graph:
     return EdgeTable(list(names), list(columns), Reader())
 
 
+def _wrong_type(values: object) -> TypeError:
+    return TypeError(f"the graph has the type {type(values).__name__}. {_FORMS}")
+
+
 def _array(values: Any) -> NDArray[Any]:
+    if not is_array_like(values):
+        raise _wrong_type(values)
     try:
         array = np.asarray(from_tensor(values))
     except ValueError:
@@ -73,15 +89,52 @@ def _array(values: Any) -> NDArray[Any]:
     return np.ascontiguousarray(array)
 
 
+def _is_matrix(values: Any) -> bool:
+    if is_array(values):
+        return len(np.shape(values)) == 2
+    return is_array_like(values) and len(values) > 0 and np.ndim(values[0]) == 1
+
+
+class _Fit(NamedTuple):
+    """What speaks for one array as the neighbours and another as their scores, the strongest first."""
+
+    are_whole: bool
+    are_integers: bool
+    are_rows: bool
+    scores_are_sorted: bool
+    are_distinct: bool
+    # faiss gives int64 neighbours, and from a binary index int32 distances.
+    are_wider: bool
+
+
+def _fit(ids: NDArray[Any], scores: NDArray[Any]) -> _Fit:
+    items = len(ids)
+    sample = slice(None, None, items // 1000 + 1)
+    ids = ids[sample]
+    scores = scores[sample]
+    is_padding = ids[:, 1:] == -1
+    rising = (scores[:, 1:] >= scores[:, :-1]) | is_padding
+    falling = (scores[:, 1:] <= scores[:, :-1]) | is_padding
+    sorted_ids = np.sort(ids)
+    return _Fit(
+        are_whole=bool((ids == np.round(ids)).all()),
+        are_integers=ids.dtype.kind != "f",
+        are_rows=bool(((ids >= -1) & (ids < items)).all()),
+        scores_are_sorted=bool(rising.all() or falling.all()),
+        are_distinct=not ((sorted_ids[:, 1:] == sorted_ids[:, :-1]) & (sorted_ids[:, 1:] != -1)).any(),
+        are_wider=ids.itemsize > scores.itemsize,
+    )
+
+
 def _lists(first: Any, second: Any) -> Graph:
     ids, scores = _array(first), _array(second)
-    # faiss and scikit-learn return the scores first.
-    if ids.dtype.kind == "f" and (scores.dtype.kind != "f" or (ids[:100] % 1).any()):
-        ids, scores = scores, ids
     if ids.ndim != 2 or ids.shape != scores.shape:
         raise ValueError(
-            f"the neighbours have the shape {ids.shape} and their scores {scores.shape}. {_FORMS}"
+            f"the neighbours and their scores have the shapes {ids.shape} and {scores.shape}. {_FORMS}"
         )
+    # faiss and scikit-learn return the scores first.
+    if _fit(scores, ids) > _fit(ids, scores):
+        ids, scores = scores, ids
     return NeighbourLists(ids, scores, ids.shape[1])
 
 
@@ -116,18 +169,19 @@ def graph(edges: Any, items: int | None) -> Graph:
     if is_path(edges):
         return edges
     if is_sparse(edges):
-        if edges.shape != (items or edges.shape[0],) * 2:
-            raise ValueError(f"the graph has the shape {edges.shape}. Give a row and a column for each item.")
         entries = edges.tocoo(copy=False)
-        return EdgeArrays(_array(entries.row), _array(entries.col), _array(entries.data), None)
-    if hasattr(edges, "columns"):
-        names = list(getattr(edges, "column_names", edges.columns))
+        return SparseGraph(_array(entries.row), _array(entries.col), _array(entries.data), edges.shape)
+    edges = collected(edges)
+    if is_table(edges):
+        names = column_names(edges)
         return _table([edges[name] for name in names], map(str, names) if isinstance(names[0], str) else ())
-    if isinstance(edges, tuple | list) and len(edges) == 2 and len(edges[0]) and np.ndim(edges[0][0]) == 1:
+    if isinstance(edges, tuple | list) and len(edges) == 2 and _is_matrix(edges[0]):
         return _lists(*edges)
     if isinstance(edges, tuple) and len(edges) == 3 and not isinstance(edges[0], tuple):
         return _table(edges)
-    if not hasattr(edges, "__array__"):
+    if not is_array(edges):
+        if not isinstance(edges, Iterable):
+            raise _wrong_type(edges)
         rows = list(edges)
         if not rows or len(rows[0]) == 3 or len(rows[0]) not in (2, 4):
             odd = next((at for at, row in enumerate(rows) if len(row) != 3), None)

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, TypeGuard
 import numpy as np
 
 from ._originals import Originals
-from ._reader import Reader, is_pandas
+from ._reader import Reader, collected, is_pandas
 
 Path = str | os.PathLike[str]
 TRUTH = "the truth"
@@ -94,7 +94,7 @@ def has_ids(labels: Labels) -> bool:
 
 def repeatable(values: Any) -> Any:
     """The values in a form that can be read twice and by row, as an iterator or a view of a dict cannot."""
-    return list(values) if isinstance(values, Iterator | KeysView | ValuesView) else values
+    return list(values) if isinstance(values, Iterator | KeysView | ValuesView) else collected(values)
 
 
 def has_index(values: object) -> bool:

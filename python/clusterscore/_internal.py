@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._inputs import Clusterings, Labels, Path, clusterings, has_ids, in_one_order
+from ._inputs import Clusterings, Labels, Path, clusterings, has_ids, in_one_order, repeatable
 from ._options import Distance, Metrics, Missing, Noise, options, whole
-from ._points import matrix
+from ._points import matrix, row_index
+from ._reader import is_instance
 from ._results import Entry, OfInputs, Result, data_frame, labelled_frame
 from .types import ClusterRating, RatingData, Values
 
@@ -90,7 +91,13 @@ class _Settings(TypedDict, total=False):
 
 
 def _is_labeling(value: object) -> bool:
-    return isinstance(value, list) or getattr(value, "ndim", 0) > 0 or hasattr(value, "__arrow_c_stream__")
+    if (
+        isinstance(value, list)
+        or hasattr(value, "__arrow_c_stream__")
+        or is_instance(value, "polars", "LazyFrame")
+    ):
+        return True
+    return getattr(value, "ndim", 0) > 0
 
 
 def _several(labels: Any) -> dict[Any, Labels] | None:
@@ -111,12 +118,14 @@ def rate(
     top: int | None = None,
 ) -> tuple[list[Rating], _native.View]:
     """The rating of each labeling, and the view of them all."""
-    (points, *labelings), notes = in_one_order([("the points", points), *named])
-    described_points = matrix(points, distance, any(map(has_ids, labelings)), notes)
+    named = [(name, repeatable(labels)) for name, labels in named]
+    (_, *labelings), notes = in_one_order([("the points", row_index(points)), *named])
     # Each labeling is joined to the points, and not to the others.
     each = [
         clusterings([(name, labels)]).described[0] for (name, _), labels in zip(named, labelings, strict=True)
     ]
+    by_id = any(map(has_ids, labelings))
+    described_points = matrix(points, distance, by_id, notes, [one.labels for one in each])
     described = Clusterings(each, None, notes, described_points.reader)
     outcomes, view = _native.internal(described_points, described, distance, parsed, sample, top)
 
@@ -153,7 +162,8 @@ def internal(
     """Silhouette, Calinski-Harabasz and Davies-Bouldin, exactly; and Dunn, if `metrics` names it.
 
     Args:
-        points: A row for each item: an array, data frame, tensor, SciPy sparse matrix, or the path of a file.
+        points: A row for each item: an array, data frame, tensor, SciPy sparse matrix, AnnData (its `X`), or
+            the path of a file.
         labels: A label for each row. A dict of several labelings gives `Ratings`, for choosing among them.
         sample, seed: Estimate the silhouette from this many points, each scored against all the data.
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._reader import Reader, from_tensor, is_pandas, is_table, only_column
+from ._reader import Reader, collected, from_tensor, is_array, is_pandas, is_table, only_column
 
 
 def _value_at(values: Any, row: int) -> Any:
@@ -19,7 +19,7 @@ def _value_at(values: Any, row: int) -> Any:
     is_arrow = hasattr(values, "__arrow_c_array__") or hasattr(values, "__arrow_c_stream__")
     if is_pandas(values, "Series"):
         value = values.iloc[row]
-    elif hasattr(values, "__array__") and not is_arrow and not type(values).__module__.startswith("pandas"):
+    elif is_array(values) and not is_arrow and not type(values).__module__.startswith("pandas"):
         value = np.asarray(from_tensor(values)).flat[row]
     else:
         value = values[row]
@@ -46,7 +46,7 @@ class _Column:
 
 
 def _can_be_indexed(values: Any) -> bool:
-    return hasattr(values, "__array__") or (hasattr(values, "__getitem__") and len(values) > 0)
+    return is_array(values) or (hasattr(values, "__getitem__") and len(values) > 0)
 
 
 class Originals:
@@ -57,7 +57,9 @@ class Originals:
     """
 
     def __init__(self, columns: Iterable[Any], reader: Reader) -> None:
-        self._columns = [_Column(values, reader) for values in columns if _can_be_indexed(values)]
+        self._columns = [
+            _Column(values, reader) for values in map(collected, columns) if _can_be_indexed(values)
+        ]
         self._reader = reader
 
     @cached_property

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
-from ._inputs import Path, index_ids, is_path
-from ._reader import Reader, from_tensor, is_pandas
+from ._frames import point_columns
+from ._inputs import TRUTH, Path, in_one_order, index_ids, is_path
+from ._reader import Reader, collected, from_tensor, is_array_like, is_instance, is_pandas, is_table
 
 
 class Dense(NamedTuple):
@@ -54,6 +55,11 @@ def dense(points: Any, distance: str = "euclidean") -> NDArray[Any]:
         points = points.to_numpy(dtype=object, na_value=np.nan)
     if isinstance(points, np.ma.MaskedArray):
         points = np.where(np.ma.getmaskarray(points), np.nan, points.data)
+    if not is_array_like(points):
+        raise TypeError(
+            f"the points have the type {type(points).__name__}. Give an array, a data frame, a tensor, "
+            "a sparse matrix or a path."
+        )
     if isinstance(points, list | tuple):
         _refuse_ragged(points)
     array = np.asarray(from_tensor(points))
@@ -90,28 +96,49 @@ def _values(points: Any, distance: str) -> Dense | Sparse | Path:
         array = dense(points, distance)
         return Dense(array, array.shape[1])
     rows = points.tocsr()
-    if not rows.has_canonical_format:
-        rows = rows.copy()
-        rows.sum_duplicates()
     return Sparse(rows.indptr, rows.indices, dense(rows.data, "cosine"), rows.shape[1])
 
 
-def matrix(points: Any, distance: str, by_id: bool = False, notes: list[str] | None = None) -> Matrix:
-    """With `by_id`, a frame's ids go with its points.
+def _of_anndata(data: Any, notes: list[str]) -> Any:
+    advice = "For an embedding pass `adata.obsm[name]`, such as `adata.obsm['X_pca']`."
+    if data.X is None:
+        raise ValueError(f"the points are an AnnData with no `X`. {advice}")
+    notes.append(f"The points are the `X` of the AnnData. {advice}")
+    # A sparse matrix that is backed by a file has no other way to be read.
+    return data.X.to_memory() if hasattr(data.X, "to_memory") else data.X
 
-    As in a file, columns that are named like ids, labels or an index are not coordinates.
-    """
-    ids = index_ids(points) if by_id else None
-    names = (
-        () if distance == "precomputed" else getattr(points, "column_names", getattr(points, "columns", ()))
-    )
-    unused = [
-        name for name in dict.fromkeys(names) if isinstance(name, str) and not _native.names_coordinate(name)
-    ]
-    if unused:
-        if by_id:
-            ids = next((points[name] for name in unused if _native.names_point_ids(name)), ids)
-        points = points.drop(columns=unused) if is_pandas(points, "DataFrame") else points.drop(unused)
-        if notes is not None:
+
+def row_index(points: Any) -> Any:
+    """What `in_one_order` can align with the labels: for an AnnData, a frame of its `obs_names`."""
+    return points.obs[[]] if is_instance(points, "anndata", "AnnData") else points
+
+
+def in_order_of(truth: Any, points: Any) -> tuple[Any, list[str]]:
+    """The points in the order of the truth's pandas index, if both have one, and notes on that."""
+    index = row_index(points)
+    (_, ordered), notes = in_one_order([(TRUTH, truth), ("the points", index)])
+    if index is points:
+        return ordered, notes
+    return points if ordered is index else points[ordered.index], notes
+
+
+def matrix(
+    points: Any,
+    distance: str,
+    by_id: bool = False,
+    notes: list[str] | None = None,
+    labelings: Sequence[Any] = (),
+) -> Matrix:
+    """With `by_id`, a frame's ids go with its points. A column that is one of `labelings` is left out."""
+    notes = [] if notes is None else notes
+    points = collected(points)
+    ids = index_ids(row_index(points))
+    if is_instance(points, "anndata", "AnnData"):
+        points = _of_anndata(points, notes)
+    elif is_table(points) and distance != "precomputed":
+        points, id_column, unused = point_columns(points, labelings)
+        if id_column is not None:
+            ids = id_column
+        if unused:
             notes.append(f"These columns are not taken as coordinates: {', '.join(map(repr, unused))}.")
-    return Matrix(_values(points, distance), ids, Reader())
+    return Matrix(_values(points, distance), ids if by_id else None, Reader())

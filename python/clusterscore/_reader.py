@@ -5,7 +5,7 @@ from __future__ import annotations
 import numbers
 import operator
 import sys
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -19,26 +19,67 @@ class SetsOfLabels(TypeError):
     """An item has a set of labels, so the clustering overlaps."""
 
 
+def is_instance(value: object, module: str, *kinds: str) -> bool:
+    """Whether `value` is one of these classes of `module`, which is never imported here."""
+    found = sys.modules.get(module)
+    return found is not None and isinstance(value, tuple(getattr(found, kind) for kind in kinds))
+
+
 def is_pandas(value: object, *kinds: str) -> bool:
-    """Whether `value` is one of these pandas classes. It never imports pandas."""
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(value, tuple(getattr(pandas, kind) for kind in kinds))
+    return is_instance(value, "pandas", *kinds)
+
+
+def collected(values: Any) -> Any:
+    """The table that a lazy query gives; any other value as it is."""
+    if is_instance(values, "polars", "LazyFrame"):
+        return values.collect()
+    if is_instance(values, "duckdb", "DuckDBPyRelation"):
+        return values.to_arrow_table()
+    if is_instance(values, "pyarrow", "RecordBatchReader"):
+        return values.read_all()
+    return values
 
 
 def is_table(values: object) -> bool:
     return hasattr(values, "columns") and hasattr(values, "shape")
 
 
+def column_names(table: Any) -> list[Any]:
+    """Empty for anything but a table."""
+    return list(getattr(table, "column_names", table.columns)) if is_table(table) else []
+
+
 def only_column(table: Any) -> Any:
-    return table[getattr(table, "column_names", table.columns)[0]]
+    return table[column_names(table)[0]]
 
 
 def from_tensor(values: Any) -> Any:
-    """A torch tensor's memory as a NumPy array; any other value as it is."""
-    if not hasattr(values, "detach"):
+    """A tensor, or an array of the array API, as a NumPy array; any other value as it is."""
+    if hasattr(values, "detach"):
+        values = values.detach().cpu()
+        return (values.float() if "bfloat" in str(values.dtype) else values).numpy()
+    if isinstance(values, np.ndarray | np.generic) or not hasattr(values, "__array_namespace__"):
         return values
-    values = values.detach().cpu()
-    return (values.float() if "bfloat" in str(values.dtype) else values).numpy()
+    # No library copies from another device unless it is asked to.
+    default_device = values.__array_namespace__().asarray(0).device
+    if values.device != default_device:
+        values = values.to_device(default_device)
+    try:
+        return np.asarray(values)
+    except TypeError:
+        # The default device is a GPU.
+        return np.from_dlpack(values, device="cpu")
+
+
+def is_array(values: object) -> bool:
+    return any(hasattr(values, name) for name in ("__array__", "__array_interface__", "__array_namespace__"))
+
+
+def is_array_like(values: object) -> bool:
+    """NumPy would index any other object without end, if each of its items is again such an object."""
+    while isinstance(values, list | tuple) and values:
+        values = values[0]
+    return is_array(values) or isinstance(values, Sequence) or not hasattr(values, "__getitem__")
 
 
 def _nested(name: str, cause: str) -> ValueError:
@@ -86,7 +127,21 @@ def _of_pandas(values: Any) -> Form:
     return "plain", values.to_numpy(dtype=plain), None
 
 
-def _is_missing(value: Any) -> bool:
+def _by_value(label: Any, place: str) -> Any:
+    """A label whose tensors are numbers, since a tensor is hashed by its identity."""
+    if isinstance(label, tuple | frozenset):
+        parts = [_by_value(part, place) for part in label]
+        if all(map(operator.is_, parts, label)):
+            return label
+        return tuple(parts) if isinstance(label, tuple) else frozenset(parts)
+    if isinstance(label, np.generic) or not hasattr(label, "ndim"):
+        return label
+    if label.ndim > 0:
+        raise _nested(place, f"it holds a {type(label).__name__}")
+    return label.item()
+
+
+def is_missing(value: Any) -> bool:
     if type(value).__name__ in ("NAType", "MaskedConstant"):
         return True
     return bool(value != value)
@@ -102,6 +157,7 @@ class Reader(dict[Hashable, bytes]):
             return _of_array(values, name)
         if type(values).__module__.startswith("pandas") and hasattr(values, "dtype"):
             return _of_pandas(values)
+        values = collected(values)
         if is_table(values):
             if values.shape[1] != 1:
                 raise _nested(name, f"it is a table of {values.shape[1]} columns")
@@ -113,7 +169,7 @@ class Reader(dict[Hashable, bytes]):
             return "arrow", values.__arrow_c_stream__(), None
         if isinstance(values, range) and max(abs(values.start), abs(values.stop)) < 2**62:
             return "plain", np.arange(values.start, values.stop, values.step), None
-        if hasattr(values, "__array__"):
+        if is_array(values):
             return _of_array(np.asarray(from_tensor(values)), name)
         unordered = isinstance(values, set | frozenset | Mapping | str | bytes)
         if unordered or not isinstance(values, Iterable):
@@ -130,7 +186,9 @@ class Reader(dict[Hashable, bytes]):
             return self.label(value.item(), name, position)
         if isinstance(value, list | dict) or getattr(value, "ndim", 0) > 0:
             raise _nested(f"{name}, position {position}", f"it holds a {type(value).__name__}")
-        if _is_missing(value):
+        if isinstance(value, tuple):
+            value = _by_value(value, f"{name}, position {position}")
+        if is_missing(value):
             return None
         if isinstance(value, str) and str.encode(value, errors="ignore").decode() == value:
             return str.__str__(value)

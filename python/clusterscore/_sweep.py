@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._graphs import EdgeTable, Graph, NearestNeighbours, graph
-from ._inputs import TRUTH, Labels, Path, clusterings, has_ids, in_one_order, repeatable
+from ._inputs import TRUTH, Labels, Path, clusterings, has_ids, repeatable
 from ._options import Distance, Metrics, Missing, Noise, Top, how_many, options, whole
 from ._originals import Originals
-from ._points import matrix
+from ._points import in_order_of, matrix
 from ._results import Entry, OfInputs, data_frame, framed
 from .types import Best, Bridge, OperatingPoint, Values
 
@@ -134,8 +134,8 @@ def sweep(
     if knn is None:
         source = graph(edges, None if has_ids(truth) else len(truth))
     else:
-        (truth, features), notes = in_one_order([(TRUTH, truth), ("the points", features)])
-        points = matrix(features, distance, has_ids(truth), notes)
+        features, notes = in_order_of(truth, features)
+        points = matrix(features, distance, has_ids(truth), notes, [truth])
         source = NearestNeighbours(points, distance, whole("knn", knn))
     described = clusterings([(TRUTH, truth)], notes, with_names=knn is None)
     # Ids that are objects, such as tuples, must get the same names on both sides of the join.

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -54,9 +56,25 @@ def _by_id(rows: Any, side: int) -> Any:
     return rows
 
 
+def _id_text(value: Any) -> str:
+    """A whole number is an integer, whatever its type."""
+    if not isinstance(value, float | Decimal):
+        return str(value)
+    if math.isfinite(value) and value == int(value):
+        return str(int(value))
+    return str(value).rstrip("0") if isinstance(value, Decimal) and "E" not in str(value) else str(value)
+
+
+def _with_text_ids(part: Any) -> Any:
+    ids = part["id"]
+    if ids.dtype.kind not in "iu" and not isinstance(ids.dtype, pd.StringDtype):
+        ids = ids.astype(object).map(_id_text, na_action="ignore")
+    return part.assign(id=ids.astype("string"))
+
+
 def _joined(truth: Any, pred: Any) -> Any:
     if truth["id"].dtype != pred["id"].dtype:
-        truth, pred = (rows.assign(id=rows["id"].astype("string")) for rows in (truth, pred))
+        truth, pred = (rows.map_partitions(_with_text_ids) for rows in (truth, pred))
     rows = _by_id(truth, 0).assign(in_truth=1).merge(_by_id(pred, 1).assign(in_pred=1), on="id", how="outer")
     return rows.assign(joined=(rows["in_truth"].notnull() & rows["in_pred"].notnull()).astype("int64"))
 

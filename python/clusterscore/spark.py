@@ -48,10 +48,25 @@ def _by_id(frame: Any, side: int, label: str, id_column: str) -> Any:
     return rows
 
 
+def _id_text(rows: Any) -> Any:
+    """The ids as text, in which a whole number is an integer whatever its type."""
+    ids = sql.col("id")
+    kind = rows.schema["id"].dataType
+    if isinstance(kind, types.DecimalType):
+        fraction = sql.regexp_replace(ids.cast("string"), r"(\.\d*[1-9])0+$", "$1")
+        return sql.when(ids % 1 == 0, ids.cast("decimal(38, 0)").cast("string")).otherwise(fraction)
+    if isinstance(kind, types.FloatType | types.DoubleType):
+        is_whole = (ids % 1 == 0) & (sql.abs(ids) < 2.0**63)
+        return sql.when(is_whole, ids.cast("long").cast("string")).otherwise(
+            ids.cast("double").cast("string")
+        )
+    return ids.cast("string")
+
+
 def _joined(truth: Any, pred: Any) -> Any:
     if truth.schema["id"].dataType != pred.schema["id"].dataType:
         # Ids are text: Spark would compare "007" with 7 as numbers.
-        truth, pred = (rows.withColumn("id", sql.col("id").cast("string")) for rows in (truth, pred))
+        truth, pred = (rows.withColumn("id", _id_text(rows)) for rows in (truth, pred))
     truth, pred = truth.withColumn("in_truth", sql.lit(1)), pred.withColumn("in_pred", sql.lit(1))
     return truth.join(pred, "id", "full").withColumn("joined", sql.col("in_truth") * sql.col("in_pred"))
 

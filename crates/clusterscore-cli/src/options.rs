@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clusterscore::Sides;
 use clusterscore::analysis::{Confidence, Sampling};
 use clusterscore::internal::{Distance, Points};
-use clusterscore::{Error, Missing, Noise, Options, Parameters, Result, Rules, Selection};
+use clusterscore::{Clustering, Error, Missing, Noise, Options, Parameters, Result, Rules, Selection};
 use clusterscore_io::{Delimiter, Header, Input, ReadOptions, RowLayout, read_features};
 
 /// Parses one of `names`, which also appear in the help and in completions.
@@ -203,10 +203,10 @@ impl Geometry {
     pub fn read(
         &self,
         path: &Path,
-        items: usize,
+        labelings: &[Clustering],
         options: &ReadOptions,
         inputs: &mut Vec<Input>,
     ) -> Result<Points<'static>> {
-        read_features(path, self.dim, items, options, inputs)
+        read_features(path, self.dim, labelings, options, inputs)
     }
 }

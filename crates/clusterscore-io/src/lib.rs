@@ -30,6 +30,7 @@ pub use formats::arrow;
 pub use guess::names::{names_coordinate, names_point_ids};
 pub use readers::edges::arrays::{NeighbourLists, graph_of_arrays};
 pub use readers::edges::file::read_edges;
+pub use readers::edges::sparse::graph_of_sparse;
 pub use readers::edges::tables::graph_of_columns;
 pub use readers::labels::dataset::{Dataset, read_clusterings, read_dataset, read_predictions};
 

@@ -172,7 +172,8 @@ fn read_every_way(extension: &str, bytes: &[u8]) -> usize {
         evaluate_files(&paths[0], &paths, &read, &options).map(drop),
         evaluate_files(&paths[0], &[], &read, &options).map(drop),
         evaluate_files(&paths[0], &[], &counted, &options).map(drop),
-        read_features(&paths[0], None, 3, &read, &mut Vec::new()).map(drop),
+        read_features(&paths[0], None, &[Clustering::new("run", &[0, 0, 1])], &read, &mut Vec::new())
+            .map(drop),
         read_edges(&paths[0], &truth, &read, &mut Vec::new()).and_then(sweep).map(drop),
         read_rttm(&paths)
             .and_then(|turns| score(&turns, &turns, None, &DiarizationOptions::default()))
@@ -200,7 +201,7 @@ fn a_blank_line_among_ragged_rows_is_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let bytes = b"\xef\xbb\xbf 1.5\r2\n\n1 2.5 0\n2 0.5 1\n";
     std::fs::write(&file, bytes).unwrap();
-    assert!(read_features(file.path(), None, 3, &ReadOptions::default(), &mut Vec::new()).is_err());
+    assert!(read_features(file.path(), None, &[], &ReadOptions::default(), &mut Vec::new()).is_err());
     read_every_way("txt", bytes);
 }
 

@@ -157,7 +157,7 @@ pub fn report(
     }
     run(py, UNKNOWN, options.threads, || {
         let aligned = clusterings.align(options.scoring.rules)?;
-        let points = features.as_ref().map(|matrix| matrix.points(aligned.items())).transpose()?;
+        let points = features.as_ref().map(|matrix| matrix.points(&aligned.clusterings())).transpose()?;
         let contents = ReportOptions {
             explain,
             points: points.as_ref(),

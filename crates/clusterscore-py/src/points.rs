@@ -52,10 +52,12 @@ impl<'py> FromPyObject<'_, 'py> for Matrix {
 }
 
 impl Matrix {
-    /// `items` is the number of labels, which tells the width of a headerless file.
-    pub fn points(&self, items: usize) -> Result<Points<'_>> {
+    /// A file is read with the help of the `labelings` of its points.
+    pub fn points(&self, labelings: &[Clustering]) -> Result<Points<'_>> {
         let points = match &self.values {
-            Values::File(path) => read_features(path, None, items, &ReadOptions::default(), &mut Vec::new()),
+            Values::File(path) => {
+                read_features(path, None, labelings, &ReadOptions::default(), &mut Vec::new())
+            }
             Values::Dense { array, dim } => match array.numbers()? {
                 Numbers::F32(values) => Points::from_f32(values, *dim),
                 Numbers::F64(values) => Points::from_f64(values, *dim),
@@ -159,7 +161,7 @@ pub fn internal(
         internal.check(distance)?;
         let notes = labelings.notes.clone();
         let labelings = labelings.encode(rules, Side::Pred)?;
-        let mut ratings = rate_all(&points.points(labelings[0].len())?, distance, &labelings, &internal)?;
+        let mut ratings = rate_all(&points.points(&labelings)?, distance, &labelings, &internal)?;
         let mut each = Vec::new();
         for rating in &mut ratings {
             rating.notes.extend_from_slice(&notes);
@@ -180,7 +182,7 @@ pub fn silhouettes_of_block<'py>(
     let silhouettes = run(py, UNKNOWN, 0, || {
         let clustering = Clustering::new("the labels", &labels.numbers()?);
         let rules = Rules { noise: Noise::Cluster, ..Rules::default() };
-        clusterscore::building::silhouettes_of_block(&block.points(0)?, first_row, &clustering, rules)
+        clusterscore::building::silhouettes_of_block(&block.points(&[])?, first_row, &clustering, rules)
     })?;
     Ok(silhouettes.into_pyarray(py))
 }

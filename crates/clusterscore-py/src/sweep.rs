@@ -6,7 +6,9 @@ use std::sync::Arc;
 use clusterscore::building::{GraphSource, sweep_graph};
 use clusterscore::sweep::{Edge, Sweep, SweepOptions};
 use clusterscore::{Clustering, Column, Result, Side};
-use clusterscore_io::{NeighbourLists, ReadOptions, graph_of_arrays, graph_of_columns, read_edges};
+use clusterscore_io::{
+    NeighbourLists, ReadOptions, graph_of_arrays, graph_of_columns, graph_of_sparse, read_edges,
+};
 use clusterscore_report::views::SweepView;
 use numpy::{IntoPyArray, PyArray1, ToPyArray};
 use pyo3::prelude::*;
@@ -27,6 +29,7 @@ pub enum Source {
     File(PathBuf),
     Lists(Lists),
     Arrays(Arrays),
+    Sparse(Sparse),
     Table { names: Vec<String>, columns: Vec<Arc<dyn Column>> },
     Neighbours(Neighbours),
 }
@@ -45,6 +48,14 @@ pub struct Arrays {
     scores: Elements,
     /// What the scores are, if the form tells.
     scoring: Option<String>,
+}
+
+#[derive(FromPyObject)]
+pub struct Sparse {
+    rows: Elements,
+    columns: Elements,
+    values: Elements,
+    shape: Vec<u64>,
 }
 
 #[derive(FromPyObject)]
@@ -69,6 +80,7 @@ impl<'py> FromPyObject<'_, 'py> for Source {
         match graph.get_type().name()?.to_str()? {
             "NeighbourLists" => graph.extract().map(Self::Lists),
             "EdgeArrays" => graph.extract().map(Self::Arrays),
+            "SparseGraph" => graph.extract().map(Self::Sparse),
             "NearestNeighbours" => graph.extract().map(Self::Neighbours),
             "EdgeTable" => {
                 let Table { names, columns, reader } = graph.extract()?;
@@ -91,12 +103,16 @@ impl Source {
                 graph.scoring = scoring.as_deref().map(str::parse).transpose()?;
                 graph
             }
+            Self::Sparse(Sparse { rows, columns, values, shape }) => {
+                let entries = [rows.numbers()?, columns.numbers()?, values.numbers()?];
+                graph_of_sparse("the graph", shape, entries, truth.len())?
+            }
             Self::Lists(Lists { ids, scores, k }) => {
                 let scores = scores.as_ref().map(Elements::numbers).transpose()?;
                 NeighbourLists::new("the graph".into(), ids.numbers()?, scores, *k, truth.len())?.into_graph()
             }
             Self::Neighbours(Neighbours { points, distance, k }) => {
-                let points = points.points(truth.len())?;
+                let points = points.points(std::slice::from_ref(truth))?;
                 return Ok(GraphSource::Neighbours { points, distance: distance.parse()?, k: *k });
             }
         };

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._reader import from_tensor
+from .._reader import from_tensor, is_array, is_array_like
 
 
 class InvalidParameterError(ValueError, TypeError):
@@ -21,8 +21,10 @@ def parameter(name: str, value: object, holds: bool, wanted: str) -> None:
 
 
 def array(name: str, values: Any) -> NDArray[Any]:
-    sized = hasattr(values, "__len__") or hasattr(values, "__array__")
-    parameter(name, values, sized and not isinstance(values, str | bytes), "an array-like")
+    sized = hasattr(values, "__len__") or is_array(values)
+    parameter(
+        name, values, sized and is_array_like(values) and not isinstance(values, str | bytes), "an array-like"
+    )
     converted = np.asarray(from_tensor(values))
     if converted.dtype.kind == "f" and not np.isfinite(converted).all():
         found = "NaN" if np.isnan(converted).any() else "infinity"

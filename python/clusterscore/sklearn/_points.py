@@ -14,7 +14,7 @@ from .._errors import ZeroVectorError
 from .._internal import Rating, rate_one
 from .._options import options
 from .._points import dense, is_sparse, matrix
-from .._reader import from_tensor
+from .._reader import from_tensor, is_array_like
 from . import _checks
 
 Metric = str | Callable[..., float]
@@ -38,6 +38,7 @@ def _checked(X: Any, labels: ArrayLike, metric: Metric = "euclidean") -> tuple[A
     known = callable(metric) or (isinstance(metric, str) and metric in {*_NATIVE, *_BOOLEAN, *_OTHERS})
     _checks.parameter("metric", metric, known, "the name of a distance, or a callable")
     if not is_sparse(X):
+        _checks.parameter("X", X, is_array_like(X), "an array-like or a sparse matrix")
         X = from_tensor(X)
         if np.ndim(X) != 2:
             raise ValueError(f"Expected 2D array, got {np.ndim(X)}D array instead.")

@@ -64,7 +64,7 @@ impl Internal {
             for path in &self.labels {
                 labelings.extend(read_clusterings(path, Side::Pred, &read, &mut inputs)?);
             }
-            let points = self.geometry.read(&self.features, labelings[0].len(), &read, &mut inputs)?;
+            let points = self.geometry.read(&self.features, &labelings, &read, &mut inputs)?;
             // The points are read last, to know their number, and are listed first, as on the command line.
             inputs.rotate_right(1);
             let runs = rate_all(&points, distance, &labelings, &options)?;

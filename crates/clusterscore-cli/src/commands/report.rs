@@ -50,7 +50,7 @@ impl Report {
         let mut points = None;
         if let Some(path) = &self.features {
             let read = self.labels.reading.options();
-            points = Some(self.geometry.read(path, dataset.aligned.items(), &read, &mut inputs)?);
+            points = Some(self.geometry.read(path, &dataset.aligned.clusterings(), &read, &mut inputs)?);
         }
 
         let mut contents = ReportOptions {

@@ -110,7 +110,7 @@ impl Sweep {
             let Some(k) = self.knn else {
                 return read_edges(graph_file, truth, &read, &mut inputs).map(GraphSource::Edges);
             };
-            let points = self.geometry.read(graph_file, truth.len(), &read, &mut inputs)?;
+            let points = self.geometry.read(graph_file, std::slice::from_ref(truth), &read, &mut inputs)?;
             let distance = self.geometry.distance.unwrap_or(Distance::Cosine);
             let neighbours = counted(k.min(points.rows() - 1), "neighbour");
             how_built = format!("; {neighbours} of each by {distance}.");

@@ -5,7 +5,7 @@ use clusterscore::building::words::{listed, quoted};
 use crate::guess::names::names_point_ids;
 
 const POINT_KEYS: &[&str] = &["features", "embeddings", "X", "x", "feats", "points", "data"];
-const NEIGHBOUR_KEYS: &[&str] = &["idx", "I", "indices", "neighbours", "neighbors", "nbrs"];
+const NEIGHBOUR_KEYS: &[&str] = &["idx", "I", "indices", "neighbours", "neighbors", "nbrs", "index", "ids"];
 const SCORE_KEYS: &[&str] = &["dist", "D", "distances", "dists", "scores", "sims", "similarities"];
 
 /// An array of an archive, as its header describes it.
@@ -46,6 +46,13 @@ impl Contents {
 
     fn first_of(&self, keys: &[&str]) -> Option<&Member> {
         keys.iter().find_map(|key| self.get(key))
+    }
+
+    /// The other array of the same shape, if there is just one.
+    fn only_twin_of(&self, member: &Member) -> Option<&Member> {
+        let mut twins =
+            self.members.iter().filter(|other| other.shape == member.shape && other.key != member.key);
+        twins.next().filter(|_| twins.next().is_none())
     }
 
     /// The keys of the arrays whose shape fits. A lone array always does, so that the error is about its shape.
@@ -92,7 +99,7 @@ impl Contents {
     pub fn graph(&self) -> Option<GraphArrays<'_>> {
         if let Some(ids) = self.first_of(NEIGHBOUR_KEYS)
             && ids.shape.len() == 2
-            && let Some(scores) = self.first_of(SCORE_KEYS)
+            && let Some(scores) = self.first_of(SCORE_KEYS).or_else(|| self.only_twin_of(ids))
         {
             return Some(GraphArrays::Neighbours { ids: &ids.key, scores: &scores.key });
         }
@@ -143,6 +150,8 @@ mod tests {
     fn arrays_of_graphs() {
         let examples = [
             ("D:5,2 I:5,2", Some(GraphArrays::Neighbours { ids: "I", scores: "D" })),
+            ("idx:5,2 sim:5,2 k:", Some(GraphArrays::Neighbours { ids: "idx", scores: "sim" })),
+            ("idx:5,2 a:5,2 b:5,2", None),
             ("a:5,3", Some(GraphArrays::Single("a"))),
             ("indices:9 indptr:6 format: shape:2 data:9", Some(GraphArrays::Sparse)),
             ("k: data:5,2,4", Some(GraphArrays::Single("data"))),

@@ -1,12 +1,26 @@
 //! Which columns of a table of points are coordinates, and which holds the ids.
 
-use clusterscore::building::counts_from;
+use clusterscore::building::{IdIndex, counts_from};
+use clusterscore::{Clustering, Column, Label, LabelList};
 
 use crate::base::options::ReadOptions;
 use crate::guess::names::{is_column_number, names_coordinate, names_labels, names_point_ids};
 use crate::guess::picker::ColumnPicker;
-use crate::guess::values::{is_text, is_words};
-use crate::table::rows::Table;
+use crate::guess::values::{could_be_ids, is_text, is_words};
+use crate::table::rows::{Table, number};
+use crate::table::schema::Schema;
+
+/// With fewer rows, a coordinate may count up by chance.
+const FEWEST_ROWS: usize = 10;
+
+/// What a format says of its columns, beyond their names and values.
+#[derive(Default)]
+pub struct Declared {
+    /// Those that hold the index of a pandas frame.
+    pub index: Vec<usize>,
+    /// Those of dates, times or durations.
+    pub times: Vec<usize>,
+}
 
 pub struct PointColumns {
     pub ids: Option<usize>,
@@ -15,8 +29,15 @@ pub struct PointColumns {
 }
 
 impl PointColumns {
-    /// Every column is a coordinate, except for ids, labels, words and an index.
-    pub fn choose(table: &dyn Table, options: &ReadOptions) -> Self {
+    /// Every column is a coordinate, except for ids, labels, words, times and an index.
+    ///
+    /// Labels that are numbers show only once all rows are read; see [`is_label_column`].
+    pub fn choose(
+        table: &dyn Table,
+        declared: &Declared,
+        labelings: &[Clustering],
+        options: &ReadOptions,
+    ) -> Self {
         let mut picker = ColumnPicker::new(table);
         // The options describe the file of labels, which may be another. So a column that is absent is no error.
         for asked in options.truth_column.iter().chain(&options.pred_columns) {
@@ -25,19 +46,81 @@ impl PointColumns {
             }
         }
         let asked_ids = options.id_columns.first().and_then(|asked| picker.named(asked).ok());
-        let ids = asked_ids
-            .or_else(|| picker.free().iter().copied().find(|&column| looks_like_ids(table, column)))
-            .or_else(|| picker.free_index());
 
         let mut coordinates = picker.free().to_vec();
+        coordinates.retain(|column| !declared.index.contains(column) && !declared.times.contains(column));
         coordinates.retain(|&column| {
-            Some(column) != ids
-                && !looks_like_ids(table, column)
+            let values = table.preview(column);
+            !looks_like_ids(table, column)
                 && table.schema().name(column).is_none_or(names_coordinate)
-                && !is_words(&table.preview(column))
+                && !is_words(&values)
+                && !starts_text_labels(&values, labelings)
         });
+        let shared_ids = || match coordinates[..] {
+            [0, _, ..] if are_ids_of(&table.preview(0), labelings) => Some(0),
+            _ => None,
+        };
+        let is_not_labels = |&column: &usize| !starts_text_labels(&table.preview(column), labelings);
+        let ids = asked_ids
+            .or_else(|| {
+                let free = picker.free().iter().copied();
+                free.filter(|&column| looks_like_ids(table, column)).find(is_not_labels)
+            })
+            .or_else(|| declared.index.iter().copied().find(|&column| could_be_ids(&table.preview(column))))
+            .or_else(shared_ids)
+            .or_else(|| picker.free_index());
+        coordinates.retain(|&column| Some(column) != ids);
         Self { ids, coordinates }
     }
+}
+
+/// Whether a column, whose numbers are `values`, is one of the labelings.
+///
+/// It must equal that labeling in every row. A bare matrix in another file may do so by chance, so the column must
+/// also have a name, or have been asked for, or be in the file of the labels.
+pub fn is_label_column(
+    schema: &Schema,
+    column: usize,
+    values: impl ExactSizeIterator<Item = f64> + Clone,
+    labelings: &[Clustering],
+    options: &ReadOptions,
+) -> bool {
+    let mut asked = options.truth_column.iter().chain(&options.pred_columns);
+    let was_asked = asked.any(|asked| schema.find(asked) == Ok(column));
+    labelings.iter().any(|labeling| {
+        let is_same_file = labeling.name() == schema.origin.name;
+        let is_label =
+            |(row, value)| number(labeling.labels.label(row)).map(Label::from) == Some(Label::from(value));
+        (schema.has_header() || was_asked || is_same_file)
+            && labeling.len() == values.len()
+            && values.clone().enumerate().all(is_label)
+    })
+}
+
+/// Whether these first values are those of a labeling, and repeat, and are not all numbers.
+fn starts_text_labels(values: &LabelList, labelings: &[Clustering]) -> bool {
+    let starts = |labeling: &Clustering| {
+        let is_label =
+            |(row, value): (usize, Label<'_>)| labeling.labels.label(row).to_string() == value.to_string();
+        values.len() <= labeling.len() && values.iter().enumerate().all(is_label)
+    };
+    values.iter().any(|value| number(value).is_none())
+        && labelings.iter().any(starts)
+        && !could_be_ids(values)
+}
+
+/// Whether the values differ, and each is an id of one of the labelings.
+fn are_ids_of(values: &LabelList, labelings: &[Clustering]) -> bool {
+    if !could_be_ids(values) {
+        return false;
+    }
+    let values = values.to_ids();
+    let index = IdIndex::new(&values);
+    labelings.iter().filter_map(Clustering::ids).any(|ids| {
+        let may_be_chance = values.len() < FEWEST_ROWS && counts_from(ids).is_some();
+        let shared = index.rows_of(ids).into_iter().filter(|&row| row != IdIndex::ABSENT);
+        !may_be_chance && shared.count() >= values.len()
+    })
 }
 
 /// Ids are named so, or they come first and are text or row numbers.
@@ -51,9 +134,8 @@ fn looks_like_ids(table: &dyn Table, column: usize) -> bool {
         && (starts_with_row_numbers(table) || is_text(&table.preview(0)))
 }
 
-/// pandas writes its index even where it writes no header. A small table may count up by chance.
+/// pandas writes its index even where it writes no header.
 fn starts_with_row_numbers(table: &dyn Table) -> bool {
-    const FEWEST_ROWS: usize = 10;
     if table.schema().has_header() || table.schema().columns <= 2 {
         return false;
     }
@@ -79,7 +161,12 @@ mod tests {
             ("", numbered, Some(0), &[1, 2]),
         ];
         for (header, rows, ids, coordinates) in examples {
-            let found = PointColumns::choose(&example(header, rows), &ReadOptions::default());
+            let found = PointColumns::choose(
+                &example(header, rows),
+                &Declared::default(),
+                &[],
+                &ReadOptions::default(),
+            );
             assert_eq!((found.ids, &found.coordinates[..]), (ids, coordinates), "{header}: {rows}");
         }
     }

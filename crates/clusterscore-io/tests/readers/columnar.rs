@@ -103,7 +103,7 @@ fn partitioned_rows_are_never_paired_by_position() {
     let by_position = ReadOptions { by_position: true, ..ReadOptions::default() };
     assert_refused(evaluate(&list, &[without_ids.path().into()], &by_position), "lost their order");
     let points = partitioned("x", &["day=1", "day=2"]);
-    assert_refused(read_features(points.path(), None, 2, &read, &mut Vec::new()), "lost their order");
+    assert_refused(read_features(points.path(), None, &[], &read, &mut Vec::new()), "lost their order");
     let with_ids = partitioned("id", &["cluster=1", "cluster=2"]);
     assert!(evaluate(&list, &[with_ids.path().into()], &read).is_err());
 
@@ -149,7 +149,7 @@ fn spark_vectors_are_named() {
     let folder = Folder::new();
     let path = folder.parquet("t.parquet", vec![("features", vectors)]);
     assert_refused(
-        read_features(&path, None, 1, &ReadOptions::default(), &mut Vec::new()),
+        read_features(&path, None, &[], &ReadOptions::default(), &mut Vec::new()),
         "vector_to_array",
     );
 }

@@ -107,7 +107,7 @@ fn every_reader_reports_an_absent_file() {
     let options = ReadOptions::default();
     let results = [
         rows_at(path).map(drop),
-        read_features(path, None, 1, &options, &mut Vec::new()).map(drop),
+        read_features(path, None, &[], &options, &mut Vec::new()).map(drop),
         read_edges(path, &Clustering::new("truth", &[0]), &options, &mut Vec::new()).map(drop),
         read_rttm(&paths).map(drop),
         read_uem(&paths).map(drop),

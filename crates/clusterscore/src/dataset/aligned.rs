@@ -75,6 +75,18 @@ impl Labeling {
 }
 
 impl Aligned {
+    /// The truth and the predictions as clusterings of these items, but for those that overlap.
+    #[doc(hidden)]
+    pub fn clusterings(&self) -> Vec<Clustering> {
+        let clustering = |labeling: &Labeling| {
+            let labels = labeling.partition().ok()?.clone();
+            let mut clustering = Clustering::of_labels(labels, Origin::in_memory(labeling.name.clone()));
+            clustering.items.ids = self.items.ids.clone();
+            Some(clustering)
+        };
+        [&self.truth].into_iter().chain(&self.preds).filter_map(clustering).collect()
+    }
+
     /// The same, with `notes` on how the clusterings were prepared.
     #[doc(hidden)]
     #[must_use]

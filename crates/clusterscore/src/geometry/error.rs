@@ -7,7 +7,9 @@ use crate::base::words::{counted, grouped};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum GeometryError {
-    #[error("the sparse matrix is malformed. Each row needs rising column numbers below {dim}.")]
+    #[error(
+        "the sparse matrix is malformed. Each row needs a range of its entries, with column numbers below {dim}."
+    )]
     MalformedSparse { dim: usize },
     #[error(
         "{} do not make whole rows of {}. Check the number of dimensions.",

@@ -32,14 +32,35 @@ impl SparseMatrix {
         self.starts[row]..self.starts[row + 1]
     }
 
+    fn rows(&self) -> Range<usize> {
+        0..self.starts.len() - 1
+    }
+
     fn is_well_formed(&self, dim: usize) -> bool {
-        if self.starts.is_empty() || self.columns.len() != self.values.len() {
-            return false;
+        !self.starts.is_empty()
+            && self.columns.len() == self.values.len()
+            && self.rows().all(|row| self.columns.get(self.range(row)).is_some())
+            && self.columns.iter().all(|&column| (column as usize) < dim)
+    }
+
+    /// The same matrix with rising columns in each row. Repeated entries are summed, as in SciPy.
+    fn into_canonical(self) -> Self {
+        if self.rows().all(|row| self.columns[self.range(row)].is_sorted_by(|a, b| a < b)) {
+            return self;
         }
-        (0..self.starts.len() - 1).all(|row| {
-            let Some(columns) = self.columns.get(self.range(row)) else { return false };
-            columns.is_sorted_by(|a, b| a < b) && columns.last().is_none_or(|&last| (last as usize) < dim)
-        })
+        let mut canonical = Self { starts: vec![0], columns: Vec::new(), values: Vec::new() };
+        let mut entries = Vec::new();
+        for row in self.rows() {
+            entries.clear();
+            entries.extend(self.range(row));
+            entries.sort_by_key(|&entry| self.columns[entry]);
+            for repeats in entries.chunk_by(|&a, &b| self.columns[a] == self.columns[b]) {
+                canonical.columns.push(self.columns[repeats[0]]);
+                canonical.values.push(repeats.iter().map(|&entry| self.values[entry]).sum());
+            }
+            canonical.starts.push(canonical.columns.len());
+        }
+        canonical
     }
 }
 
@@ -66,13 +87,14 @@ impl<'a> Points<'a> {
         Self::dense(values.len(), dim, Values::Double(values))
     }
 
-    /// Compressed sparse rows: row i is the entries `starts[i]..starts[i + 1]`, by rising column.
+    /// Compressed sparse rows: row i is the entries `starts[i]..starts[i + 1]`, in any order. Entries of
+    /// one row and column are summed.
     pub fn from_sparse(starts: Vec<usize>, columns: Vec<u32>, values: Vec<f64>, dim: usize) -> Result<Self> {
         let matrix = SparseMatrix { starts, columns, values };
         if !matrix.is_well_formed(dim) {
             return Err(GeometryError::MalformedSparse { dim }.into());
         }
-        Self::new(matrix.starts.len() - 1, dim, Values::Sparse(matrix))
+        Self::new(matrix.rows().len(), dim, Values::Sparse(matrix.into_canonical()))
     }
 
     fn dense(len: usize, dim: usize, values: Values<'a>) -> Result<Self> {

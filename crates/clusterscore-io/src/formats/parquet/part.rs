@@ -106,6 +106,12 @@ impl RowGroup {
         })
     }
 
+    /// The names of the columns in which pandas stored its index.
+    pub fn index_names(&self) -> Vec<String> {
+        let levels = pandas_index_levels(&self.metadata).unwrap_or_default();
+        levels.iter().filter_map(|level| level.as_str().map(String::from)).collect()
+    }
+
     /// The next array from one of its decoders.
     pub fn decode(&self, decoder: &mut ParquetRecordBatchReader) -> Result<Option<ArrayRef>> {
         let batch = guarded(&self.part.name, || decoder.next().transpose())?;
@@ -113,11 +119,17 @@ impl RowGroup {
     }
 }
 
+/// Each level of a pandas index: the name of its column, or the description of a range.
+fn pandas_index_levels(metadata: &ArrowReaderMetadata) -> Option<Vec<serde_json::Value>> {
+    let entries = metadata.metadata().file_metadata().key_value_metadata()?;
+    let text = entries.iter().find(|entry| entry.key == "pandas")?.value.as_ref()?;
+    serde_json::from_str::<serde_json::Value>(text).ok()?["index_columns"].as_array().cloned()
+}
+
 /// pandas stores a range index only as its start and step. One that just counts the rows says nothing.
 pub fn pandas_index(metadata: &ArrowReaderMetadata) -> Option<RangeIndex> {
     let file = metadata.metadata().file_metadata();
-    let text = file.key_value_metadata()?.iter().find(|entry| entry.key == "pandas")?.value.as_ref()?;
-    let range = &serde_json::from_str::<serde_json::Value>(text).ok()?["index_columns"][0];
+    let range = pandas_index_levels(metadata)?.into_iter().next()?;
     let start = range["start"].as_i64()?;
     let stop = range["stop"].as_i64()?;
     let step = range["step"].as_i64()?;

@@ -158,6 +158,12 @@ impl ParquetTable {
         Ok(())
     }
 
+    /// The columns in which pandas stored its index.
+    pub fn index_columns(&self) -> Vec<usize> {
+        let names = self.queue.front().map(|queued| queued.group.index_names()).unwrap_or_default();
+        names.iter().filter_map(|name| self.schema.names.iter().position(|column| column == name)).collect()
+    }
+
     fn queued_rows(&self) -> usize {
         self.queue.iter().map(|queued| queued.rows_left).fold(0, usize::saturating_add)
     }

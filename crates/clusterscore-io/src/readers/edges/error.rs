@@ -12,6 +12,11 @@ pub enum EdgesError {
     Shape { name: String, shape: String },
     #[error("{name} holds a sparse matrix in a form that cannot be read. Save `matrix.tocsr()`.")]
     SparseForm { name: String },
+    #[error(
+        "{name} has the shape ({shape}), and the truth has {}. Give a row and a column for each item.",
+        counted(items, "item")
+    )]
+    SparseShape { name: String, shape: String, items: usize },
     #[error("{name}: the neighbours and their scores have different shapes.")]
     ShapesDiffer { name: String },
     #[error(

@@ -15,8 +15,9 @@ use crate::formats::npy::values::Numbers;
 use crate::guess::arrays::GraphArrays;
 use crate::guess::error::Unclear;
 use crate::open::open_table;
-use crate::readers::edges::arrays::{NeighbourLists, graph_of_arrays};
+use crate::readers::edges::arrays::NeighbourLists;
 use crate::readers::edges::error::EdgesError;
+use crate::readers::edges::sparse::graph_of_sparse;
 use crate::readers::edges::tables::of_table;
 use crate::table::memory::MemoryTable;
 use crate::table::schema::Schema;
@@ -34,7 +35,8 @@ pub fn read_edges(
         Format::Npy => of_array(Array::open(source)?, truth)?,
         Format::Npz => of_archive(Archive::open(source)?, truth, options)?,
         Format::Text | Format::Parquet | Format::Workbook => {
-            let hints = Hints { is_table: true, delimiter: options.delimiter, ..Hints::default() };
+            // The columns that the options name are those of the truth.
+            let hints = Hints { is_table: true, names: Vec::new(), ..options.hints(&[]) };
             of_table(open_table(source, &hints)?, truth, options)?
         }
     };
@@ -49,7 +51,7 @@ fn of_archive(mut archive: Archive, truth: &Clustering, options: &ReadOptions) -
             of_lists(archive.read(ids)?, Some(archive.read(scores)?), truth.len())
         }
         Some(GraphArrays::Single(key)) => of_array(archive.read(key)?, truth),
-        Some(GraphArrays::Sparse) => of_sparse(archive),
+        Some(GraphArrays::Sparse) => of_sparse(archive, truth.len()),
         Some(GraphArrays::Columns) => of_table(Box::new(archive.into_table()?), truth, options),
         None => Err(Unclear::GraphArrays { name: archive.name, listing: contents.listing() }.into()),
     }
@@ -78,7 +80,7 @@ fn of_array(array: Array, truth: &Clustering) -> Result<Graph<'static>> {
 }
 
 /// What `scipy.sparse.save_npz` writes. The direction of an edge does not matter, so CSC is read as CSR.
-fn of_sparse(mut archive: Archive) -> Result<Graph<'static>> {
+fn of_sparse(mut archive: Archive, items: usize) -> Result<Graph<'static>> {
     let scores = archive.numbers("data")?;
     let (sources, targets) = if archive.contents.has("indptr") {
         let mut sources = Vec::new();
@@ -92,8 +94,9 @@ fn of_sparse(mut archive: Archive) -> Result<Graph<'static>> {
     if sources.len() != scores.len() || targets.len() != scores.len() {
         return Err(EdgesError::SparseForm { name: archive.name }.into());
     }
-    let name = format!("{}: a SciPy sparse matrix", archive.name);
-    Ok(Graph { name, ..graph_of_arrays([sources, targets, scores]) })
+    let shape: Vec<u64> = archive.numbers("shape")?.to_f64().into_iter().map(|side| side as u64).collect();
+    let graph = graph_of_sparse(&archive.name, &shape, [sources, targets, scores], items)?;
+    Ok(Graph { name: format!("{}: a SciPy sparse matrix", archive.name), ..graph })
 }
 
 fn of_lists(ids: Array, scores: Option<Array>, items: usize) -> Result<Graph<'static>> {

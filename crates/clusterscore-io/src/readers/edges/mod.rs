@@ -3,4 +3,5 @@
 pub mod arrays;
 pub mod error;
 pub mod file;
+pub mod sparse;
 pub mod tables;

@@ -53,13 +53,12 @@ pub fn of_array(array: Array) -> Result<Points<'static>> {
 
 /// Points from SciPy's `indptr`, `indices` and `data` of a CSR matrix with `dim` columns.
 pub fn sparse_points([starts, columns, values]: [Numbers<'_>; 3], dim: usize) -> Result<Points<'static>> {
-    let starts = starts.to_f64().into_iter().map(|at| at as usize).collect();
-    Points::from_sparse(
-        starts,
-        columns.to_f64().into_iter().map(|at| at as u32).collect(),
-        values.to_f64(),
-        dim,
-    )
+    // A cast would turn a negative number into 0. This turns it into one that is refused as too large.
+    let position = |at: f64| if at < 0.0 { usize::MAX } else { at as usize };
+    let starts = starts.to_f64().into_iter().map(position).collect();
+    let column = |at: f64| u32::try_from(position(at)).map_err(|_| PointsError::SparseColumn { column: at });
+    let columns = columns.to_f64().into_iter().map(column).collect::<Result<_, _>>()?;
+    Points::from_sparse(starts, columns, values.to_f64(), dim)
 }
 
 fn of_sparse(mut archive: Archive) -> Result<Points<'static>> {

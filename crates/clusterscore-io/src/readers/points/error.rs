@@ -19,6 +19,11 @@ pub enum PointsError {
     Shape { name: String, shape: String },
     #[error("{name} holds a sparse matrix that is not in CSR form. Save `matrix.tocsr()`.")]
     NotCsr { name: String },
+    #[error(
+        "the sparse matrix has the column number {column}, and those must be from 0 to 2^32 - 1. Renumber the \
+         columns that are in use."
+    )]
+    SparseColumn { column: f64 },
     #[error("{name} has no column of coordinates. {listing}")]
     NoCoordinates { name: String, listing: String },
     #[error("{place}: {} in column {column} is not a number. Remove the column.", quoted(value))]

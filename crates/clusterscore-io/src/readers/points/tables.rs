@@ -6,27 +6,29 @@ use arrow_schema::DataType;
 use clusterscore::building::words::listed;
 use clusterscore::building::{counts_from, parallel};
 use clusterscore::internal::Points;
-use clusterscore::{LabelList, Result};
+use clusterscore::{Clustering, Label, LabelList, Result};
 
 use crate::base::options::ReadOptions;
 use crate::formats::arrow;
 use crate::formats::parquet::table::ParquetTable;
-use crate::guess::points::PointColumns;
+use crate::guess::points::{Declared, PointColumns, is_label_column};
 use crate::readers::points::error::PointsError;
 use crate::readers::points::loaded::Loaded;
 use crate::table::rows::{Batch, Role, Table, Wanted, number};
-use crate::table::schema::Schema;
+use crate::table::schema::{RangeIndex, Schema};
 
 fn describe(schema: &Schema, columns: &PointColumns) -> String {
     let is_plain_list = schema.columns == 1 && !schema.typed;
     let mut parts = vec![if is_plain_list { "one value a line".into() } else { schema.format.clone() }];
     if let Some(ids) = columns.ids {
         parts.push(format!("ids in column {}", schema.title(ids)));
+    } else if schema.index.is_some() {
+        parts.push("ids in the pandas index".into());
     }
     let is_unused =
         |column: &usize| Some(*column) != columns.ids && columns.coordinates.binary_search(column).is_err();
     let unused: Vec<String> =
-        (0..schema.names.len()).filter(is_unused).map(|column| schema.title(column)).collect();
+        (0..schema.columns).filter(is_unused).map(|column| schema.title(column)).collect();
     if !unused.is_empty() {
         parts.push(format!("without {}", listed(unused, 5)));
     }
@@ -44,10 +46,17 @@ fn finish(
     // A column with no name that only counts the rows says nothing about the items.
     let is_named = columns.ids.and_then(|column| schema.name(column)).is_some_and(|name| !name.is_empty());
     let has_ids = !ids.is_empty() && (is_named || counts_from(&ids).is_none());
-    if !has_ids {
+    let ids = match schema.index {
+        _ if has_ids => Some(ids),
+        Some(RangeIndex { start, step }) => {
+            let id = |row: i64| Label::Int(start.wrapping_add(row.wrapping_mul(step)));
+            Some((0..points.rows() as i64).map(id).collect())
+        }
+        None => None,
+    };
+    if ids.is_none() {
         schema.require_order()?;
     }
-    let ids = if has_ids { Some(ids) } else { None };
     Ok(Loaded { points, ids, description: describe(schema, columns) })
 }
 
@@ -71,9 +80,30 @@ fn fill(
     Ok(())
 }
 
+/// Takes the columns that hold the labels out of `values` and `coordinates`, unless nothing would be left.
+fn remove_labels(values: &mut Vec<f64>, coordinates: &mut Vec<usize>, is_labels: &[bool]) {
+    if !is_labels.contains(&true) || !is_labels.contains(&false) {
+        return;
+    }
+    let mut of_values = is_labels.iter().cycle();
+    values.retain(|_| of_values.next() == Some(&false));
+    let mut of_coordinates = is_labels.iter();
+    coordinates.retain(|_| of_coordinates.next() == Some(&false));
+}
+
+/// A table whose format says nothing of its columns.
+pub fn of_text(table: Box<dyn Table>, labelings: &[Clustering], options: &ReadOptions) -> Result<Loaded> {
+    let columns = PointColumns::choose(table.as_ref(), &Declared::default(), labelings, options);
+    of_columns(table, columns, labelings, options)
+}
+
 /// Each column is a coordinate.
-pub fn of_table(mut table: Box<dyn Table>, options: &ReadOptions) -> Result<Loaded> {
-    let columns = PointColumns::choose(table.as_ref(), options);
+fn of_columns(
+    mut table: Box<dyn Table>,
+    mut columns: PointColumns,
+    labelings: &[Clustering],
+    options: &ReadOptions,
+) -> Result<Loaded> {
     let dim = columns.coordinates.len();
     if dim == 0 {
         let schema = table.schema();
@@ -113,6 +143,14 @@ pub fn of_table(mut table: Box<dyn Table>, options: &ReadOptions) -> Result<Load
         });
         filled.into_iter().collect::<Result<()>>()?;
     }
+    let holds_labels = |(place, &column): (usize, &usize)| {
+        let column_values = values.iter().copied().skip(place).step_by(dim);
+        is_label_column(table.schema(), column, column_values, labelings, options)
+    };
+    let is_labels: Vec<bool> = columns.coordinates.iter().enumerate().map(holds_labels).collect();
+    remove_labels(&mut values, &mut columns.coordinates, &is_labels);
+    let dim = columns.coordinates.len();
+
     // Columns that were stored as float32 were widened on the way, and are narrowed again.
     let all_single = table.schema().typed
         && values.iter().any(|value| value.fract() != 0.0)
@@ -126,12 +164,15 @@ pub fn of_table(mut table: Box<dyn Table>, options: &ReadOptions) -> Result<Load
 }
 
 /// One column of lists holds whole points; otherwise each column is a coordinate.
-pub fn of_parquet(table: ParquetTable, options: &ReadOptions) -> Result<Loaded> {
-    let mut columns = PointColumns::choose(&table, options);
-    columns.coordinates.retain(|&column| table.data_type(column).is_nested());
-    match columns.coordinates.len() {
-        0 => of_table(Box::new(table), options),
-        1 => of_lists(table, &columns),
+pub fn of_parquet(table: ParquetTable, labelings: &[Clustering], options: &ReadOptions) -> Result<Loaded> {
+    let times = (0..table.schema().columns).filter(|&column| table.data_type(column).is_temporal());
+    let declared = Declared { index: table.index_columns(), times: times.collect() };
+    let columns = PointColumns::choose(&table, &declared, labelings, options);
+    let mut lists = columns.coordinates.clone();
+    lists.retain(|&column| table.data_type(column).is_nested());
+    match lists.len() {
+        0 => of_columns(Box::new(table), columns, labelings, options),
+        1 => of_lists(table, &PointColumns { coordinates: lists, ..columns }),
         _ => Err(PointsError::SeveralLists { name: table.schema().source_name() }.into()),
     }
 }
