@@ -1,7 +1,7 @@
 //! Which columns of a table of points are coordinates, and which holds the ids.
 
 use clusterscore::building::{IdIndex, counts_from};
-use clusterscore::{Clustering, Column, Label, LabelList};
+use clusterscore::{Clustering, Column, Label, LabelList, Side};
 
 use crate::base::options::ReadOptions;
 use crate::guess::names::{is_column_number, names_coordinate, names_labels, names_point_ids};
@@ -18,12 +18,13 @@ const FEWEST_ROWS: usize = 10;
 pub struct Declared {
     /// Those that hold the index of a pandas frame.
     pub index: Vec<usize>,
-    /// Those of dates, times or durations.
+    /// Those of dates or times.
     pub times: Vec<usize>,
 }
 
 pub struct PointColumns {
-    pub ids: Option<usize>,
+    /// The parts of an id; empty if there is none.
+    pub ids: Vec<usize>,
     /// In the table's order.
     pub coordinates: Vec<usize>,
 }
@@ -45,7 +46,13 @@ impl PointColumns {
                 picker.named(asked).ok();
             }
         }
-        let asked_ids = options.id_columns.first().and_then(|asked| picker.named(asked).ok());
+        let mut asked_ids = Vec::new();
+        for side in Side::BOTH {
+            if asked_ids.is_empty() {
+                let asked = options.id_columns_of(&[side]);
+                asked_ids.extend(asked.iter().filter_map(|asked| picker.named(asked).ok()));
+            }
+        }
 
         let mut coordinates = picker.free().to_vec();
         coordinates.retain(|column| !declared.index.contains(column) && !declared.times.contains(column));
@@ -61,15 +68,18 @@ impl PointColumns {
             _ => None,
         };
         let is_not_labels = |&column: &usize| !starts_text_labels(&table.preview(column), labelings);
-        let ids = asked_ids
-            .or_else(|| {
-                let free = picker.free().iter().copied();
-                free.filter(|&column| looks_like_ids(table, column)).find(is_not_labels)
-            })
-            .or_else(|| declared.index.iter().copied().find(|&column| could_be_ids(&table.preview(column))))
-            .or_else(shared_ids)
-            .or_else(|| picker.free_index());
-        coordinates.retain(|&column| Some(column) != ids);
+        let guessed_ids = || {
+            let apparent = picker.free().iter().copied().filter(|&column| looks_like_ids(table, column));
+            let index = declared.index.iter().copied().filter(|&column| could_be_ids(&table.preview(column)));
+            apparent
+                .filter(is_not_labels)
+                .chain(index)
+                .next()
+                .or_else(shared_ids)
+                .or_else(|| picker.free_index())
+        };
+        let ids = if asked_ids.is_empty() { Vec::from_iter(guessed_ids()) } else { asked_ids };
+        coordinates.retain(|column| !ids.contains(column));
         Self { ids, coordinates }
     }
 }
@@ -167,7 +177,11 @@ mod tests {
                 &[],
                 &ReadOptions::default(),
             );
-            assert_eq!((found.ids, &found.coordinates[..]), (ids, coordinates), "{header}: {rows}");
+            assert_eq!(
+                (found.ids.first().copied(), &found.coordinates[..]),
+                (ids, coordinates),
+                "{header}: {rows}"
+            );
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::types::Float32Type;
-use arrow_array::{ListArray, TimestampSecondArray};
+use arrow_array::{ListArray, TimestampMillisecondArray};
 use clusterscore::internal::{Distance, InternalOptions, Points, Space};
 use clusterscore::wording::Setting;
 use clusterscore::{Clustering, Column, Repeats, Result};
@@ -77,7 +77,7 @@ fn the_same_points_in_every_format() {
         folder.parquet(
             "timed.parquet",
             vec![
-                ("seen", Arc::new(TimestampSecondArray::from(vec![900, 100, 500, 300]))),
+                ("seen", Arc::new(TimestampMillisecondArray::from(vec![900, 100, 500, 300]))),
                 ("x", integers([0, 1, 10, 11])),
                 ("y", integers([5; 4])),
             ],
@@ -116,4 +116,13 @@ fn refusals_point_to_an_option() {
         "line 3: \"?\" in column \"y\"",
     );
     assert_eq!(error.advice()[0].remedies(), [Setting::IdColumn.into()]);
+}
+
+#[test]
+fn no_part_of_an_id_is_a_coordinate() {
+    let folder = Folder::new();
+    let path = folder.write("a.csv", "site,visit,x\n1,7,0.5\n2,7,1.5\n");
+    let options = ReadOptions { id_columns: vec!["site".into(), "visit".into()], ..ReadOptions::default() };
+    let points = read_features(&path, None, &[], &options, &mut Vec::new()).unwrap();
+    assert_eq!((points.dim(), points.items.id(1).to_string()), (1, "2|7".into()));
 }

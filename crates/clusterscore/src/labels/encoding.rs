@@ -79,12 +79,12 @@ fn used(codes: &[u32], dictionary: &Dictionary) -> Vec<bool> {
 ///
 /// # Safety
 ///
-/// `U` must be covariant in its lifetimes, and have none that outlasts `'a`.
-unsafe fn cast_slice<'a, T, U>(values: &'a [T]) -> Option<&'a [U]> {
+/// `U` must be covariant in its lifetimes, and have none that outlasts the borrow of `values`.
+unsafe fn cast_slice<T, U>(values: &[T]) -> Option<&[U]> {
     if typeid::of::<T>() != typeid::of::<U>() {
         return None;
     }
-    // SAFETY: the types differ only in lifetimes. Those of `T` outlast `'a`, so those of `U` are no longer.
+    // SAFETY: the types differ only in lifetimes. Those of `T` outlast the borrow, so those of `U` are no longer.
     Some(unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), values.len()) })
 }
 

@@ -14,19 +14,22 @@ use crate::formats::parquet::table::ParquetTable;
 use crate::guess::points::{Declared, PointColumns, is_label_column};
 use crate::readers::points::error::PointsError;
 use crate::readers::points::loaded::Loaded;
+use crate::table::compound::{append_ids, compound_ids};
 use crate::table::rows::{Batch, Role, Table, Wanted, number};
 use crate::table::schema::{RangeIndex, Schema};
 
 fn describe(schema: &Schema, columns: &PointColumns) -> String {
     let is_plain_list = schema.columns == 1 && !schema.typed;
     let mut parts = vec![if is_plain_list { "one value a line".into() } else { schema.format.clone() }];
-    if let Some(ids) = columns.ids {
-        parts.push(format!("ids in column {}", schema.title(ids)));
+    if !columns.ids.is_empty() {
+        let plural = if columns.ids.len() > 1 { "s" } else { "" };
+        let titles = listed(columns.ids.iter().map(|&column| schema.title(column)), 8);
+        parts.push(format!("ids in column{plural} {titles}"));
     } else if schema.index.is_some() {
         parts.push("ids in the pandas index".into());
     }
     let is_unused =
-        |column: &usize| Some(*column) != columns.ids && columns.coordinates.binary_search(column).is_err();
+        |column: &usize| !columns.ids.contains(column) && columns.coordinates.binary_search(column).is_err();
     let unused: Vec<String> =
         (0..schema.columns).filter(is_unused).map(|column| schema.title(column)).collect();
     if !unused.is_empty() {
@@ -37,14 +40,15 @@ fn describe(schema: &Schema, columns: &PointColumns) -> String {
 
 fn finish(
     points: Result<Points<'static>>,
-    ids: LabelList,
+    id_parts: Vec<LabelList>,
     schema: &Schema,
     columns: &PointColumns,
 ) -> Result<Loaded> {
     let mut points = points.map_err(|error| error.at(&schema.origin.name))?;
     points.items.origin = schema.origin.clone();
+    let ids = compound_ids(id_parts);
     // A column with no name that only counts the rows says nothing about the items.
-    let is_named = columns.ids.and_then(|column| schema.name(column)).is_some_and(|name| !name.is_empty());
+    let is_named = columns.ids.iter().filter_map(|&column| schema.name(column)).any(|name| !name.is_empty());
     let has_ids = !ids.is_empty() && (is_named || counts_from(&ids).is_none());
     let ids = match schema.index {
         _ if has_ids => Some(ids),
@@ -113,11 +117,9 @@ fn of_columns(
     }
     let mut wanted: Vec<_> =
         columns.coordinates.iter().map(|&column| Wanted { column, role: Role::Number }).collect();
-    if let Some(column) = columns.ids {
-        wanted.push(Wanted { column, role: Role::Id });
-    }
+    wanted.extend(columns.ids.iter().map(|&column| Wanted { column, role: Role::Id }));
     let mut values = Vec::new();
-    let mut ids = LabelList::default();
+    let mut id_parts = vec![LabelList::default(); columns.ids.len()];
     while let batches = table.next(&wanted)?
         && !batches.is_empty()
     {
@@ -133,9 +135,7 @@ fn of_columns(
                 first_row,
             ));
             first_row += batch[0].len();
-            if let Some(batch_ids) = batch.get(dim) {
-                ids.append(&batch_ids.to_ids());
-            }
+            append_ids(&mut id_parts, &batch[dim..], table.schema());
         }
         let schema = table.schema();
         let filled = parallel::map(tasks, |(values, batch, first_row)| {
@@ -160,7 +160,7 @@ fn of_columns(
     } else {
         Points::from_f64(values, dim)
     };
-    finish(points, ids, table.schema(), &columns)
+    finish(points, id_parts, table.schema(), &columns)
 }
 
 /// One column of lists holds whole points; otherwise each column is a coordinate.
@@ -184,7 +184,7 @@ fn of_lists(mut table: ParquetTable, columns: &PointColumns) -> Result<Loaded> {
     let wanted: Vec<usize> = columns.coordinates.iter().chain(&columns.ids).copied().collect();
     let mut singles = Vec::new();
     let mut doubles = Vec::new();
-    let mut ids = LabelList::default();
+    let mut id_parts = vec![LabelList::default(); columns.ids.len()];
     let mut dim = None;
     let mut rows = 0;
     while let batches = table.next_arrays(&wanted, dim.unwrap_or(ASSUMED_DIM).max(1), |_, array| Ok(array))?
@@ -207,7 +207,7 @@ fn of_lists(mut table: ParquetTable, columns: &PointColumns) -> Result<Loaded> {
                 doubles.extend(range.map(|at| number(cells.label(at)).unwrap_or(f64::NAN)));
             }
             rows += starts.len() - 1;
-            if let Some(array) = batch.get(1) {
+            for (ids, array) in id_parts.iter_mut().zip(&batch[1..]) {
                 ids.append(&arrow::column(array)?.to_ids());
             }
         }
@@ -217,5 +217,5 @@ fn of_lists(mut table: ParquetTable, columns: &PointColumns) -> Result<Loaded> {
     } else {
         Points::from_f64(doubles, dim.unwrap_or(0))
     };
-    finish(points, ids, table.schema(), columns)
+    finish(points, id_parts, table.schema(), columns)
 }
