@@ -12,7 +12,7 @@ use crate::guess::header::{column_names, is_header};
 use crate::guess::sample::{
     Record, all_differ, cells_in, count_distinct, is_numeric, is_regular, sample, usual_width,
 };
-use crate::guess::titles::{MOST_TITLES, find_start};
+use crate::guess::titles::{MOST_TITLES, find_start, is_r_header};
 
 /// A delimiter, and the records that it would give.
 struct Candidate {
@@ -86,7 +86,8 @@ fn has_ids_and_labels(records: &[Record]) -> bool {
     let mostly_distinct = 10 * (count_distinct(cells_in(records, 0)) + forgiven_repeats) >= 9 * records.len();
     let is_code = |id: &[u8]| id.iter().any(|byte| byte.is_ascii_digit() || b"./_".contains(byte));
     let starts_with_codes = cells_in(records, 0).skip(1).all(is_code);
-    let last = usual_width(records).fields - 1;
+    let width = usual_width(records).fields;
+    let last = if is_r_header(&records[0], width) { width - 1 } else { records[0].width() - 1 };
     let ends_with_labels = cells_in(&records[1..], last).all(is_numeric)
         || count_distinct(cells_in(records, last)) < records.len();
     mostly_distinct && all_differ(records) && (starts_with_codes || ends_with_labels)
@@ -132,6 +133,7 @@ mod tests {
             ("R's vector", "\"x\"\n\"Ohio\" \"a\"\n\"Utah\" \"a\"\n", Some(Delimiter::Space)),
             ("decimal commas", "1;0,5\n2;1,5\n", Some(Delimiter::Semicolon)),
             ("spaces inside values", "a1,Ann Lee\na2,Bob Ray\n", Some(Delimiter::Comma)),
+            ("a word above phrases", "sport\nworld news\nlocal news\n", Some(Delimiter::None)),
             ("names that repeat", "Lee, Ann\nRay, Bob\nLee, Ann\n", Some(Delimiter::None)),
             ("names that never repeat", "Ann Lee\nBob Ray\nCy Fox\n", None),
         ];

@@ -86,10 +86,11 @@ impl Layout {
         let skipped_bytes = offset_of(preamble.len() + first_data_line(&records, &start));
         records.drain(..start.titles + usize::from(start.has_header));
         let columns = if names.is_empty() { width } else { names.len() };
+        let opens_with_comment = preamble.iter().any(|line| is_plain_comment(line));
         Ok(Self {
             delimiter,
-            comments: columns == 1 && cells_in(&records, 0).all(is_numeric),
-            opens_with_comment: preamble.iter().any(|line| is_plain_comment(line)),
+            comments: columns == 1 && (opens_with_comment || cells_in(&records, 0).all(is_numeric)),
+            opens_with_comment,
             decimal_commas: has_decimal_commas(&records),
             number_columns: (0..columns).filter(|&column| holds_numbers(&records, column)).collect(),
             header_line,

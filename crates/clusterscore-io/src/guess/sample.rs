@@ -18,6 +18,8 @@ pub struct Record {
     /// The line that it starts on, from 0.
     pub line: usize,
     pub cells: Vec<Vec<u8>>,
+    /// Whether every cell was in quotes.
+    pub all_quoted: bool,
 }
 
 impl Record {
@@ -47,7 +49,8 @@ impl Sink for Vec<Record> {
     fn record(&mut self, data: &[u8], fields: &[Field], line: u64) -> bool {
         if !fields.iter().all(Field::is_empty) {
             let cells = fields.iter().map(|field| field.text(data).into_owned()).collect();
-            self.push(Record { line: line as usize, cells });
+            let all_quoted = fields.iter().all(|field| field.quoted);
+            self.push(Record { line: line as usize, cells, all_quoted });
         }
         self.len() < PREVIEW
     }

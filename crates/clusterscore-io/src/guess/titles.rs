@@ -2,6 +2,7 @@
 
 use crate::base::options::Hints;
 use crate::guess::header::is_header;
+use crate::guess::names::names_labels;
 use crate::guess::sample::{Record, cells_in, is_numeric, usual_width};
 
 /// The most title lines above a header.
@@ -26,9 +27,12 @@ pub fn find_start(records: &[Record], hints: &Hints<'_>) -> Start {
     Start { titles, has_header }
 }
 
-/// R writes no header cell above its row names, so its header is one word short.
-fn is_r_header(record: &Record, width: usize) -> bool {
-    record.width() + 1 == width && !record.cells.iter().any(|cell| is_numeric(cell))
+/// R writes no header cell above its row names, so its header is one word short. A lone word may as well be a label
+/// or a broken row, so it must be quoted, be R's name for a vector, or name labels.
+pub fn is_r_header(record: &Record, width: usize) -> bool {
+    let is_name = |word: &[u8]| matches!(word, b"x" | b"V1") || names_labels(&String::from_utf8_lossy(word));
+    let is_telling = record.width() > 1 || record.all_quoted || is_name(&record.cells[0]);
+    is_telling && record.width() + 1 == width && !record.cells.iter().any(|cell| is_numeric(cell))
 }
 
 /// A few lines of text above a list of numbers are titles, and the last of them serves as the header.
@@ -78,6 +82,8 @@ mod tests {
             ("Results,\nid,label\na,1\nb,2\n", 1, true),
             ("Results of the run\nkmeans\n1\n2\n", 1, true),
             ("ann\nbob\n1\n2\n", 0, false),
+            ("\"kmeans\"\np,a\nq,c\n", 0, true),
+            ("o\np,a\nq,c\n", 0, false),
             ("x\np,a\nq,c\n", 0, true),
             ("x,y\np,a,b\nq,c,d\n", 0, true),
         ];

@@ -58,6 +58,12 @@ fn tables_as_other_programs_write_them() {
 }
 
 #[test]
+fn words_have_comments_among_them_only_below_a_first_comment() {
+    assert_eq!(rows("a", "# part 1\nann\n# part 2\nbob\n").unwrap(), "ann bob");
+    assert_eq!(rows("a", "ann\n#\nbob\n").unwrap(), "ann # bob");
+}
+
+#[test]
 fn a_no_break_space_is_a_space() {
     assert_eq!(rows("a", "label\nFirm\u{a0}0\n\"Firm 0\u{a0}\"\nFirm 0\n").unwrap(), "Firm 0 Firm 0 Firm 0");
 }

@@ -73,7 +73,7 @@ fn filled_rows(cells: &Range<Data>) -> Vec<Record> {
     let (first_row, _) = cells.start().unwrap_or_default();
     let mut rows = Vec::new();
     for (line, row) in (first_row as usize..).zip(cells.rows()) {
-        let record = Record { line, cells: row.iter().map(text_of).collect() };
+        let record = Record { line, cells: row.iter().map(text_of).collect(), all_quoted: false };
         if record.filled_cells() > 0 {
             rows.push(record);
         }

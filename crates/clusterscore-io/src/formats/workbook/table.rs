@@ -83,7 +83,11 @@ fn with_blank_rows(rows: Vec<Record>) -> Vec<Record> {
     let mut all: Vec<Record> = Vec::new();
     for row in rows {
         let next_line = all.last().map_or(row.line, |last| last.line + 1);
-        all.extend((next_line..row.line).map(|line| Record { line, cells: vec![Vec::new()] }));
+        all.extend((next_line..row.line).map(|line| Record {
+            line,
+            cells: vec![Vec::new()],
+            all_quoted: false,
+        }));
         all.push(row);
     }
     all
