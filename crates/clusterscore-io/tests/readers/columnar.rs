@@ -7,7 +7,7 @@ use arrow_array::{
     ArrayRef, Date32Array, Decimal128Array, DictionaryArray, FixedSizeBinaryArray, ListArray, StringArray,
     StringViewArray, StructArray,
 };
-use clusterscore::{ErrorKind, Job, Label};
+use clusterscore::{Clustering, ErrorKind, Job, Label};
 use clusterscore_io::{ReadOptions, arrow, read_features};
 
 use crate::support::{Folder, assert_refused, evaluate, integers, rows_at};
@@ -110,6 +110,18 @@ fn partitioned_rows_are_never_paired_by_position() {
     let both_sides = partitioned("truth", &["pred=1", "pred=2"]);
     let run = evaluate(both_sides.path(), &[], &read).unwrap();
     assert_eq!((run.items, run.truth_clusters), (2, 2));
+}
+
+#[test]
+fn partitioned_points_with_ids_need_labels_with_ids() {
+    let folder = Folder::new();
+    for day in [1, 2] {
+        let columns = vec![("id", integers([10 * day])), ("x", integers([day]))];
+        folder.parquet(&format!("day={day}/part-0.parquet"), columns);
+    }
+    let list = [Clustering::new("labels", &[0, 1])];
+    let points = read_features(folder.path(), None, &list, &ReadOptions::default(), &mut Vec::new());
+    assert_refused(points, "lost their order");
 }
 
 #[test]

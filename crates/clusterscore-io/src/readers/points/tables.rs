@@ -165,6 +165,9 @@ fn of_columns(
 
 /// One column of lists holds whole points; otherwise each column is a coordinate.
 pub fn of_parquet(table: ParquetTable, labelings: &[Clustering], options: &ReadOptions) -> Result<Loaded> {
+    if options.by_position || labelings.iter().any(|labeling| labeling.ids().is_none()) {
+        table.schema().require_order()?;
+    }
     let times = (0..table.schema().columns).filter(|&column| table.data_type(column).is_temporal());
     let declared = Declared { index: table.index_columns(), times: times.collect() };
     let columns = PointColumns::choose(&table, &declared, labelings, options);
