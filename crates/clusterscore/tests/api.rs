@@ -64,6 +64,24 @@ fn an_id_joins_its_own_digits_and_no_other_spelling() {
 }
 
 #[test]
+fn hdbscans_outlier_codes_are_noise_unless_a_label_is_lower() {
+    let truth = [0, 0, 1, 2, 3, 4, 5];
+    let pred = [0, 0, -3, -3, -2, -2, -1];
+    assert_eq!(evaluate(&truth, &pred).unwrap()["ari"], 1.0);
+    let data =
+        align(Clustering::new("truth", &truth), vec![Clustering::new("pred", &pred)], Rules::default())
+            .unwrap();
+    assert!(
+        data.explain(0, &Options::default(), &ExplainOptions::default()).unwrap().merged.worst.is_empty()
+    );
+
+    assert_eq!(evaluate(&truth, &[0, 0, -3, -3, -2, -2, -4]).unwrap().pred_clusters, 4);
+    assert_eq!(evaluate(&pred, &truth).unwrap().truth_clusters, 4);
+    let options = Options { rules: with_noise(Noise::Cluster), ..Default::default() };
+    assert_eq!(options.evaluate(&truth, &pred).unwrap().pred_clusters, 4);
+}
+
+#[test]
 fn notes_hold_their_facts() {
     let notes = evaluate(&TRUTH, &PRED).unwrap().notes;
     assert!(notes.contains(&Note::Noise { side: Side::Pred, items: 2, dropped: false }), "{notes:?}");

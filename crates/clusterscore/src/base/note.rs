@@ -19,6 +19,8 @@ pub enum Note {
     MissingLabels { side: Side, items: u64, dropped: bool },
     /// Some `items` have the label -1. They were `dropped`, or else made singletons.
     Noise { side: Side, items: u64, dropped: bool },
+    /// A prediction's labels -2 and -3 were taken as -1.
+    OutlierCodes,
     /// The labels are exactly -1 and +1, so -1 is not noise.
     SignLabels { side: Side },
     /// The labels are numbers, but for a few `words`.
@@ -120,6 +122,9 @@ impl Note {
                 side.name(),
                 fate(*dropped)
             ),
+            Self::OutlierCodes => {
+                "The predicted labels -2 and -3, which HDBSCAN gives to outliers, count as -1.".into()
+            }
             Self::SignLabels { side } => {
                 format!("The labels of {} are exactly -1 and +1, so -1 is an ordinary class.", side.name())
             }

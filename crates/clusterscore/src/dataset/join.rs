@@ -15,6 +15,7 @@ use crate::base::note::Note;
 use crate::base::origin::Origin;
 use crate::base::side::Side;
 use crate::base::words::{counted, listed, quoted};
+use crate::labels::spelling::Spelling;
 use crate::labels::{Column, Label, LabelList, Labels, MISSING, spelling};
 
 const ABSENT: u32 = IdIndex::ABSENT;
@@ -29,6 +30,9 @@ pub fn align(mut truth: Clustering, mut preds: Vec<Clustering>, rules: Rules) ->
     check_and_respell_ids(std::iter::once(&mut truth).chain(&mut preds).collect())?;
 
     let mut notes = Vec::new();
+    for pred in &mut preds {
+        pred.read_outliers(rules, &mut notes);
+    }
     let Placed { mut items, truth_placement, mut pred_placements } = place(&truth, &preds, &mut notes)?;
     add_items_of_predictions(&mut items, &preds, &mut pred_placements);
     if items.ids.is_none() {
@@ -239,9 +243,20 @@ fn refuse_missing(
 }
 
 impl Clustering {
+    /// Turns a prediction's -2 and -3 into -1, where they mean the same.
+    fn read_outliers(&mut self, rules: Rules, notes: &mut Vec<Note>) {
+        if rules.reads_outliers()
+            && self.labels.respell(Spelling::Outliers)
+            && !notes.contains(&Note::OutlierCodes)
+        {
+            notes.push(Note::OutlierCodes);
+        }
+    }
+
     /// Takes the order of other rows, such as those of the points: by id if they have ids, and otherwise by row
     /// number or position.
     pub(crate) fn follow(&mut self, leader: &Items, rules: Rules, notes: &mut Vec<Note>) -> Result<()> {
+        self.read_outliers(rules, notes);
         if self.ids().is_none() && leader.ids.is_none() && leader.len == self.len() {
             return Ok(());
         }

@@ -66,6 +66,11 @@ impl Rules {
         }
     }
 
+    /// Whether a prediction's -2 and -3 may be noise too.
+    pub(crate) fn reads_outliers(&self) -> bool {
+        self.noise != Noise::Cluster
+    }
+
     /// What becomes of one side's missing labels. The items outside a sampled truth still fill their clusters.
     pub(crate) fn missing_of(&self, side: Side) -> Missing {
         if self.is_sampled(side) { Missing::Singletons } else { self.missing }

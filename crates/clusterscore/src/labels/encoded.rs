@@ -23,13 +23,13 @@ impl Labels {
         Self { codes: Vec::new(), dictionary: Arc::new(Dictionary::for_items(items)) }
     }
 
-    /// Merges the labels that are different spellings of one value.
+    /// Merges the labels that are different spellings of one value. False if there are none.
     #[doc(hidden)]
-    pub fn respell(&mut self, spelling: Spelling) {
-        if let Some(respelling) = spelling.respelling(self.dictionary.unusual_labels()) {
-            let translation = Arc::make_mut(&mut self.dictionary).respell(respelling);
-            translate(&mut self.codes, &translation);
-        }
+    pub fn respell(&mut self, spelling: Spelling) -> bool {
+        let Some(respelling) = spelling.respelling(self.dictionary.unusual_labels()) else { return false };
+        let translation = Arc::make_mut(&mut self.dictionary).respell(respelling);
+        translate(&mut self.codes, &translation);
+        true
     }
 
     /// Each distinct label, with the first row that has it.

@@ -10,6 +10,7 @@ use crate::base::note::Note;
 use crate::base::parallel;
 use crate::base::side::{Side, Sides};
 use crate::dataset::{Aligned, Census, Rules, SideRule, note_coverage};
+use crate::labels::spelling::Spelling;
 use crate::labels::{Dictionary, Label, with_column};
 
 /// The number of items in each class and cluster, kept only where it is not zero.
@@ -115,6 +116,10 @@ impl Contingency {
 impl Tally {
     /// The table that results from applying `rules`.
     pub fn into_table(mut self, rules: Rules) -> Result<Contingency> {
+        let mut notes = Vec::new();
+        if rules.reads_outliers() && self.respell(Side::Pred, Spelling::Outliers) {
+            notes.push(Note::OutlierCodes);
+        }
         self.gather();
         let given = self.items();
         let Self { mut cells, dictionaries, missing_rows, origins, .. } = self;
@@ -123,7 +128,6 @@ impl Tally {
             SideRule::new(rules, side, Census::of_codes(given, &totals[side], &dictionaries[side]))
         });
 
-        let mut notes = Vec::new();
         for side in Side::BOTH {
             let rule = &side_rules[side];
             if let Some(refusal) = rule.refusal(&origins[side], || missing_rows[side].clone()) {

@@ -95,13 +95,14 @@ impl Tally {
 
     /// Merges the labels of one side that are different spellings of one value.
     #[doc(hidden)]
-    pub fn respell(&mut self, side: Side, spelling: Spelling) {
+    pub fn respell(&mut self, side: Side, spelling: Spelling) -> bool {
         let dictionary = &mut self.dictionaries[side];
-        let Some(respelling) = spelling.respelling(dictionary.unusual_labels()) else { return };
+        let Some(respelling) = spelling.respelling(dictionary.unusual_labels()) else { return false };
         let mut translations = Translations::default();
         translations[side] = Some(Arc::make_mut(dictionary).respell(respelling));
         translate(&mut self.cells, &translations);
         self.gathered = 0;
+        true
     }
 
     /// Makes the cells distinct, and puts them in order of cluster.
