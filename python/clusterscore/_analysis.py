@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._inputs import (
-    PREDICTION,
     TRUTH,
     Labels,
     Path,
@@ -21,12 +20,14 @@ from ._inputs import (
     in_one_order,
     is_path,
     repeatable,
+    sides,
 )
 from ._options import Distance, Scoring, Top, how_many, options
 from ._originals import Originals
 from ._points import in_order_of, matrix
 from ._reader import Reader
 from ._results import Entry, OfInputs, data_frame, framed, labelled_frame
+from ._tables import Reading, take_reading
 from .types import (
     Baselines,
     ClassChange,
@@ -58,6 +59,10 @@ _ComparisonKey = Literal[
     "verdict", "summary", "confidence", "metrics", "classes", "improved", "harmed", "runs", "notes", "inputs"
 ]
 _ReportKey = Literal["runs", "comparisons", "explanations", "notes", "inputs"]
+
+
+class _Keywords(Scoring, Reading, total=False):
+    """The keyword arguments of `clusterscore.evaluate`."""
 
 
 class Listing(NamedTuple):
@@ -162,13 +167,13 @@ def _restore_comparison(data: dict[str, Any], classes: Originals) -> None:
 
 def explain(
     truth: Labels,
-    pred: Labels,
+    pred: Labels | None = None,
     *,
     top: Top = 10,
     rank: Rank = "pairs",
     by: Any = None,
     per_item: bool = False,
-    **scoring: Unpack[Scoring],
+    **scoring: Unpack[_Keywords],
 ) -> Explanation:
     """List the merged clusters and split classes that cost the score.
 
@@ -185,8 +190,8 @@ def explain(
     """
     truth = repeatable(truth)
     listing = _listing(truth, top, rank, by)
-    both = clusterings([(TRUTH, truth), (PREDICTION, pred)], with_names=True)
-    data, view, items = _native.explain(both, options(**scoring), listing, per_item)
+    both = clusterings(sides(truth, pred), with_names=True, reading=take_reading(scoring))
+    data, view, items = _native.explain(both, _options(scoring), listing, per_item)
     _restore_explanation(data, both.labels_of(0), both.labels_of(1), both.ids(), listing)
     result = Explanation(data, view)
     if items is not None:
@@ -219,9 +224,15 @@ class Comparison(OfInputs[_ComparisonKey, Any]):
         return data_frame(list(self.metrics.values()), index=list(self.metrics), dtype=float)
 
 
+def _options(scoring: Scoring) -> _native.Options:
+    for keyword in scoring.keys() - Scoring.__annotations__.keys():
+        raise TypeError(f"there is no keyword argument {keyword!r}.")
+    return options(**scoring)
+
+
 def _with_intervals(scoring: Scoring) -> _native.Options:
     scoring["ci"] = scoring.get("ci") or True
-    return options(**scoring)
+    return _options(scoring)
 
 
 def compare(
@@ -231,7 +242,7 @@ def compare(
     *,
     names: Sequence[str] = ("a", "b"),
     top: Top = 5,
-    **scoring: Unpack[Scoring],
+    **scoring: Unpack[_Keywords],
 ) -> Comparison:
     """Tell whether `b` is really better than `a`, from paired intervals of their difference.
 
@@ -244,7 +255,7 @@ def compare(
     >>> compare(truth, [item // 2 for item in range(800)], truth).verdict
     'b_better'
     """
-    described = clusterings([(TRUTH, truth), *_named([a, b], names)])
+    described = clusterings([(TRUTH, truth), *_named([a, b], names)], reading=take_reading(scoring))
     data, view = _native.compare(described, _with_intervals(scoring), how_many(top))
     _restore_comparison(data, described.labels_of(0))
     return Comparison(data, view)
@@ -298,7 +309,7 @@ def report(
     features: Any = None,
     distance: Distance = "euclidean",
     images: Path | None = None,
-    **scoring: Unpack[Scoring],
+    **scoring: Unpack[_Keywords],
 ) -> Report:
     """Score, explain and compare clusterings on one page, which shows inline in a notebook.
 
@@ -315,7 +326,9 @@ def report(
     """
     truth = repeatable(truth)
     listing = _listing(truth, top, rank, by)
-    described = clusterings([(TRUTH, truth), *_named(preds, names)], with_names=True)
+    described = clusterings(
+        [(TRUTH, truth), *_named(preds, names)], with_names=True, reading=take_reading(scoring)
+    )
     points = None
     if features is not None:
         features, _ = in_order_of(truth, features)

@@ -5,7 +5,7 @@ from ._contingency import Contingency, PairCounts
 from ._diarization import Diarization, diarization
 from ._errors import MissingFileError
 from ._evaluate import PrecisionRecallF, bcubed, evaluate, nmi, pairwise
-from ._inputs import Clusters, from_clusters
+from ._inputs import Clusters, Pairs, from_clusters, from_pairs
 from ._internal import Rating, Ratings, internal, silhouette_samples
 from ._results import Catalogue, Scores, metrics, table
 from ._sweep import Sweep, sweep
@@ -19,6 +19,7 @@ __all__ = [
     "Explanation",
     "MissingFileError",
     "PairCounts",
+    "Pairs",
     "PrecisionRecallF",
     "Rating",
     "Ratings",
@@ -31,6 +32,7 @@ __all__ = [
     "evaluate",
     "explain",
     "from_clusters",
+    "from_pairs",
     "internal",
     "metrics",
     "nmi",

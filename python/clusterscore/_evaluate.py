@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from . import _native
-from ._inputs import PREDICTION, TRUTH, Labels, clusterings, has_ids, in_one_order, repeatable
+from ._inputs import PREDICTION, TRUTH, Labels, clusterings, has_ids, in_one_order, repeatable, sides
 from ._options import Metrics, Missing, Noise, Sampling, options
 from ._reader import Reader, SetsOfLabels
 from ._results import Scores
+from ._tables import Reading
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _PLAIN = (np.ndarray, list)
 
 
 def evaluate(
     truth: Labels,
-    pred: Labels,
+    pred: Labels | None = None,
     *,
     metrics: Metrics = None,
     beta: float = 1.0,
@@ -31,12 +35,14 @@ def evaluate(
     resamples: int = 1000,
     seed: int = 0,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Scores:
     """Score `pred` against `truth`.
 
     Args:
         truth, pred: A label for each item, in a list, array, Series or tensor; a dict from item to label;
-            sets of labels or `from_clusters`, for clusters that may overlap; or the path of a file.
+            sets of labels or `from_clusters`, for clusters that may overlap; `from_pairs`; or a table, as a
+            path, a frame or an AnnData. With no `pred`, `truth` is a table that holds both.
         metrics: Ids or families, or "all". `clusterscore.metrics()` lists them.
         beta: Above 1 favours recall.
         noise, truth_noise: What the label -1 means in the prediction and in the truth.
@@ -47,6 +53,7 @@ def evaluate(
         bits: Give information in bits, not nats.
         resamples, seed: The resampling behind `ci`.
         threads: By default, one for each core.
+        reading: How to read tables, such as `truth_column`, `pred_column` and `id_column`.
 
     >>> scores = evaluate([0, 0, 1, 1, 2, 2], [0, 0, 1, 1, 1, 2], metrics=["ari", "purity"])
     >>> scores["ari"] == 4 / 9
@@ -58,10 +65,10 @@ def evaluate(
         metrics, beta, noise, truth_noise, missing, ci, sampled_truth, theta, bits, resamples, seed, threads
     )
     notes: list[str] = []
-    if type(truth) not in _PLAIN or type(pred) not in _PLAIN:
+    if reading or type(truth) not in _PLAIN or type(pred) not in _PLAIN:
         truth, pred = repeatable(truth), repeatable(pred)
-        if has_ids(truth) or has_ids(pred):
-            return Scores(_native.evaluate_aligned(clusterings([(TRUTH, truth), (PREDICTION, pred)]), parsed))
+        if reading or pred is None or has_ids(truth) or has_ids(pred):
+            return Scores(_native.evaluate_aligned(clusterings(sides(truth, pred), reading=reading), parsed))
         (truth, pred), notes = in_one_order([(TRUTH, truth), (PREDICTION, pred)])
     try:
         scores = Scores(_native.evaluate(truth, pred, Reader(), parsed))

@@ -18,8 +18,10 @@ from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
+from . import _native
 from ._originals import Originals
-from ._reader import Reader, collected, is_pandas
+from ._reader import Reader, collected, is_pandas, is_table
+from ._tables import Reading, Table, as_table, is_wide, read_options
 
 Path = str | os.PathLike[str]
 TRUTH = "the truth"
@@ -33,7 +35,7 @@ class Clusters(NamedTuple):
     labels: list[Hashable]
 
 
-# A sequence of labels or of sets of labels, a mapping from item to either, `Clusters`, or a file.
+# A sequence of labels or of sets of labels, a mapping from item to either, `Clusters`, `Pairs`, or a table.
 Labels = Any
 
 
@@ -55,14 +57,51 @@ def from_clusters(clusters: Iterable[Iterable[Hashable]] | Mapping[Any, Iterable
     return found
 
 
+class Pairs(NamedTuple):
+    """Pairs of items that match. `from_pairs` makes it."""
+
+    sources: Any
+    targets: Any
+
+
+def from_pairs(pairs: Any) -> Pairs:
+    """A clustering from pairs of items that match: their connected components.
+
+    `pairs` is any rows of two items, such as a list of tuples, an array, a table or a pandas MultiIndex.
+    An item in no pair is a singleton. Against a sequence of labels, the items are positions in it.
+
+    >>> import clusterscore as cs
+    >>> cs.evaluate(cs.from_pairs([(0, 1), (1, 2)]), ["a", "a", "a", "b"])["ari"]
+    1.0
+    """
+    pairs = collected(pairs)
+    if is_pandas(pairs, "DataFrame"):
+        pairs = pairs.reset_index(drop=True)
+    if is_table(pairs):
+        ends = as_table(pairs).columns
+    elif isinstance(pairs, np.ndarray) and pairs.ndim == 2:
+        ends = list(pairs.T)
+    else:
+        rows = list(pairs)
+        for position, row in enumerate(rows):
+            if isinstance(row, str | bytes) or not isinstance(row, Collection) or len(row) != 2:
+                raise ValueError(f"the pairs, position {position}: {row!r} is not two items.")
+        ends = [[source for source, _ in rows], [target for _, target in rows]]
+    if len(ends) != 2:
+        raise ValueError(f"the pairs have {len(ends)} columns. Give the two that hold the items.")
+    return Pairs(*ends)
+
+
 class Described(NamedTuple):
-    """One clustering: a file, or labels with any ids."""
+    """One clustering: a file, a table, pairs, or labels with any ids."""
 
     name: str
-    path: Path | None
-    labels: Any
-    ids: Any
-    ordered: bool
+    path: Path | None = None
+    labels: Any = None
+    ids: Any = None
+    ordered: bool = True
+    table: Table | None = None
+    pairs: Pairs | None = None
 
 
 class Clusterings(NamedTuple):
@@ -73,14 +112,17 @@ class Clusterings(NamedTuple):
     names: Any
     notes: list[str]
     reader: Reader
+    reading: _native.ReadOptions | None = None
 
     def labels_of(self, index: int) -> Originals:
         """What gives back the labels of one clustering."""
-        return Originals([self.described[index].labels], self.reader)
+        # A lone table holds both sides.
+        return Originals([one.labels for one in self.described[index : index + 1]], self.reader)
 
     def ids(self) -> Originals:
         """What gives back the item ids."""
-        return Originals([*(one.ids for one in self.described), self.names], self.reader)
+        ends = [end for one in self.described for end in one.pairs or ()]
+        return Originals([*(one.ids for one in self.described), *ends, self.names], self.reader)
 
 
 def is_path(value: object) -> TypeGuard[Path]:
@@ -89,12 +131,15 @@ def is_path(value: object) -> TypeGuard[Path]:
 
 def has_ids(labels: Labels) -> bool:
     """Whether pairing needs more than position."""
-    return isinstance(labels, Mapping | Clusters) or is_path(labels)
+    return isinstance(labels, Mapping | Clusters | Pairs) or is_path(labels) or is_wide(labels)
 
 
 def repeatable(values: Any) -> Any:
     """The values in a form that can be read twice and by row, as an iterator or a view of a dict cannot."""
-    return list(values) if isinstance(values, Iterator | KeysView | ValuesView) else collected(values)
+    values = collected(values)
+    if is_wide(values):
+        return as_table(values)
+    return list(values) if isinstance(values, Iterator | KeysView | ValuesView) else values
 
 
 def has_index(values: object) -> bool:
@@ -161,7 +206,11 @@ def _memberships(ids: Iterable[Any], labels: Iterable[Any]) -> tuple[list[Any], 
 def _describe(name: str, labels: Labels, index: Any) -> Described:
     """`index` holds the ids of a pandas object that is joined by them."""
     if is_path(labels):
-        return Described(name, labels, None, None, True)
+        return Described(name, path=labels)
+    if isinstance(labels, Table):
+        return Described(name, table=labels)
+    if isinstance(labels, Pairs):
+        return Described(name, pairs=labels)
     if isinstance(labels, Clusters):
         return Described(name, None, labels.labels, labels.ids, False)
     ids = index
@@ -192,15 +241,59 @@ def _check_lengths(named: Sequence[tuple[str, Labels]]) -> None:
             )
 
 
+def _is_communities(labels: Labels) -> bool:
+    """Whether it is a list of disjoint sets. As sets of labels, they would put no two items together."""
+    if not (isinstance(labels, list | tuple) and labels and all(isinstance(one, Set) for one in labels)):
+        return False
+    return len(labels) < sum(map(len, labels)) == len(set().union(*labels))
+
+
+def _with_communities(named: Sequence[tuple[str, Labels]]) -> list[tuple[str, Labels]]:
+    """Reads lists of disjoint sets as clusters, unless they pair up with another side's labels one to one."""
+    others = [labels for _, labels in named if not (has_ids(labels) or _is_communities(labels))]
+    lengths = {len(labels) for labels in others if hasattr(labels, "__len__")}
+    return [
+        (name, from_clusters(labels) if _is_communities(labels) and len(labels) not in lengths else labels)
+        for name, labels in named
+    ]
+
+
+def _with_tables(named: Sequence[tuple[str, Labels]], reading: Reading) -> list[tuple[str, Labels]]:
+    """With keywords about reading, even a frame of one column is a table."""
+    named = [(name, as_table(labels) if is_table(labels) else labels) for name, labels in named]
+    sides = {"truth": named[:1], "pred": named[1:] or named}
+    for keyword in reading:
+        concerned = sides.get(keyword.partition("_")[0], named)
+        if not any(is_path(labels) or isinstance(labels, Table) for _, labels in concerned):
+            raise TypeError(f"`{keyword}` says how to read a file or a table, and applies to none here.")
+    return named
+
+
+def sides(truth: Labels, pred: Labels | None) -> list[tuple[str, Labels]]:
+    """The two sides, or the one table that holds both."""
+    if pred is not None:
+        return [(TRUTH, truth), (PREDICTION, pred)]
+    if not (is_path(truth) or is_wide(truth)):
+        raise TypeError("there is no prediction. Give one after the truth, or a table that holds both.")
+    return [("the table", truth)]
+
+
 def clusterings(
-    named: Sequence[tuple[str, Labels]], notes: Sequence[str] = (), with_names: bool = False
+    named: Sequence[tuple[str, Labels]],
+    notes: Sequence[str] = (),
+    with_names: bool = False,
+    reading: Reading | None = None,
 ) -> Clusterings:
     """Describes clusterings of the same items. `with_names` takes the items' names from a pandas index."""
-    named = [(name, repeatable(labels)) for name, labels in named]
+    named = _with_communities([(name, repeatable(labels)) for name, labels in named])
+    options = None
+    if reading:
+        options = read_options(reading)
+        named = _with_tables(named, reading)
     values, order_notes = in_one_order(named)
     _check_lengths(named)
-    any_keyed = any(isinstance(labels, Mapping | Clusters) for labels in values)
-    joined_by_id = any_keyed or any(map(is_path, values))
+    any_keyed = any(isinstance(labels, Mapping | Clusters | Pairs) for labels in values)
+    joined_by_id = any(map(has_ids, values))
     # Against a dict, even an index that only counts the rows holds ids.
     indexes = [labels.index if any_keyed and has_index(labels) else index_ids(labels) for labels in values]
     described = [
@@ -210,4 +303,4 @@ def clusterings(
     names = None
     if with_names and not joined_by_id:
         names = next((ids for ids in indexes if ids is not None and ids.is_unique and None not in ids), None)
-    return Clusterings(described, names, [*notes, *order_notes], Reader())
+    return Clusterings(described, names, [*notes, *order_notes], Reader(), options)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, TypedDict, cast, overload
+from typing import TYPE_CHECKING, Any, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,9 @@ from . import _native
 from ._inputs import Clusterings, Labels, Path, clusterings, has_ids, in_one_order, repeatable
 from ._options import Distance, Metrics, Missing, Noise, options, whole
 from ._points import matrix, row_index
-from ._reader import is_instance
+from ._reader import collected, is_instance, is_table
 from ._results import Entry, OfInputs, Result, data_frame, labelled_frame
+from ._tables import Reading, read_options, refuse_side
 from .types import ClusterRating, RatingData, Values
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class Ratings(Result[Any, Rating]):
         return data_frame(rows, index=list(self))
 
 
-class _Settings(TypedDict, total=False):
+class _Settings(Reading, total=False):
     distance: Distance
     metrics: Metrics
     noise: Noise
@@ -116,17 +117,23 @@ def rate(
     parsed: _native.Options,
     sample: tuple[int | None, int] = (None, 0),
     top: int | None = None,
+    reading: Reading | None = None,
 ) -> tuple[list[Rating], _native.View]:
     """The rating of each labeling, and the view of them all."""
+    if any(labels is points for _, labels in named) and is_table(collected(points)):
+        raise ValueError("the labels are the same table as the points. Pass their column alone.")
     named = [(name, repeatable(labels)) for name, labels in named]
     (_, *labelings), notes = in_one_order([("the points", row_index(points)), *named])
     # Each labeling is joined to the points, and not to the others.
     each = [
-        clusterings([(name, labels)]).described[0] for (name, _), labels in zip(named, labelings, strict=True)
+        clusterings([(name, labels)], reading=reading).described[0]
+        for (name, _), labels in zip(named, labelings, strict=True)
     ]
-    by_id = any(map(has_ids, labelings))
+    by_id = bool(reading) or any(map(has_ids, labelings))
     described_points = matrix(points, distance, by_id, notes, [one.labels for one in each])
-    described = Clusterings(each, None, notes, described_points.reader)
+    described = Clusterings(
+        each, None, notes, described_points.reader, read_options(reading) if reading else None
+    )
     outcomes, view = _native.internal(described_points, described, distance, parsed, sample, top)
 
     ratings = [Rating(outcome) for outcome in outcomes]
@@ -158,6 +165,7 @@ def internal(
     sample: int | None = None,
     seed: int = 0,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Rating | Ratings:
     """Silhouette, Calinski-Harabasz and Davies-Bouldin, exactly; and Dunn, if `metrics` names it.
 
@@ -166,6 +174,7 @@ def internal(
             the path of a file.
         labels: A label for each row. A dict of several labelings gives `Ratings`, for choosing among them.
         sample, seed: Estimate the silhouette from this many points, each scored against all the data.
+        reading: How to read labels that are a table, such as `pred_column` and `id_column`.
 
     >>> points = [[0.0], [1.0], [10.0], [11.0]]
     >>> internal(points, [0, 0, 1, 1])["calinski_harabasz"]
@@ -176,10 +185,13 @@ def internal(
     """
     parsed = options(metrics, noise=noise, missing=missing, threads=threads)
     drawn = (None if sample is None else whole("sample", sample), whole("seed", seed))
+    refuse_side(reading, "truth")
     several = _several(labels)
     if several is None:
-        return rate_one(points, labels, distance, parsed, sample=drawn)
-    ratings, view = rate(points, [(str(name), run) for name, run in several.items()], distance, parsed, drawn)
+        return rate_one(points, labels, distance, parsed, sample=drawn, reading=reading)
+    ratings, view = rate(
+        points, [(str(name), run) for name, run in several.items()], distance, parsed, drawn, reading=reading
+    )
     return Ratings(dict(zip(several, ratings, strict=True)), view)
 
 

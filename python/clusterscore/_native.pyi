@@ -79,6 +79,27 @@ def render_scores(
 ) -> str: ...
 def evaluate(truth: Any, pred: Any, reader: Reader, options: Options) -> Fields: ...
 def evaluate_values(truth: Any, pred: Any, reader: Reader, options: Options) -> tuple[_Data, bool]: ...
+
+@final
+class ReadOptions:
+    def __new__(
+        cls,
+        *,
+        truth_column: list[str] | None = None,
+        pred_column: list[str] | None = None,
+        id_column: list[str] | None = None,
+        truth_id_column: list[str] | None = None,
+        pred_id_column: list[str] | None = None,
+        truth_layout: str | None = None,
+        pred_layout: str | None = None,
+        source_column: list[str] | None = None,
+        target_column: list[str] | None = None,
+        header: str | None = None,
+        delimiter: str | None = None,
+        by_position: bool = False,
+        overlapping: bool = False,
+    ) -> ReadOptions: ...
+
 def evaluate_aligned(clusterings: Clusterings, options: Options) -> Fields: ...
 def explain(
     clusterings: Clusterings, options: Options, listing: Listing, per_item: bool
@@ -120,9 +141,9 @@ def fates(
 def evaluate_summary(options: Options, rows: list[list[int]], truth: Census, pred: Census) -> Fields: ...
 
 __all__ = [
-    "NOISE_PATTERN", "PLUS_ONE_SPELLINGS", "VERSION", "FirstRows", "Options", "Tally", "View", "catalogue",
-    "check_count", "compare", "components_at", "diarization", "evaluate", "evaluate_aligned",
-    "evaluate_summary", "evaluate_values", "explain", "fates", "internal", "names_coordinate",
-    "names_point_ids", "needs_cells", "render_scores", "report", "run_command", "save",
-    "silhouettes_of_block", "sweep",
+    "NOISE_PATTERN", "PLUS_ONE_SPELLINGS", "VERSION", "FirstRows", "Options", "ReadOptions", "Tally",
+    "View", "catalogue", "check_count", "compare", "components_at", "diarization", "evaluate",
+    "evaluate_aligned", "evaluate_summary", "evaluate_values", "explain", "fates", "internal",
+    "names_coordinate", "names_point_ids", "needs_cells", "render_scores", "report", "run_command",
+    "save", "silhouettes_of_block", "sweep",
 ]  # fmt: skip

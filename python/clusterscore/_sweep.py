@@ -15,10 +15,12 @@ from ._options import Distance, Metrics, Missing, Noise, Top, how_many, options,
 from ._originals import Originals
 from ._points import in_order_of, matrix
 from ._results import Entry, OfInputs, data_frame, framed
+from ._tables import Reading, refuse_side
 from .types import Best, Bridge, OperatingPoint, Values
 
 if TYPE_CHECKING:
     import pandas
+    from typing_extensions import Unpack
 
 ScoreKind = Literal["similarity", "distance"]
 _SweepKey = Literal[
@@ -106,6 +108,7 @@ def sweep(
     missing: Missing = "error",
     bits: bool = False,
     threads: int | None = None,
+    **reading: Unpack[Reading],
 ) -> Sweep:
     """Score the connected components of a graph at every threshold where they change.
 
@@ -118,6 +121,7 @@ def sweep(
         mutual: Keep only pairs that list each other.
         min_precision: Report the best recall at this precision.
         top: How many bridges to list, or "all".
+        reading: How to read a truth that is a table, such as `truth_column` and `id_column`.
 
     >>> edges = [(0, 1, 0.9), (2, 3, 0.8), (1, 2, 0.4)]
     >>> result = sweep(["ann", "ann", "bob", "bob"], edges, scores="similarity")
@@ -128,6 +132,8 @@ def sweep(
     """
     if (edges is None) == (features is None) or (features is None) != (knn is None):
         raise TypeError("give either `edges`, or `features` and `knn`.")
+    for side in ("pred", "source", "target"):
+        refuse_side(reading, side)
     truth = repeatable(truth)
     notes: list[str] = []
     source: Graph
@@ -137,7 +143,7 @@ def sweep(
         features, notes = in_order_of(truth, features)
         points = matrix(features, distance, has_ids(truth), notes, [truth])
         source = NearestNeighbours(points, distance, whole("knn", knn))
-    described = clusterings([(TRUTH, truth)], notes, with_names=knn is None)
+    described = clusterings([(TRUTH, truth)], notes, with_names=knn is None, reading=reading)
     # Ids that are objects, such as tuples, must get the same names on both sides of the join.
     if isinstance(source, EdgeTable):
         described = described._replace(reader=source.reader)

@@ -32,7 +32,8 @@ pub use readers::edges::arrays::{NeighbourLists, graph_of_arrays};
 pub use readers::edges::file::read_edges;
 pub use readers::edges::sparse::graph_of_sparse;
 pub use readers::edges::tables::graph_of_columns;
-pub use readers::labels::dataset::{Dataset, read_clusterings, read_dataset, read_predictions};
+pub use readers::labels::dataset::{Dataset, read_clusterings, read_dataset, read_predictions, read_tables};
+pub use readers::labels::files::TableSource;
 
 pub use readers::points::arrays::sparse_points;
 pub use readers::points::file::read_features;

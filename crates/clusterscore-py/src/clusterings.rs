@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use clusterscore::building::spelling::Spelling;
 use clusterscore::{Aligned, Clustering, Column, LabelList, Noise, Note, Repeats, Result, Rules, Side};
-use clusterscore_io::{ReadOptions, read_clusterings};
+use clusterscore_io::{ReadOptions, TableSource, read_tables};
+use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 
 use crate::columns::column;
+use crate::errors::BindingError;
+use crate::reading;
 use crate::work::UNKNOWN;
 
 /// `_inputs.Described`.
@@ -19,6 +22,31 @@ struct Described<'py> {
     labels: Bound<'py, PyAny>,
     ids: Option<Bound<'py, PyAny>>,
     ordered: bool,
+    table: Option<Frame<'py>>,
+    pairs: Option<[Bound<'py, PyAny>; 2]>,
+}
+
+/// `_tables.Table`.
+#[derive(FromPyObject)]
+struct Frame<'py> {
+    names: Vec<String>,
+    columns: Vec<Bound<'py, PyAny>>,
+}
+
+impl Frame<'_> {
+    fn into_source(self, name: String, reader: &Bound<'_, PyAny>) -> PyResult<TableSource> {
+        let mut columns = Vec::new();
+        for (title, values) in self.names.iter().zip(&self.columns) {
+            columns.push(match column(values, &format!("{name}, column {title:?}"), reader) {
+                Ok(column) => Ok(Arc::from(column)),
+                Err(error) if !error.is_instance_of::<PyException>(reader.py()) => return Err(error),
+                Err(error) => {
+                    Err(BindingError::UnreadableColumn(error.value(reader.py()).to_string()).into())
+                }
+            });
+        }
+        Ok(TableSource::of_columns(name, self.names, columns))
+    }
 }
 
 /// `_inputs.Clusterings`.
@@ -28,10 +56,12 @@ struct DescribedClusterings<'py> {
     names: Option<Bound<'py, PyAny>>,
     notes: Vec<String>,
     reader: Bound<'py, PyAny>,
+    reading: Option<Bound<'py, reading::ReadOptions>>,
 }
 
 enum Source {
-    File(PathBuf),
+    Table(TableSource),
+    Pairs { name: String, sources: Box<dyn Column>, targets: Box<dyn Column> },
     Columns { name: String, labels: Box<dyn Column>, ids: Option<Box<dyn Column>>, ordered: bool },
 }
 
@@ -42,9 +72,17 @@ pub fn reads_noise(rules: Rules, side: Side) -> bool {
 
 impl Source {
     fn new(described: Described<'_>, reader: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let Described { name, path, labels, ids, ordered } = described;
+        let Described { name, path, labels, ids, ordered, table, pairs } = described;
         if let Some(path) = path {
-            return Ok(Self::File(path));
+            return Ok(Self::Table(TableSource::Path(path)));
+        }
+        if let Some(frame) = table {
+            return frame.into_source(name, reader).map(Self::Table);
+        }
+        if let Some([sources, targets]) = pairs {
+            let sources = column(&sources, &name, reader)?;
+            let targets = column(&targets, &name, reader)?;
+            return Ok(Self::Pairs { name, sources, targets });
         }
         let ids = ids.map(|ids| column(&ids, &format!("the ids of {name}"), reader)).transpose()?;
         Ok(Self::Columns { labels: column(&labels, &name, reader)?, name, ids, ordered })
@@ -52,27 +90,9 @@ impl Source {
 
     fn size(&self) -> usize {
         match self {
-            Self::File(_) => UNKNOWN,
+            Self::Table(_) => UNKNOWN,
+            Self::Pairs { sources, .. } => sources.len(),
             Self::Columns { labels, .. } => labels.len(),
-        }
-    }
-
-    fn into_clustering(self, rules: Rules, side: Side) -> Result<Clustering> {
-        match self {
-            Self::File(path) => {
-                Ok(read_clusterings(&path, side, &ReadOptions::default(), &mut Vec::new())?.remove(0))
-            }
-            Self::Columns { name, labels, ids, ordered } => {
-                let mut clustering = Clustering::new(name, labels.as_ref());
-                clustering.ordered = ordered;
-                if reads_noise(rules, side) {
-                    clustering.labels.respell(Spelling::Typed);
-                }
-                Ok(match ids {
-                    Some(ids) => clustering.with_ids(ids.to_list(), Repeats::Overlap),
-                    None => clustering,
-                })
-            }
         }
     }
 }
@@ -84,17 +104,19 @@ pub struct Clusterings {
     names: Option<Box<dyn Column>>,
     /// What Python did to prepare them.
     pub notes: Vec<Note>,
+    reading: ReadOptions,
 }
 
 impl<'py> FromPyObject<'_, 'py> for Clusterings {
     type Error = PyErr;
 
     fn extract(clusterings: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let DescribedClusterings { described, names, notes, reader } = clusterings.extract()?;
+        let DescribedClusterings { described, names, notes, reader, reading } = clusterings.extract()?;
         Ok(Self {
             sources: described.into_iter().map(|one| Source::new(one, &reader)).collect::<PyResult<_>>()?,
             names: names.map(|names| column(&names, "the index", &reader)).transpose()?,
             notes: notes.into_iter().map(Note::Text).collect(),
+            reading: reading.map(|reading| reading.get().0.clone()).unwrap_or_default(),
         })
     }
 }
@@ -107,25 +129,57 @@ impl Clusterings {
 
     /// The first stands for the side `first`, and the others are predictions.
     pub fn encode(self, rules: Rules, first: Side) -> Result<Vec<Clustering>> {
-        let names: Option<Arc<LabelList>> = self.names.map(|names| names.to_list().into());
+        self.encode_sides(rules, &[first])
+    }
+
+    fn encode_sides(self, rules: Rules, first_sides: &[Side]) -> Result<Vec<Clustering>> {
+        let starts_with_table = matches!(self.sources.first(), Some(Source::Table(_)));
         let mut all = Vec::new();
-        for source in self.sources {
-            let side = if all.is_empty() { first } else { Side::Pred };
-            let mut clustering = source.into_clustering(rules, side)?;
-            if let Some(names) = &names
-                && names.len() == clustering.len()
-            {
-                clustering.items.ids.get_or_insert_with(|| Arc::clone(names));
+        let mut tables = Vec::new();
+        // Tables are read together, and then take their places among the others.
+        let mut places = Vec::new();
+        for (place, source) in self.sources.into_iter().enumerate() {
+            match source {
+                Source::Table(table) => {
+                    tables.push(table);
+                    places.push(place);
+                }
+                Source::Pairs { name, sources, targets } => {
+                    all.push(Clustering::from_pairs(name, sources.as_ref(), targets.as_ref())?);
+                }
+                Source::Columns { name, labels, ids, ordered } => {
+                    let mut clustering = Clustering::new(name, labels.as_ref());
+                    clustering.ordered = ordered;
+                    if reads_noise(rules, if place == 0 { first_sides[0] } else { Side::Pred }) {
+                        clustering.labels.respell(Spelling::Typed);
+                    }
+                    all.push(match ids {
+                        Some(ids) => clustering.with_ids(ids.to_list(), Repeats::Overlap),
+                        None => clustering,
+                    });
+                }
             }
-            all.push(clustering);
+        }
+        let table_sides = if starts_with_table { first_sides } else { &[Side::Pred] };
+        for (index, clustering) in read_tables(&tables, table_sides, &self.reading)?.into_iter().enumerate() {
+            // One table may hold both sides.
+            all.insert(places.get(index).copied().unwrap_or(index), clustering);
+        }
+
+        if let Some(names) = self.names {
+            let names: Arc<LabelList> = names.to_list().into();
+            for clustering in all.iter_mut().filter(|clustering| clustering.len() == names.len()) {
+                clustering.items.ids.get_or_insert_with(|| Arc::clone(&names));
+            }
         }
         Ok(all)
     }
 
-    /// The first is the truth.
+    /// The first is the truth. A lone table holds the prediction too.
     pub fn align(self, rules: Rules) -> Result<Aligned> {
         let notes = self.notes.clone();
-        let mut preds = self.encode(rules, Side::Truth)?;
+        let first_sides: &[Side] = if self.sources.len() == 1 { &Side::BOTH } else { &[Side::Truth] };
+        let mut preds = self.encode_sides(rules, first_sides)?;
         let truth = preds.remove(0);
         Ok(clusterscore::align(truth, preds, rules)?.with_notes(notes))
     }

@@ -33,6 +33,8 @@ pub enum BindingError {
     NotNumbers,
     #[error("the Arrow data cannot be read: {0}.")]
     BrokenArrow(String),
+    #[error("{0}")]
+    UnreadableColumn(String),
     #[error("the result cannot be converted: {0}.")]
     Unconvertible(ciborium::value::Error),
 }

@@ -11,6 +11,7 @@ mod labels;
 mod options;
 mod originals;
 mod points;
+mod reading;
 mod scores;
 mod sweep;
 mod tally;
@@ -44,6 +45,7 @@ mod _native {
         options::Options,
         originals::FirstRows,
         points::{internal, names_coordinate, names_point_ids, silhouettes_of_block},
+        reading::ReadOptions,
         run_command, save,
         scores::render_scores,
         sweep::{components_at, sweep},

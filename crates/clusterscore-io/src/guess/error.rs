@@ -19,8 +19,9 @@ pub enum Unclear {
     #[error("it is unclear which ids join {truth} and {pred}: two choices pair the rows in different ways.")]
     Key { truth: String, pred: String, keys: Vec<Sides<Vec<String>>> },
     #[error(
-        "{name}: it is unclear which column holds {}: {copy} repeats the other side, and {other} could be it.",
-        side.name()
+        "{name}: it is unclear which column holds {}: {copy} repeats {}, and {other} could be it.",
+        side.name(),
+        if *side == Side::Truth { Side::Pred.name() } else { Side::Truth.name() }
     )]
     CopyOfOtherSide { name: String, side: Side, copy: String, other: String },
     #[error("{name}: it is unclear whether each row is an item with its label, or {}.", rival.meaning())]

@@ -1,5 +1,6 @@
 //! Giving roles to the columns of a table, one role at a time.
 
+use clusterscore::building::counts_from;
 use clusterscore::{Result, Side};
 
 use crate::guess::error::Unclear;
@@ -148,7 +149,15 @@ impl<'a> ColumnPicker<'a> {
         }
         let has_label_word =
             |name: &str| label_fit(name, Side::Truth).is_some_and(|fit| fit.word > LabelWord::Kind);
-        if column == 0 && !self.is_named(column, has_label_word) { Some(column) } else { None }
+        let index_names_items = self.free_index().is_some_and(|index| {
+            let values = self.table.preview(index);
+            could_be_ids(&values) && counts_from(&values).is_none()
+        });
+        if column == 0 && !self.is_named(column, has_label_word) && !index_names_items {
+            Some(column)
+        } else {
+            None
+        }
     }
 
     /// Of the columns whose values all differ, the only one named like ids. If names do not decide, it is unclear.

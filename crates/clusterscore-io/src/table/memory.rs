@@ -9,6 +9,7 @@ use crate::table::rows::{Batch, PREVIEW, Table, Wanted};
 use crate::table::schema::Schema;
 
 /// A table whose rows all come in one batch.
+#[derive(Clone)]
 pub struct MemoryTable {
     pub schema: Schema,
     /// A column that could not be read matters only if it is wanted, so it keeps its error until then.

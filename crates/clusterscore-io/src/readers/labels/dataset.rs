@@ -8,7 +8,7 @@ use clusterscore::{Aligned, Clustering, Labels, Result, Rules, Side, align};
 use crate::base::input::Input;
 use crate::base::options::ReadOptions;
 use crate::readers::labels::error::LabelsError;
-use crate::readers::labels::files::{File, Given, open_all};
+use crate::readers::labels::files::{File, Given, TableSource, open_all};
 use crate::readers::labels::reader::{FileLabels, Place, Reader, prediction_places};
 use crate::readers::labels::streaming::tallies;
 
@@ -23,12 +23,19 @@ pub struct Dataset {
     pub by: Option<Labels>,
 }
 
+/// The truth's table, which may hold `both` sides, and then the predictions'.
+fn truth_first(sources: &[TableSource], both: bool) -> Vec<Given<'_>> {
+    let mut given: Vec<Given<'_>> =
+        sources.iter().map(|source| Given { source, sides: &[Side::Pred] }).collect();
+    given[0].sides = if both { &Side::BOTH } else { &[Side::Truth] };
+    given
+}
+
 /// Opens the truth and the predictions. With no `preds`, the truth's file holds both sides.
 fn open_sides(truth: &Path, preds: &[PathBuf], options: &ReadOptions) -> Result<Vec<File>> {
-    let sides: &[Side] = if preds.is_empty() { &Side::BOTH } else { &[Side::Truth] };
-    let mut given = vec![Given { path: truth, sides }];
-    given.extend(preds.iter().map(|path| Given { path, sides: &[Side::Pred] }));
-    let files = open_all(&given, options)?;
+    let paths = std::iter::once(truth).chain(preds.iter().map(PathBuf::as_path));
+    let sources: Vec<TableSource> = paths.map(|path| TableSource::Path(path.into())).collect();
+    let files = open_all(&truth_first(&sources, preds.is_empty()), options)?;
     job::begin("Reading", readers(&files).map(|reader| reader.schema().rows as u64).sum());
     Ok(files)
 }
@@ -103,10 +110,33 @@ pub fn read_clusterings(
     options: &ReadOptions,
     inputs: &mut Vec<Input>,
 ) -> Result<Vec<Clustering>> {
-    let mut files = open_all(&[Given { path, sides: &[side] }], options)?;
+    let mut files = open_all(&[Given { source: &TableSource::Path(path.into()), sides: &[side] }], options)?;
     let (file, input) = read_whole(&mut files[0], options)?;
     inputs.push(input);
     Ok(file.clusterings)
+}
+
+/// Reads tables together, and returns their clusterings in order. The first holds `first_sides`, and the others are
+/// predictions.
+pub fn read_tables(
+    sources: &[TableSource],
+    first_sides: &[Side],
+    options: &ReadOptions,
+) -> Result<Vec<Clustering>> {
+    let mut files = Vec::new();
+    if first_sides.contains(&Side::Truth) {
+        files = open_all(&truth_first(sources, first_sides.len() > 1), options)?;
+    } else {
+        for source in sources {
+            files.extend(open_all(&[Given { source, sides: &[Side::Pred] }], options)?);
+        }
+    }
+    let mut clusterings = Vec::new();
+    for read in parallel::map(&mut files, |file| read_whole(file, options)) {
+        let (file, _) = read?;
+        clusterings.extend(file.clusterings);
+    }
+    Ok(clusterings)
 }
 
 /// As [`read_dataset`], for scoring alone. Rows that pair up in order are counted as they are read, so memory

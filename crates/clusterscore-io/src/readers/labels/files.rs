@@ -1,11 +1,12 @@
 //! Opening the files of a dataset together, since each says how to read the others.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use clusterscore::building::parallel;
-use clusterscore::{Result, Side, Sides};
+use clusterscore::building::{Origin, parallel};
+use clusterscore::{Column, Result, Side, Sides};
 
-use crate::base::options::{ReadOptions, RowLayout};
+use crate::base::options::{Hints, ReadOptions, RowLayout};
 use crate::base::source::{Format, Source};
 use crate::formats::json::lines::JsonLines;
 use crate::formats::json::records::{lines_are_clusters, read_cluster_lines};
@@ -22,12 +23,45 @@ use crate::readers::labels::error::LabelsError;
 use crate::readers::labels::pairs::Pairs;
 use crate::readers::labels::reader::Reader;
 use crate::scan::file::TextFile;
+use crate::table::memory::MemoryTable;
 use crate::table::rows::Table;
+use crate::table::schema::Schema;
 
-/// A path, and the sides that it holds.
+/// Where a table is.
+pub enum TableSource {
+    /// In a file or a folder.
+    Path(PathBuf),
+    /// In memory. It is read as the Parquet file that it would be saved to.
+    Memory(Box<MemoryTable>),
+}
+
+impl TableSource {
+    /// A table of named columns. One that could not be read matters only if it is wanted.
+    pub fn of_columns(name: String, names: Vec<String>, columns: Vec<Result<Arc<dyn Column>>>) -> Self {
+        let rows = columns.iter().flatten().next().map_or(0, |column| column.len());
+        let schema = Schema::typed(names, "a table", Origin::in_memory(name), rows);
+        Self::Memory(Box::new(MemoryTable { schema, columns }))
+    }
+
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) => Some(path),
+            Self::Memory(_) => None,
+        }
+    }
+
+    fn open(&self, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
+        match self {
+            Self::Path(path) => open_table(Source::open(path)?, hints),
+            Self::Memory(table) => Ok(table.clone()),
+        }
+    }
+}
+
+/// A table, and the sides that it holds.
 #[derive(Clone, Copy)]
 pub struct Given<'a> {
-    pub path: &'a Path,
+    pub source: &'a TableSource,
     pub sides: &'a [Side],
 }
 
@@ -53,38 +87,14 @@ fn open(given: Given<'_>, options: &ReadOptions) -> Result<Box<dyn Table>> {
         if options.layouts.truth.or(options.layouts.pred).is_some_and(|layout| layout != RowLayout::Labels) {
             return Err(LabelsError::LayoutOfOneTable.into());
         }
-        return open_table(Source::open(given.path)?, &hints);
+        return given.source.open(&hints);
     };
     let layout = options.layouts[side];
     hints.layout = layout;
     hints.is_table |= layout == Some(RowLayout::Pairs);
-    let may_be_members = matches!(layout, None | Some(RowLayout::Clusters));
-    if may_be_members
-        && given.path.is_dir()
-        && let Some(table) = read_member_folders(given.path, options.overlapping)?
-    {
-        return Ok(Box::new(table));
-    }
-
-    let source = Source::open(given.path)?;
-    let table: Box<dyn Table> = if source.format == Format::Text {
-        let file = TextFile::read(source)?;
-        let is_json = is_json(&file.extension, &file.head);
-        if is_json && JsonLines::fits(&file) && lines_are_clusters(&file.head, layout) {
-            Box::new(read_cluster_lines(file)?)
-        } else if !is_json && layout == Some(RowLayout::Clusters) {
-            Box::new(read_member_lists(file)?)
-        } else if !is_json
-            && layout.is_none()
-            && hints.delimiter.is_none()
-            && looks_like_member_lists(&file.head)
-        {
-            return Err(Unclear::Layout { name: file.name, side, rival: RowLayout::Clusters }.into());
-        } else {
-            open_text(file, &hints)?
-        }
-    } else {
-        open_table(source, &hints)?
+    let table = match given.source.path() {
+        Some(path) => open_one_side(path, side, &hints, options)?,
+        None => given.source.open(&hints)?,
     };
     let schema = table.schema();
     match layout {
@@ -98,6 +108,37 @@ fn open(given: Given<'_>, options: &ReadOptions) -> Result<Box<dyn Table>> {
         }
         _ => Ok(table),
     }
+}
+
+/// A file of one side, which may list the members of each cluster.
+fn open_one_side(
+    path: &Path,
+    side: Side,
+    hints: &Hints<'_>,
+    options: &ReadOptions,
+) -> Result<Box<dyn Table>> {
+    let layout = hints.layout;
+    if matches!(layout, None | Some(RowLayout::Clusters))
+        && path.is_dir()
+        && let Some(table) = read_member_folders(path, options.overlapping)?
+    {
+        return Ok(Box::new(table));
+    }
+    let source = Source::open(path)?;
+    if source.format != Format::Text {
+        return open_table(source, hints);
+    }
+    let file = TextFile::read(source)?;
+    if is_json(&file.extension, &file.head) {
+        if JsonLines::fits(&file) && lines_are_clusters(&file.head, layout) {
+            return Ok(Box::new(read_cluster_lines(file)?));
+        }
+    } else if layout == Some(RowLayout::Clusters) {
+        return Ok(Box::new(read_member_lists(file)?));
+    } else if layout.is_none() && hints.delimiter.is_none() && looks_like_member_lists(&file.head) {
+        return Err(Unclear::Layout { name: file.name, side, rival: RowLayout::Clusters }.into());
+    }
+    open_text(file, hints)
 }
 
 /// What is made of a table alone. Where that is unclear, only the columns that the user named are known.
@@ -195,7 +236,7 @@ fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadO
 
 /// Opens the files, and settles how each is read. The truth comes first.
 pub fn open_all(given: &[Given<'_>], options: &ReadOptions) -> Result<Vec<File>> {
-    if given.iter().filter(|given| given.path == Path::new("-")).count() > 1 {
+    if given.iter().filter(|given| given.source.path() == Some(Path::new("-"))).count() > 1 {
         return Err(LabelsError::StandardInputTwice.into());
     }
     let tables =

@@ -1,0 +1,81 @@
+"""Frames, pairs and communities in Python, against the same clusterings as plain lists."""
+
+import clusterscore as cs
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from support import apart, assert_close, exact, noisy
+
+TRUTH, PRED = noisy(3, 60, 8)
+PRED = np.array(apart(PRED)) + 100
+EXPECTED = exact(TRUTH, PRED)
+ORDER = np.random.default_rng(0).permutation(60)
+ITEMS = pd.DataFrame({"site": np.arange(60) % 2, "record": np.arange(60) // 2, "kind": TRUTH, "run": PRED})
+FRAMES = {
+    "pandas": lambda frame: frame,
+    "polars": pl.from_pandas,
+    "lazy": lambda frame: pl.from_pandas(frame).lazy(),
+    "arrow": lambda frame: pa.Table.from_pandas(frame, preserve_index=False),
+}
+
+
+def links(labels):
+    return [(a, b) for b in range(len(labels)) for a in range(b) if labels[a] == labels[b]]
+
+
+@pytest.mark.parametrize("kind", FRAMES)
+def test_a_frame_is_read_as_its_file(kind, tmp_path):
+    convert = FRAMES[kind]
+    truth = ITEMS[["site", "record", "kind"]]
+    pred = ITEMS[["run", "record", "site"]].iloc[ORDER]
+    pred.to_csv(tmp_path / "pred.csv", index=False)
+    for other in (convert(pred), tmp_path / "pred.csv"):
+        assert_close(cs.evaluate(convert(truth), other), EXPECTED)
+        assert_close(cs.explain(convert(truth), other, id_column=["site", "record"]).metrics, EXPECTED)
+    assert_close(
+        cs.evaluate(convert(ITEMS), truth_column="kind", pred_column="run", by_position=True), EXPECTED
+    )
+
+
+def test_an_index_holds_the_ids_of_a_frame():
+    named = ITEMS.set_axis([f"item {row}" for row in range(60)])
+    assert_close(
+        cs.evaluate(named[["site", "kind"]], named["run"].iloc[ORDER], truth_column="kind"), EXPECTED
+    )
+
+
+def test_keywords_about_reading_are_never_ignored():
+    with pytest.raises(TypeError, match="`pred_column` says how to read"):
+        cs.evaluate(ITEMS, PRED, truth_column="kind", pred_column="run")
+    with pytest.raises(TypeError, match="no keyword argument 'truth_colum'"):
+        cs.evaluate(ITEMS, truth_colum="kind")
+    with pytest.raises(ValueError, match="`pred_column`"):
+        cs.evaluate(ITEMS)
+
+
+@pytest.mark.parametrize("convert", [list, np.array, pd.DataFrame, pd.MultiIndex.from_tuples, iter])
+def test_pairs_stand_for_their_components(convert):
+    assert_close(cs.evaluate(TRUTH, cs.from_pairs(convert(links(PRED)))), EXPECTED)
+    assert_close(cs.evaluate(cs.from_pairs(convert(links(TRUTH))), dict(enumerate(PRED))), EXPECTED)
+
+
+def test_pairs_on_both_sides_give_only_what_they_can():
+    both = cs.from_pairs(links(TRUTH)), cs.from_pairs(links(PRED))
+    found = cs.evaluate(*both)
+    assert list(found) == ["pairwise_precision", "pairwise_recall", "pairwise_f", "fmi"]
+    assert_close(EXPECTED, found)
+    with pytest.raises(ValueError, match="items that match nothing"):
+        cs.evaluate(*both, metrics="ari")
+    with pytest.raises(ValueError, match="items that match nothing"):
+        cs.explain(*both)
+
+
+def test_a_list_of_communities_is_their_members():
+    truth, pred = (
+        [set(np.flatnonzero(side == label).tolist()) for label in set(side)] for side in (TRUTH, PRED)
+    )
+    assert_close(cs.evaluate(truth, pred), EXPECTED)
+    assert_close(cs.evaluate(TRUTH, pred), EXPECTED)
+    assert cs.evaluate([{0, 1}, {2, 3}], [{0, 2}, {1, 3}])["pairwise_f"] == 0
