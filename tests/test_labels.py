@@ -298,7 +298,11 @@ def test_extended_bcubed_against_its_definition(rows):
     clusters = cs.from_clusters(
         [[at for at, labels in enumerate(pred) if label in labels] for label in range(5)]
     )
-    for sides in [(truth, pred), (dict(enumerate(truth)), dict(enumerate(pred))), (truth, clusters)]:
+    forms = [(dict(enumerate(truth)), dict(enumerate(pred))), (dict(enumerate(truth)), clusters)]
+    # A list of disjoint sets would be the members of each cluster.
+    if sum(map(len, truth)) > len(set().union(*truth)):
+        forms += [(truth, pred), (truth, clusters)]
+    for sides in forms:
         assert cs.bcubed(*sides)[:2] == pytest.approx((mean(1, 0), mean(0, 1)), abs=1e-12)
 
 
