@@ -10,6 +10,8 @@ import polars as pl
 import pyarrow.parquet as pq
 import zstandard
 from labels import named
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components
 from timing import command, fastest, group, megabytes, row
 from workloads import LARGE_FACES, faces, generator
 
@@ -130,6 +132,29 @@ def join(folder):
             2,
             memory,
         )
+
+
+@group
+def pairs(folder):
+    """`eval` with a truth of matching pairs."""
+    truth, pred = faces(5_000_000, 75_000)
+    random = generator(8)
+    # The rows are sorted by class, so each class is a range of them.
+    sources = random.integers(len(truth), size=10_000_000)
+    starts, ends = (np.searchsorted(truth, truth[sources], side) for side in ("left", "right"))
+    ids = generator(7).permutation(len(truth))
+    paths = [folder / "pairs.csv", folder / "pred.csv"]
+    pl.DataFrame({"id_l": ids[sources], "id_r": ids[random.integers(starts, ends)]}).write_csv(paths[0])
+    pl.DataFrame({"id": ids, "label": pred}).write_csv(paths[1])
+
+    def components():
+        links = pl.read_csv(paths[0])
+        pl.read_csv(paths[1])
+        entries = (np.ones(len(links), dtype=bool), (links["id_l"].to_numpy(), links["id_r"].to_numpy()))
+        return connected_components(coo_matrix(entries, shape=(len(ids), len(ids))), directed=False)
+
+    peer = "polars reads, and SciPy finds the components"
+    row("10M pairs of 5M items", command("eval", *paths), peer, components, 2, megabytes("eval", *paths))
 
 
 @group

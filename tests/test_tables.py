@@ -79,3 +79,18 @@ def test_a_list_of_communities_is_their_members():
     assert_close(cs.evaluate(truth, pred), EXPECTED)
     assert_close(cs.evaluate(TRUTH, pred), EXPECTED)
     assert cs.evaluate([{0, 1}, {2, 3}], [{0, 2}, {1, 3}])["pairwise_f"] == 0
+
+
+@pytest.mark.parametrize("kind", [*FRAMES, "parquet"])
+def test_a_row_for_each_cluster_is_not_taken_for_an_item(kind, tmp_path):
+    def given(frame):
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.parquet"
+        frame.to_parquet(path, index=False)
+        return FRAMES[kind](frame) if kind in FRAMES else path
+
+    truth = pd.DataFrame({"cluster": [0, 1], "members": [["a", "b"], ["c"]]})
+    pred = pd.DataFrame({"cluster": [0, 1], "members": [["a"], ["b", "c"]]})
+    with pytest.raises(ValueError, match="`explode`"):
+        cs.evaluate(given(truth), given(pred))
+    exploded = [given(frame.explode("members")) for frame in (truth, pred)]
+    assert cs.evaluate(*exploded)["pairwise_f"] == 0

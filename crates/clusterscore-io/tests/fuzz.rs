@@ -12,9 +12,10 @@ use arrow_array::types::Float32Type;
 use arrow_array::{ArrayRef, Float64Array, Int64Array, ListArray, StringArray};
 use clusterscore::diarization::{DiarizationOptions, score};
 use clusterscore::sweep::{Scoring, SweepOptions};
-use clusterscore::{Clustering, Column, Label, Options, Side};
+use clusterscore::{Clustering, Column, Label, Options, Side, Sides};
 use clusterscore_io::{
-    ReadOptions, read_clusterings, read_edges, read_features, read_predictions, read_rttm, read_uem,
+    ReadOptions, RowLayout, read_clusterings, read_edges, read_features, read_predictions, read_rttm,
+    read_uem,
 };
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -23,6 +24,11 @@ use proptest::test_runner::RngSeed;
 use crate::files::{Members, npy, npz_members, parquet, xlsx_members, zip};
 
 const SAMPLES: &[(&str, &[u8])] = &[
+    ("txt", b"1 2 5\nOG7: 3 4\n6\n"),
+    ("csv", b"cluster,members\n0,\"['a1', 'a2']\"\n1,a3\n"),
+    ("csv", b"source_dataset_l,id_l,source_dataset_r,id_r\na,0,b,1\na,1,b,2\n"),
+    ("csv", b"source_dataset,id,label\na,0,x\nb,0,x\n"),
+    ("jsonl", b"{\"cluster\": 0, \"faces\": [\"a\", \"b\"]}\n{\"cluster\": 1, \"faces\": [\"c\"]}\n"),
     ("txt", b"# made today\n1\n-1\n2.0\n"),
     ("txt", b"label\r\nann lee\r\n\"bob\"\r\nNA\r\n"),
     ("csv", b"A title\n\n,id,label\n0,a,1\n1,\"b\n\"\"c\",1\n2,d,2\n"),
@@ -161,6 +167,13 @@ fn read_every_way(extension: &str, bytes: &[u8]) -> usize {
     let (read, options, truth) =
         (ReadOptions::default(), Options::default(), Clustering::new("truth", &[0, 0, 1]));
     let counted = ReadOptions { count_column: Some("count".into()), ..ReadOptions::default() };
+    let with_layouts = |truth, pred| ReadOptions {
+        layouts: Sides { truth: Some(truth), pred: Some(pred) },
+        ..ReadOptions::default()
+    };
+    let clusters = with_layouts(RowLayout::Clusters, RowLayout::Clusters);
+    let pairs = with_layouts(RowLayout::Pairs, RowLayout::Pairs);
+    let pairs_against_labels = with_layouts(RowLayout::Labels, RowLayout::Pairs);
     let sweep = |graph: clusterscore::building::Graph<'_>| {
         clusterscore::sweep::sweep(&truth, graph.edges.as_ref(), Scoring::Distance, &SweepOptions::default())
     };
@@ -170,6 +183,9 @@ fn read_every_way(extension: &str, bytes: &[u8]) -> usize {
     let results = [
         evaluate_files(&truth_path, &paths, &read, &options).map(drop),
         evaluate_files(&paths[0], &paths, &read, &options).map(drop),
+        evaluate_files(&paths[0], &paths, &clusters, &options).map(drop),
+        evaluate_files(&paths[0], &paths, &pairs, &options).map(drop),
+        evaluate_files(&truth_path, &paths, &pairs_against_labels, &options).map(drop),
         evaluate_files(&paths[0], &[], &read, &options).map(drop),
         evaluate_files(&paths[0], &[], &counted, &options).map(drop),
         read_features(&paths[0], None, &[Clustering::new("run", &[0, 0, 1])], &read, &mut Vec::new())

@@ -39,6 +39,11 @@ pub enum Unclear {
     )]
     SourceTables { name: String, side: Side },
     #[error(
+        "{name}: each row seems to be a cluster, with its members in column {column}. Give each member a row, as \
+         `explode` does in pandas and polars."
+    )]
+    ColumnOfMembers { name: String, column: String },
+    #[error(
         "{name}: it is unclear whether {} is one label or several. For several, write a row for each.",
         quoted(cell)
     )]
@@ -104,7 +109,10 @@ impl Cause for Unclear {
                 Advice::new("For one, pass {}.", layout_of(*side).to(RowLayout::Pairs))
             }
             Self::SeveralLabels { .. } => Advice::new("Then pass {}.", Setting::Overlapping),
-            Self::JudgedPairs { .. } | Self::PointArray { .. } | Self::GraphArrays { .. } => {
+            Self::ColumnOfMembers { .. }
+            | Self::JudgedPairs { .. }
+            | Self::PointArray { .. }
+            | Self::GraphArrays { .. } => {
                 return Vec::new();
             }
         };

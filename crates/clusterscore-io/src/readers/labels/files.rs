@@ -204,6 +204,9 @@ fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadO
         } else {
             !options.pred_columns.is_empty()
         };
+        if options.layouts[side].is_none() {
+            reading.refuse_column_of_members()?;
+        }
         if options.layouts[side].is_none() && !is_asked {
             let others = readings.iter().enumerate().filter(|&(other, _)| other != index);
             let others: Vec<&dyn Table> =
