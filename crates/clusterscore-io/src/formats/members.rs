@@ -14,7 +14,7 @@ use crate::base::error::unreadable;
 use crate::base::options::Hints;
 use crate::base::source::name_of;
 use crate::formats::text::TextTable;
-use crate::guess::members::{MemberTable, filled_lines, separator};
+use crate::guess::members::{MemberTable, filled_lines, separator, split_name};
 use crate::scan::cells::label;
 use crate::scan::file::TextFile;
 use crate::table::memory::MemoryTable;
@@ -76,12 +76,6 @@ pub fn read_member_lists(file: TextFile) -> Result<MemoryTable> {
     }
 }
 
-/// Splits `OG7: a b c` into the cluster's name and its members.
-fn split_name(line: &[u8]) -> Option<(&[u8], &[u8])> {
-    let end = line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len());
-    Some((line[..end].strip_suffix(b":")?, &line[end..]))
-}
-
 fn read_lines(mut file: TextFile) -> Result<MemoryTable> {
     let mut text = Vec::new();
     file.stream.read_to_end(&mut text).map_err(|error| unreadable(&file.name, error))?;
@@ -113,22 +107,27 @@ fn read_rows(file: TextFile, layout: &MemberTable) -> Result<MemoryTable> {
     };
     let mut memberships = Memberships::new(file.origin().with_unit(RowUnit::ListedItem));
     let mut table = TextTable::open(file, &hints)?;
-    let wanted = [Wanted { column: layout.members, role: Role::Id }];
+    let wanted: Vec<Wanted> =
+        layout.members.iter().map(|&column| Wanted { column, role: Role::Id }).collect();
     let mut lists = Vec::new();
     while let batches = table.next(&wanted)?
         && !batches.is_empty()
     {
-        for cells in batches.iter().map(|batch| &batch[0]) {
-            lists.extend((0..cells.len()).map(|row| match cells.label(row) {
-                Label::Text(list) => list.to_vec(),
-                Label::Missing => Vec::new(),
-                one => one.to_string().into_bytes(),
-            }));
+        for batch in &batches {
+            for row in 0..batch[0].len() {
+                lists.extend(batch.iter().map(|cells| match cells.label(row) {
+                    Label::Text(list) => list.to_vec(),
+                    Label::Missing => Vec::new(),
+                    one => one.to_string().into_bytes(),
+                }));
+            }
         }
     }
     let separator = separator(lists.iter().map(Vec::as_slice));
-    for (cluster, list) in (0..).zip(&lists) {
-        memberships.push_list(Label::Int(cluster), list, separator);
+    for (cluster, row) in (0..).zip(lists.chunks(wanted.len())) {
+        for list in row {
+            memberships.push_list(Label::Int(cluster), list, separator);
+        }
     }
     Ok(memberships.into_table("a row of members for each cluster"))
 }

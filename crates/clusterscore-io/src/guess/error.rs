@@ -105,9 +105,12 @@ impl Cause for Unclear {
                     .and(Setting::TargetColumn)
                     .and(Setting::ScoreColumn)
             }
-            Self::SourceTables { side, .. } => {
-                Advice::new("For one, pass {}.", layout_of(*side).to(RowLayout::Pairs))
-            }
+            Self::SourceTables { side, .. } => Advice::new(
+                "For one, pass {}, and name the columns with {} and {}.",
+                layout_of(*side).to(RowLayout::Pairs),
+            )
+            .and(Setting::SourceColumn)
+            .and(Setting::TargetColumn),
             Self::SeveralLabels { .. } => Advice::new("Then pass {}.", Setting::Overlapping),
             Self::ColumnOfMembers { .. }
             | Self::JudgedPairs { .. }

@@ -6,7 +6,7 @@ use crate::guess::sample::{Record, cells_in, count_distinct, is_regular, sample}
 use crate::table::rows::PREVIEW;
 
 /// What may part the members within one cell, in order of preference.
-const SEPARATORS: &[u8] = b",;|\t ";
+const SEPARATORS: &[u8] = b",;\t |";
 
 /// The lines that are not blank or comments.
 pub fn filled_lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
@@ -16,7 +16,6 @@ pub fn filled_lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
 
 /// Whether the lines hold different numbers of codes, which hardly ever repeat. No table of labels looks so.
 pub fn looks_like_member_lists(head: &[u8]) -> bool {
-    let has_digit = |text: &[u8]| text.iter().any(u8::is_ascii_digit);
     let mut lines: Vec<&[u8]> = filled_lines(head).take(PREVIEW).map(|(_, line)| line).collect();
     if lines.first().is_some_and(|header| !has_digit(header)) {
         lines.remove(0);
@@ -38,6 +37,12 @@ pub fn looks_like_member_lists(head: &[u8]) -> bool {
         && (!is_plain_table || MemberTable::find(head).is_some())
 }
 
+/// Splits `OG7: a b c` into the cluster's name and its members.
+pub fn split_name(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let end = line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len());
+    Some((line[..end].strip_suffix(b":")?, &line[end..]))
+}
+
 /// The first separator that any of the lists has.
 pub fn separator<'a>(lists: impl Iterator<Item = &'a [u8]> + Clone) -> Option<u8> {
     SEPARATORS.iter().copied().find(|separator| lists.clone().any(|list| list.contains(separator)))
@@ -48,13 +53,16 @@ pub fn separator<'a>(lists: impl Iterator<Item = &'a [u8]> + Clone) -> Option<u8
 pub struct MemberTable {
     pub delimiter: Delimiter,
     pub has_header: bool,
-    /// The column of the members. The first of the others names the cluster.
-    pub members: usize,
+    /// The columns of the members. OrthoFinder writes one for each species.
+    pub members: Vec<usize>,
 }
 
 impl MemberTable {
-    /// A regular table in which just one column has lists.
+    /// A regular table in which one column has lists, or some do and the first does not.
     pub fn find(head: &[u8]) -> Option<Self> {
+        if filled_lines(head).all(|(_, line)| split_name(line).is_some() && !line.contains(&b'\t')) {
+            return None;
+        }
         [Delimiter::Tab, Delimiter::Comma, Delimiter::Semicolon, Delimiter::Pipe].into_iter().find_map(
             |delimiter| {
                 let records = sample(head, delimiter, true);
@@ -62,21 +70,33 @@ impl MemberTable {
                 if width < 2 || !is_regular(&records) {
                     return None;
                 }
-                let has_header = names_columns(&records[0]);
+                let has_header = is_header(&records);
                 let rows = &records[usize::from(has_header)..];
                 let has_lists = |&column: &usize| {
                     cells_in(rows, column)
                         .any(|cell| cell.trim_ascii().iter().any(|byte| SEPARATORS.contains(byte)))
                 };
-                let [members] = (0..width).filter(has_lists).collect::<Vec<_>>()[..] else { return None };
+                let members = match (0..width).filter(has_lists).collect::<Vec<_>>()[..] {
+                    [column] => vec![column],
+                    [first, ..] if first > 0 => (1..width).collect(),
+                    _ => return None,
+                };
                 Some(Self { delimiter, has_header, members })
             },
         )
     }
 }
 
-fn names_columns(record: &Record) -> bool {
-    record.to_names().iter().any(|name| is_plain_name(name) && !words(name).is_empty())
+/// Whether the first record has a usual name, or a word above the clusters' numbers.
+fn is_header(records: &[Record]) -> bool {
+    let has_usual_name =
+        records[0].to_names().iter().any(|name| is_plain_name(name) && !words(name).is_empty());
+    let is_word = !has_digit(&records[0].cells[0]);
+    has_usual_name || (is_word && records.len() > 1 && cells_in(&records[1..], 0).all(has_digit))
+}
+
+fn has_digit(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_digit)
 }
 
 #[cfg(test)]

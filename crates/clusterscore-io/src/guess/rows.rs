@@ -8,7 +8,7 @@ use crate::base::options::{ReadOptions, RowLayout};
 use crate::guess::ends::Ends;
 use crate::guess::error::Unclear;
 use crate::guess::labels::Reading;
-use crate::guess::names::{has_word, names_ids, names_labels};
+use crate::guess::names::{has_word, label_fit, names_ids, names_labels};
 use crate::guess::picker::ColumnPicker;
 use crate::guess::values::{could_be_ids, is_text};
 use crate::table::rows::Table;
@@ -73,26 +73,38 @@ pub fn pair_columns(table: &dyn Table, side: Side, options: &ReadOptions) -> Res
 }
 
 impl Reading<'_> {
-    /// Refuses ids and labels that may as well be pairs. `others` are the tables of the other files.
-    pub fn refuse_possible_pairs(&self, side: Side, others: &[&dyn Table]) -> Result<()> {
+    /// Refuses ids and labels that may as well be pairs. `others` are the other files.
+    pub fn refuse_possible_pairs(&self, side: Side, others: &[&Self]) -> Result<()> {
         let schema = self.table.schema();
         let ([ids], [labels]) = (&self.columns.ids[..], &self.columns.labels[..]) else { return Ok(()) };
-        let id_values = self.table.preview(*ids);
-        let label_values = self.table.preview(*labels);
-        if schema.cluster_lists
-            || is_text(&id_values) != is_text(&label_values) && Ends::bare(schema).is_some()
-        {
+        if schema.cluster_lists {
             return Ok(());
         }
-        let are_named_as_ends =
-            Ends::bare(schema).is_some_and(|ends| ends.contains(*ids) && ends.contains(*labels));
-        let never_repeat = label_values.len() > 2 && could_be_ids(&label_values);
+        let id_values = self.table.preview(*ids);
+        let label_values = self.table.preview(*labels);
+        let name = schema.name(*labels);
+        let never_repeat = |values: &LabelList| values.len() > 2 && could_be_ids(values);
+
+        // Columns such as `source` and `target`, unless they hold different kinds of value.
+        let are_ends = Ends::bare(schema).is_some_and(|ends| ends.contains(*ids) && ends.contains(*labels));
+        let are_numbers = !is_text(&id_values) && !is_text(&label_values);
+        let own_ids: HashSet<String> = texts(&id_values).collect();
+        let are_alike = are_numbers || texts(&label_values).any(|label| own_ids.contains(&label));
+
+        // One-to-one matches make every label a singleton, and those labels are items in another file.
         let is_self_labelled = id_values.iter().zip(label_values.iter()).any(|(id, label)| id == label);
-        let name_items = match schema.name(*labels) {
-            Some(name) => names_ids(name),
-            None => is_text(&label_values) && are_found_in(&label_values, others),
+        let is_one_to_one = never_repeat(&label_values) && !is_self_labelled;
+        let are_items_of = |other: &&Self| {
+            let their_labels = other.table.preview(other.columns.labels[0]);
+            let mut their_ids = other.columns.ids.iter().map(|&column| other.table.preview(column));
+            (never_repeat(&their_labels) && are_mostly_in(&label_values, &their_labels))
+                || (is_text(&label_values) && their_ids.any(|ids| are_mostly_in(&label_values, &ids)))
         };
-        if are_named_as_ends || (never_repeat && name_items && !is_self_labelled) {
+        let is_named_as_labels = name.is_some_and(|name| label_fit(name, side).is_some());
+        let name_items =
+            name.is_some_and(names_ids) || (!is_named_as_labels && others.iter().any(are_items_of));
+
+        if (are_ends && are_alike) || (is_one_to_one && (are_ends || name_items)) {
             return Err(Unclear::Layout { name: schema.source_name(), side, rival: RowLayout::Pairs }.into());
         }
         Ok(())
@@ -133,12 +145,7 @@ impl Reading<'_> {
     }
 }
 
-/// Whether most of the values are among the first of some table.
-fn are_found_in(values: &LabelList, tables: &[&dyn Table]) -> bool {
-    tables.iter().any(|table| {
-        let previews: Vec<LabelList> =
-            (0..table.schema().columns.min(3)).map(|column| table.preview(column)).collect();
-        let theirs: HashSet<String> = previews.iter().flat_map(texts).collect();
-        2 * texts(values).filter(|value| theirs.contains(value)).count() > values.len()
-    })
+fn are_mostly_in(values: &LabelList, others: &LabelList) -> bool {
+    let others: HashSet<String> = texts(others).collect();
+    2 * texts(values).filter(|value| others.contains(value)).count() > values.len()
 }

@@ -129,9 +129,13 @@ fn single_keys(parts: &[Part<'_>], files: &Sides<Alone<'_>>) -> Vec<Possible> {
         let is_alike = part.has_one_name() || (part.truth.name.is_none() && part.pred.name.is_none());
         keys.extend(Possible::check(&[part]).filter(|found| is_alike || !looked_like_labels(&found.key)));
     }
-    // What was made of each file alone stands, unless a column without a role contradicts it.
+    // What was made of each file alone stands, unless it only counts the rows and another key contradicts it.
     let is_own = |found: &Possible| found.key.truth == files.truth.ids && found.key.pred == files.pred.ids;
-    if keys.iter().any(is_own) {
+    if let Some(own) = keys.iter().find(|found| is_own(found)) {
+        let counts_rows = |file: &Alone<'_>, column| counts_from(&file.table.preview(column)).is_some();
+        let may_be_row_numbers =
+            counts_rows(&files.truth, own.key.truth[0]) && counts_rows(&files.pred, own.key.pred[0]);
+        keys.retain(|found| may_be_row_numbers || is_own(found));
         keys.retain(|found| !looked_like_labels(&found.key));
         keys.sort_by_key(|found| !is_own(found));
     }

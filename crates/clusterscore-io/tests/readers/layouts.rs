@@ -175,6 +175,7 @@ fn files_that_could_mean_two_things_are_refused() {
     let examples = [
         ("idAbt,idBuy\na1,b1\na2,b2\na3,b3\n", labels, "or two items that match"),
         ("a1,b1\na2,b2\na3,b3\n", "a1,b2\na2,b3\na3,b1\n", "or two items that match"),
+        ("D1,D2\n1,11\n2,12\n3,13\n", "D1,D2\n1,12\n2,13\n3,11\n", "or two items that match"),
         ("id_a,id_b,label\na1,b1,1\na1,b2,0\n", labels, "judged pairs"),
         ("id1,id2\n1,2\n2,3\n", "id1,id2\n1,3\n2,2\n", "in one table or in two"),
         ("id,label\na1,0\nb1,0 1\na2,1\n", labels, "one label or several"),
@@ -183,6 +184,40 @@ fn files_that_could_mean_two_things_are_refused() {
     for (truth, pred, phrase) in examples {
         assert_refused(pairwise_f(truth, pred, &ReadOptions::default()), phrase);
     }
+}
+
+#[test]
+fn lists_and_counters_beside_the_labels_change_nothing() {
+    let records = |topics: [u8; 4]| {
+        let record = |doc: usize| {
+            format!(r#"{{"doc": "d{doc}", "topic": {}, "bbox": [1{doc}, 2{doc}]}}"#, topics[doc])
+        };
+        format!("[{}]", [0, 1, 2, 3].map(record).join(","))
+    };
+    let options = ReadOptions::default();
+    assert_eq!(pairwise_f(&records([0, 0, 1, 1]), &records([0, 1, 0, 1]), &options), Ok(0.0));
+    let truth = "index,id,label\n0,a,0\n1,b,0\n2,c,1\n";
+    assert_eq!(pairwise_f(truth, "index,id,label\n0,c,1\n1,b,0\n2,a,0\n", &options), Ok(1.0));
+}
+
+#[test]
+fn members_may_fill_several_columns_and_hold_bars() {
+    let truth = "id,label\nx|1,0\nx|2,0\ny|1,0\nx|3,1\ny|2,1\ny|3,1\n";
+    let mut options = ReadOptions::default();
+    options.layouts.pred = Some(RowLayout::Clusters);
+    for pred in
+        ["OG0: x|1 x|2 y|1\nOG1: x|3 y|2 y|3\n", "Orthogroup\tx\ty\nOG0\tx|1, x|2\ty|1\nOG1\tx|3\ty|2, y|3\n"]
+    {
+        assert_eq!(pairwise_f(truth, pred, &options), Ok(1.0), "{pred}");
+    }
+}
+
+#[test]
+fn one_to_one_matches_of_overlapping_numbers_need_their_tables() {
+    let layouts = clusterscore::Sides { truth: Some(RowLayout::Pairs), pred: Some(RowLayout::Pairs) };
+    let options = ReadOptions { layouts, ..ReadOptions::default() };
+    let links = "D1,D2\n1,2\n2,1\n3,4\n";
+    assert_refused(pairwise_f(links, links, &options), "in one table or in two");
 }
 
 #[test]

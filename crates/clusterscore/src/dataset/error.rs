@@ -65,6 +65,7 @@ impl Cause for DatasetError {
             Self::DuplicateId { .. } => vec![
                 Advice::new("If items can be in several clusters, pass {}.", Setting::Overlapping),
                 Advice::new("If an id takes several columns, name each with {}.", Setting::IdColumn),
+                Advice::new("{} and {} name the ids of one side.", Setting::TruthIdColumn).and(Setting::PredIdColumn),
                 Advice::new(
                     "If this column does not hold item ids, name the right one with {}, or pair the rows in order \
                      with {}.",

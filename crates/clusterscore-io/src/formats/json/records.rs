@@ -3,14 +3,14 @@
 use std::io::Read;
 
 use clusterscore::building::{Origin, RowUnit};
-use clusterscore::{Column, Error, Result};
+use clusterscore::{Column, Error, Result, Side};
 use serde_json::value::RawValue;
 
 use crate::base::error::unreadable;
 use crate::base::options::RowLayout;
 use crate::formats::json::error::JsonError;
 use crate::formats::json::values::{Object, column, opening, parse_all, string, table_of_clusters};
-use crate::guess::names::{names_ids, names_labels};
+use crate::guess::names::{label_fit, names_ids};
 use crate::guess::sample::count_distinct;
 use crate::scan::file::TextFile;
 use crate::table::memory::MemoryTable;
@@ -55,11 +55,15 @@ impl ClusterFields {
         let never_repeats = |key: &String| {
             count_distinct(records.iter().map(|record| record.get(key).get())) == records.len()
         };
-        let labels: Vec<&String> = scalars.iter().filter(|key| names_labels(key)).collect();
+        let labels: Vec<&String> =
+            scalars.iter().filter(|key| label_fit(key, Side::Pred).is_some()).collect();
         let ids = scalars.iter().find(|key| names_ids(key));
         let name = labels.iter().copied().find(|key| never_repeats(key));
-        let are_items = (!labels.is_empty() && name.is_none())
-            || (name.is_some() && ids.is_some() && !names_ids(members.trim_end_matches('s')));
+        let names_members = names_ids(members.trim_end_matches('s'));
+        let are_items = match name {
+            Some(_) => ids.is_some() && !names_members,
+            None => !labels.is_empty() || (scalars.len() > 1 && !names_members),
+        };
         if !is_stated && (layout.is_some() || are_items) {
             return None;
         }

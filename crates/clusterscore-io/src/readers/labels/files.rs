@@ -209,8 +209,7 @@ fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadO
         }
         if options.layouts[side].is_none() && !is_asked {
             let others = readings.iter().enumerate().filter(|&(other, _)| other != index);
-            let others: Vec<&dyn Table> =
-                others.filter_map(|(_, other)| Some(other.as_ref()?.table)).collect();
+            let others: Vec<&Reading<'_>> = others.filter_map(|(_, other)| other.as_ref()).collect();
             reading.refuse_possible_pairs(side, &others)?;
             reading.refuse_several_labels_in_a_cell()?;
         }
@@ -228,8 +227,9 @@ fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadO
     for (file, given) in files.iter().zip(given).filter(|_| readings.iter().all(Option::is_none)) {
         let side = given.sides[0];
         if let File::Pairs(pairs) = file
-            && options.layouts[side].is_none()
+            && options.source_columns.is_empty()
             && pairs.shares_numbers()
+            && (options.layouts[side].is_none() || pairs.looks_like_two_tables())
         {
             return Err(Unclear::SourceTables { name: pairs.table.schema().source_name(), side }.into());
         }

@@ -1,13 +1,16 @@
 //! A file of matching pairs.
 
+use std::cmp::Ordering;
+
 use clusterscore::building::words::counted;
 use clusterscore::{Clustering, Label, LabelList, Result};
 
 use crate::base::input::Input;
 use crate::guess::ends::Ends;
+use crate::guess::values::could_be_ids;
 use crate::readers::labels::error::LabelsError;
 use crate::table::compound::{append_ids, compound_ids};
-use crate::table::rows::{Role, Table, Wanted};
+use crate::table::rows::{Role, Table, Wanted, number};
 
 pub struct Pairs {
     pub table: Box<dyn Table>,
@@ -21,6 +24,22 @@ impl Pairs {
         let targets = self.table.preview(*target);
         let is_shared = |id| matches!(id, Label::Int(_)) && targets.iter().any(|other| other == id);
         self.table.preview(*source).iter().any(is_shared)
+    }
+
+    /// Whether the matches are one to one, and either number may be the greater. Lists within one table are in order.
+    pub fn looks_like_two_tables(&self) -> bool {
+        let sources = self.table.preview(self.ends.source[0]);
+        let targets = self.table.preview(self.ends.target[0]);
+        let orders = || {
+            sources
+                .iter()
+                .zip(targets.iter())
+                .map(|(source, target)| number(source).partial_cmp(&number(target)))
+        };
+        let is_in_order = [Ordering::Less, Ordering::Greater]
+            .into_iter()
+            .any(|order| orders().all(|found| found == Some(order)));
+        could_be_ids(&sources) && could_be_ids(&targets) && !is_in_order
     }
 
     /// The connected components of the pairs, and how they were read.
