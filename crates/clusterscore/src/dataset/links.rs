@@ -2,13 +2,11 @@
 
 use super::clustering::Clustering;
 use super::error::DatasetError;
-use super::index::IdIndex;
 use super::items::MOST_ROWS;
-use super::pairing::Distinct;
 use crate::base::error::Result;
 use crate::base::origin::Origin;
 use crate::base::union_find::UnionFind;
-use crate::labels::{Column, Label, LabelList, Labels};
+use crate::labels::{Column, Label, LabelList, Labels, MISSING};
 
 impl Clustering {
     /// The connected components of some pairs of matching items. An item that is in no pair is a singleton.
@@ -36,27 +34,51 @@ impl Clustering {
         if 2 * pairs >= MOST_ROWS {
             return Err(DatasetError::TooManyRows { name: origin.name.into_owned() }.into());
         }
-        let mut ends = sources;
-        ends.append(&targets);
-        drop(targets);
-        if ends.kinds().missing {
-            let end = ends.iter().position(|id| id == Label::Missing).unwrap_or_default();
+        // Most ids are in several pairs, so a dictionary of them is far smaller than an index of the rows.
+        let mut ends = Labels::for_items(2 * pairs);
+        for column in [sources, targets] {
+            ends.extend(&column);
+        }
+        if let Some(end) = ends.codes.iter().position(|&code| code == MISSING) {
             return Err(DatasetError::MissingId { place: origin.place(end % pairs) }.into());
         }
 
-        let items = Distinct::new(&ends, &IdIndex::new(&ends));
-        let mut components = UnionFind::new(items.first_rows.len());
-        let (sources, targets) = items.numbers.split_at(pairs);
+        let mut components = UnionFind::new(ends.dictionary.codes());
+        let (sources, targets) = ends.codes.split_at(pairs);
         for (&source, &target) in sources.iter().zip(targets) {
             components.join(source, target);
         }
-        let mut clustering = Self::of_labels(Labels::new(&components.numbered()), origin);
-        let ids: LabelList = items.first_rows.iter().map(|&row| ends.label(row)).collect();
+        let items = first_appearances(&ends);
+        let mut numbers = vec![u32::MAX; ends.dictionary.codes()];
+        let mut count = 0;
+        let mut labels = Vec::with_capacity(items.len());
+        for &item in &items {
+            let number = &mut numbers[components.find(item) as usize];
+            if *number == u32::MAX {
+                *number = count;
+                count += 1;
+            }
+            labels.push(*number);
+        }
+        let mut clustering = Self::of_labels(Labels::new(&labels), origin);
+        let ids: LabelList = items.iter().map(|&code| ends.dictionary.label(code)).collect();
         clustering.items.ids = Some(ids.into());
         clustering.ordered = false;
         clustering.lists_only_matches = true;
         Ok(clustering)
     }
+}
+
+/// The codes that are in use, in order of appearance.
+fn first_appearances(labels: &Labels) -> Vec<u32> {
+    let mut seen = vec![false; labels.dictionary.codes()];
+    let mut codes = Vec::new();
+    for &code in &labels.codes {
+        if !std::mem::replace(&mut seen[code as usize], true) {
+            codes.push(code);
+        }
+    }
+    codes
 }
 
 /// Labels of components, with a new number for each item that has none.
