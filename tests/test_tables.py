@@ -94,3 +94,12 @@ def test_a_row_for_each_cluster_is_not_taken_for_an_item(kind, tmp_path):
         cs.evaluate(given(truth), given(pred))
     exploded = [given(frame.explode("members")) for frame in (truth, pred)]
     assert cs.evaluate(*exploded)["pairwise_f"] == 0
+
+
+def test_a_table_of_labels_lends_no_coordinate_to_the_points():
+    frame = pd.DataFrame({"id": list("abcd"), "x": [0.0, 1.0, 10.0, 11.0], "leiden": [0, 0, 50, 50]})
+    for labels in (frame, frame[["id", "leiden"]]):
+        with pytest.raises(ValueError, match="Pass the column of labels alone"):
+            cs.internal(frame, labels, pred_column="leiden")
+    assert cs.internal(frame, frame["leiden"])["calinski_harabasz"] == 200
+    assert cs.internal(frame[["id", "x"]], frame[["id", "leiden"]][::-1])["calinski_harabasz"] == 200

@@ -10,6 +10,7 @@ import numpy as np
 
 from . import _native
 from ._reader import column_names, from_tensor, is_array, is_missing, is_pandas, is_table, only_column
+from ._tables import Table
 
 # How the types of NumPy, pandas, polars and Arrow print, in lower case.
 _TIME_TYPES = ("date", "time", "duration", "period")
@@ -64,6 +65,17 @@ def _are_equal(value: Any, label: Any) -> bool:
     return all(absent) if any(absent) else bool(value == label)
 
 
+def _refuse_shared_columns(coordinates: Sequence[Any], labelings: Sequence[Any]) -> None:
+    """Which column of a table holds the labels is settled later, so none of them may be a coordinate."""
+    for table in labelings:
+        shared = [name for name in coordinates if isinstance(table, Table) and str(name) in table.names]
+        if shared:
+            raise ValueError(
+                f"the points and the table of labels both have the column {shared[0]!r}, so it is unclear "
+                "whether that is a coordinate. Pass the column of labels alone."
+            )
+
+
 def point_columns(frame: Any, labelings: Sequence[Any]) -> PointColumns:
     """As in a file: ids, labels, times and an index are left out, and a column of lists holds the points."""
     names = column_names(frame)
@@ -82,6 +94,7 @@ def point_columns(frame: Any, labelings: Sequence[Any]) -> PointColumns:
     if lists:
         return PointColumns(columns[lists[0]], ids, [name for name in names if name != lists[0]])
 
+    _refuse_shared_columns(list(columns), labelings)
     times = [name for name, column in columns.items() if _type_name(column).startswith(_TIME_TYPES)]
     unused += times
     arrays = _label_arrays(labelings)

@@ -12,7 +12,7 @@ from . import _native
 from ._inputs import Clusterings, Labels, Path, clusterings, has_ids, in_one_order, repeatable
 from ._options import Distance, Metrics, Missing, Noise, options, whole
 from ._points import matrix, row_index
-from ._reader import collected, is_instance, is_table
+from ._reader import is_instance
 from ._results import Entry, OfInputs, Result, data_frame, labelled_frame
 from ._tables import Reading, read_options, refuse_side
 from .types import ClusterRating, RatingData, Values
@@ -120,8 +120,6 @@ def rate(
     reading: Reading | None = None,
 ) -> tuple[list[Rating], _native.View]:
     """The rating of each labeling, and the view of them all."""
-    if any(labels is points for _, labels in named) and is_table(collected(points)):
-        raise ValueError("the labels are the same table as the points. Pass their column alone.")
     named = [(name, repeatable(labels)) for name, labels in named]
     (_, *labelings), notes = in_one_order([("the points", row_index(points)), *named])
     # Each labeling is joined to the points, and not to the others.
@@ -130,7 +128,7 @@ def rate(
         for (name, _), labels in zip(named, labelings, strict=True)
     ]
     by_id = bool(reading) or any(map(has_ids, labelings))
-    described_points = matrix(points, distance, by_id, notes, [one.labels for one in each])
+    described_points = matrix(points, distance, by_id, notes, [one.table or one.labels for one in each])
     described = Clusterings(
         each, None, notes, described_points.reader, read_options(reading) if reading else None
     )
