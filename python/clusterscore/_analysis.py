@@ -27,7 +27,7 @@ from ._originals import Originals
 from ._points import in_order_of, matrix
 from ._reader import Reader
 from ._results import Entry, OfInputs, data_frame, framed, labelled_frame
-from ._tables import Reading, take_reading
+from ._tables import Reading, refuse_keywords, take_reading
 from .types import (
     Baselines,
     ClassChange,
@@ -225,8 +225,7 @@ class Comparison(OfInputs[_ComparisonKey, Any]):
 
 
 def _options(scoring: Scoring) -> _native.Options:
-    for keyword in scoring.keys() - Scoring.__annotations__.keys():
-        raise TypeError(f"there is no keyword argument {keyword!r}.")
+    refuse_keywords(scoring.keys() - Scoring.__annotations__.keys())
     return options(**scoring)
 
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ._frames import point_columns
 from ._inputs import TRUTH, Path, in_one_order, index_ids, is_path
-from ._reader import Reader, collected, from_tensor, is_array_like, is_instance, is_pandas, is_table
+from ._reader import Reader, collected, from_tensor, is_array_like, is_pandas, is_table
+from ._tables import is_anndata
 
 
 class Dense(NamedTuple):
@@ -110,7 +111,7 @@ def _of_anndata(data: Any, notes: list[str]) -> Any:
 
 def row_index(points: Any) -> Any:
     """What `in_one_order` can align with the labels: for an AnnData, a frame of its `obs_names`."""
-    return points.obs[[]] if is_instance(points, "anndata", "AnnData") else points
+    return points.obs[[]] if is_anndata(points) else points
 
 
 def in_order_of(truth: Any, points: Any) -> tuple[Any, list[str]]:
@@ -133,7 +134,7 @@ def matrix(
     notes = [] if notes is None else notes
     points = collected(points)
     ids = index_ids(row_index(points))
-    if is_instance(points, "anndata", "AnnData"):
+    if is_anndata(points):
         points = _of_anndata(points, notes)
     elif is_table(points) and distance != "precomputed":
         points, id_column, unused = point_columns(points, labelings)

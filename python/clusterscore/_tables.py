@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
@@ -70,9 +70,13 @@ def _several(columns: Column | Sequence[Column]) -> list[str]:
     return [str(columns)] if isinstance(columns, str | int) else list(map(str, columns))
 
 
+def refuse_keywords(unknown: Collection[str]) -> None:
+    if unknown:
+        raise TypeError(f"there is no keyword argument {next(iter(unknown))!r}.")
+
+
 def read_options(reading: Reading) -> _native.ReadOptions:
-    for keyword in reading.keys() - Reading.__annotations__.keys():
-        raise TypeError(f"there is no keyword argument {keyword!r}.")
+    refuse_keywords(reading.keys() - Reading.__annotations__.keys())
     if ("source_column" in reading) != ("target_column" in reading):
         raise TypeError("give both `source_column` and `target_column`, or neither.")
     given: dict[str, Any] = {keyword: value for keyword, value in reading.items() if value is not None}
@@ -85,9 +89,7 @@ def read_options(reading: Reading) -> _native.ReadOptions:
 
 def refuse_side(reading: Reading, side: str) -> None:
     """Refuses keywords about a side that the function does not have."""
-    for keyword in reading:
-        if keyword.startswith(side):
-            raise TypeError(f"there is no keyword argument {keyword!r}.")
+    refuse_keywords([keyword for keyword in reading if keyword.startswith(side)])
 
 
 def take_reading(keywords: Any) -> Reading:

@@ -150,6 +150,14 @@ pub struct Hints<'a> {
 }
 
 impl ReadOptions {
+    /// The label columns that were named for a side.
+    pub(crate) fn label_columns_of(&self, side: Side) -> &[String] {
+        match side {
+            Side::Truth => self.truth_column.as_slice(),
+            Side::Pred => &self.pred_columns,
+        }
+    }
+
     /// The id columns that were named for a file that holds `sides`.
     pub(crate) fn id_columns_of(&self, sides: &[Side]) -> &[String] {
         let mut own = sides.iter().map(|&side| &self.side_id_columns[side]);

@@ -34,10 +34,7 @@ fn holds_judgements(table: &dyn Table, column: usize) -> bool {
 pub fn pair_columns(table: &dyn Table, side: Side, options: &ReadOptions) -> Result<Option<Ends>> {
     let schema = table.schema();
     let columns = ColumnPicker::new(table).free_data();
-    let asks_for_labels = match side {
-        Side::Truth => options.truth_column.is_some(),
-        Side::Pred => !options.pred_columns.is_empty(),
-    };
+    let asks_for_labels = !options.label_columns_of(side).is_empty();
     let ends = match options.layouts[side] {
         Some(RowLayout::Pairs) => {
             let named =

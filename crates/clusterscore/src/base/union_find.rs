@@ -45,15 +45,21 @@ impl UnionFind {
 
     /// The set of each member, numbered from 0 in order of appearance.
     pub fn numbered(&mut self) -> Vec<u32> {
-        let mut numbers = vec![u32::MAX; self.parents.len()];
+        self.numbered_among(0..self.parents.len() as u32)
+    }
+
+    /// The same, for some of the members.
+    pub fn numbered_among(&mut self, members: impl ExactSizeIterator<Item = u32>) -> Vec<u32> {
+        let mut number_of_root = vec![u32::MAX; self.parents.len()];
+        let mut numbers = Vec::with_capacity(members.len());
         let mut sets = 0;
-        for member in 0..numbers.len() {
-            let root = self.find(member as u32) as usize;
-            if numbers[root] == u32::MAX {
-                numbers[root] = sets;
+        for member in members {
+            let number = &mut number_of_root[self.find(member) as usize];
+            if *number == u32::MAX {
+                *number = sets;
                 sets += 1;
             }
-            numbers[member] = numbers[root];
+            numbers.push(*number);
         }
         numbers
     }

@@ -48,18 +48,8 @@ impl Clustering {
         for (&source, &target) in sources.iter().zip(targets) {
             components.join(source, target);
         }
-        let items = first_appearances(&ends);
-        let mut numbers = vec![u32::MAX; ends.dictionary.codes()];
-        let mut count = 0;
-        let mut labels = Vec::with_capacity(items.len());
-        for &item in &items {
-            let number = &mut numbers[components.find(item) as usize];
-            if *number == u32::MAX {
-                *number = count;
-                count += 1;
-            }
-            labels.push(*number);
-        }
+        let items: Vec<u32> = ends.first_codes().map(|(_, code)| code).collect();
+        let labels = components.numbered_among(items.iter().copied());
         let mut clustering = Self::of_labels(Labels::new(&labels), origin);
         let ids: LabelList = items.iter().map(|&code| ends.dictionary.label(code)).collect();
         clustering.items.ids = Some(ids.into());
@@ -67,18 +57,6 @@ impl Clustering {
         clustering.lists_only_matches = true;
         Ok(clustering)
     }
-}
-
-/// The codes that are in use, in order of appearance.
-fn first_appearances(labels: &Labels) -> Vec<u32> {
-    let mut seen = vec![false; labels.dictionary.codes()];
-    let mut codes = Vec::new();
-    for &code in &labels.codes {
-        if !std::mem::replace(&mut seen[code as usize], true) {
-            codes.push(code);
-        }
-    }
-    codes
 }
 
 /// Labels of components, with a new number for each item that has none.

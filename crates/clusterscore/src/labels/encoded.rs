@@ -35,14 +35,14 @@ impl Labels {
     /// Each distinct label, with the first row that has it.
     #[doc(hidden)]
     pub fn first_rows(&self) -> Vec<(Label<'_>, usize)> {
+        self.first_codes().map(|(row, code)| (self.dictionary.label(code), row)).collect()
+    }
+
+    /// The rows at which a code first appears, each with that code.
+    pub(crate) fn first_codes(&self) -> impl Iterator<Item = (usize, u32)> {
         let mut seen = vec![false; self.dictionary.codes()];
-        let mut first_rows = Vec::new();
-        for (row, &code) in self.codes.iter().enumerate() {
-            if !std::mem::replace(&mut seen[code as usize], true) {
-                first_rows.push((self.dictionary.label(code), row));
-            }
-        }
-        first_rows
+        let rows = self.codes.iter().copied().enumerate();
+        rows.filter(move |&(_, code)| !std::mem::replace(&mut seen[code as usize], true))
     }
 
     /// `items` labels, each from the row that `source` names, or missing if there is no such row.

@@ -143,10 +143,7 @@ fn open_one_side(
 
 /// What is made of a table alone. Where that is unclear, only the columns that the user named are known.
 fn alone<'a>(table: &'a dyn Table, side: Side, options: &ReadOptions) -> Alone<'a> {
-    let asked = match side {
-        Side::Truth => options.truth_column.as_slice(),
-        Side::Pred => &options.pred_columns,
-    };
+    let asked = options.label_columns_of(side);
     let reserved = asked.iter().filter_map(|asked| table.schema().find(asked).ok()).collect();
     match LabelColumns::choose(table, &[side], options, &[]) {
         Ok(LabelColumns { ids, labels, .. }) => Alone { table, reserved, ids, labels },
@@ -199,11 +196,7 @@ fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadO
         files.iter().map(|file| file.labels().map(Reader::reading)).collect();
     for (index, (reading, given)) in readings.iter().zip(given).enumerate() {
         let (Some(reading), &[side]) = (reading, given.sides) else { continue };
-        let is_asked = if side == Side::Truth {
-            options.truth_column.is_some()
-        } else {
-            !options.pred_columns.is_empty()
-        };
+        let is_asked = !options.label_columns_of(side).is_empty();
         if options.layouts[side].is_none() {
             reading.refuse_column_of_members()?;
         }
