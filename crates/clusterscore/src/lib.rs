@@ -123,7 +123,8 @@ pub mod sweep {
 /// ```
 /// use clusterscore::diarization::{DiarizationOptions, Turns, score};
 ///
-/// let (mut reference, mut system) = (Turns::default(), Turns::default());
+/// let mut reference = Turns::default();
+/// let mut system = Turns::default();
 /// reference.add("call", "ann", 0.0, 10.0)?;
 /// system.add("call", "1", 0.0, 8.0)?;
 /// let result = score(&reference, &system, None, &DiarizationOptions::default())?;

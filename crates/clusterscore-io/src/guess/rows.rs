@@ -21,7 +21,7 @@ fn texts(values: &LabelList) -> impl Iterator<Item = String> {
     values.iter().filter(|&value| value != Label::Missing).map(|value| value.to_string())
 }
 
-/// A column that says of each pair whether it matches, and says no of some. Splink's `match_key` is a rule's number.
+/// A column that says of each pair whether it matches. Splink's `match_key` is a rule's number.
 fn holds_judgements(table: &dyn Table, column: usize) -> bool {
     let is_named =
         |name| (names_labels(name) || has_word(name, JUDGEMENT_WORDS)) && !has_word(name, &["key"]);
@@ -73,7 +73,8 @@ impl Reading<'_> {
     /// Refuses ids and labels that may as well be pairs. `others` are the other files.
     pub fn refuse_possible_pairs(&self, side: Side, others: &[&Self]) -> Result<()> {
         let schema = self.table.schema();
-        let ([ids], [labels]) = (&self.columns.ids[..], &self.columns.labels[..]) else { return Ok(()) };
+        let [ids] = &self.columns.ids[..] else { return Ok(()) };
+        let [labels] = &self.columns.labels[..] else { return Ok(()) };
         if schema.cluster_lists {
             return Ok(());
         }

@@ -71,7 +71,9 @@ fn load(
     rules: Rules,
     inputs: &mut Vec<Input>,
 ) -> Result<Dataset> {
-    if let (File::Pairs(pairs), Some(column)) = (&files[0], &options.by_column) {
+    if let File::Pairs(pairs) = &files[0]
+        && let Some(column) = &options.by_column
+    {
         let name = pairs.table.schema().source_name();
         return Err(LabelsError::ColumnOfPairs { name, column: column.clone() }.into());
     }

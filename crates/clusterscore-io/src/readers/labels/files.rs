@@ -155,11 +155,10 @@ fn alone<'a>(table: &'a dyn Table, side: Side, options: &ReadOptions) -> Alone<'
 fn shared_ids(tables: &[Option<&dyn Table>], options: &ReadOptions) -> Result<Vec<Vec<usize>>> {
     let mut ids = vec![Vec::new(); tables.len()];
     let is_stated = !options.id_columns_of(&Side::BOTH).is_empty() || options.by_position;
-    let Some(truth) =
-        tables[0].filter(|_| !is_stated && !options.overlapping && options.count_column.is_none())
-    else {
+    if is_stated || options.overlapping || options.count_column.is_some() {
         return Ok(ids);
-    };
+    }
+    let Some(truth) = tables[0] else { return Ok(ids) };
     for (index, pred) in tables.iter().enumerate().skip(1) {
         let Some(pred) = *pred else { continue };
         let mut files =
@@ -195,7 +194,8 @@ fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadO
     let readings: Vec<Option<Reading<'_>>> =
         files.iter().map(|file| file.labels().map(Reader::reading)).collect();
     for (index, (reading, given)) in readings.iter().zip(given).enumerate() {
-        let (Some(reading), &[side]) = (reading, given.sides) else { continue };
+        let Some(reading) = reading else { continue };
+        let &[side] = given.sides else { continue };
         let is_asked = !options.label_columns_of(side).is_empty();
         if options.layouts[side].is_none() {
             reading.refuse_column_of_members()?;
@@ -206,7 +206,9 @@ fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadO
             reading.refuse_possible_pairs(side, &others)?;
             reading.refuse_several_labels_in_a_cell()?;
         }
-        if let (Some(truth), 1..) = (&readings[0], index) {
+        if index > 0
+            && let Some(truth) = &readings[0]
+        {
             if !is_asked {
                 reading.refuse_copy_of(Side::Pred, truth)?;
             }
@@ -217,7 +219,10 @@ fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadO
     }
 
     // A file of labels shows that an id means one item. Without one, 7 may be an item of each of two tables.
-    for (file, given) in files.iter().zip(given).filter(|_| readings.iter().all(Option::is_none)) {
+    if readings.iter().any(Option::is_some) {
+        return Ok(());
+    }
+    for (file, given) in files.iter().zip(given) {
         let side = given.sides[0];
         if let File::Pairs(pairs) = file
             && options.source_columns.is_empty()

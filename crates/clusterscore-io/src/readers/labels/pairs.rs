@@ -20,7 +20,8 @@ pub struct Pairs {
 impl Pairs {
     /// Whether some number is among the first items of both columns. It may be one item, or one of each of two tables.
     pub fn shares_numbers(&self) -> bool {
-        let ([source], [target]) = (&self.ends.source[..], &self.ends.target[..]) else { return false };
+        let [source] = &self.ends.source[..] else { return false };
+        let [target] = &self.ends.target[..] else { return false };
         let targets = self.table.preview(*target);
         let is_shared = |id| matches!(id, Label::Int(_)) && targets.iter().any(|other| other == id);
         self.table.preview(*source).iter().any(is_shared)
