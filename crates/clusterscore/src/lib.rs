@@ -155,7 +155,7 @@ pub mod building {
     pub use crate::dataset::{Census, IdIndex, Items, counts_from};
     pub use crate::evidence::CellKind;
     pub use crate::geometry::silhouettes_of_block;
-    pub use crate::labels::{Chunked, Dictionary, Location, spelling};
+    pub use crate::labels::{Chunked, Dictionary, Location, compound, spelling};
     pub use crate::table::{Counting, MOST_ITEMS, count_of};
     pub use crate::tasks::evaluate::Predictions;
     pub use crate::tasks::summary::{Fates, Summary};

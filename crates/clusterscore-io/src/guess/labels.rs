@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use clusterscore::building::compound::compound_ids;
 use clusterscore::{Result, Side};
 
 use crate::base::options::ReadOptions;
@@ -9,7 +10,6 @@ use crate::guess::error::Unclear;
 use crate::guess::names::{LabelWord, is_column_number, is_index, label_fit, names_ids};
 use crate::guess::picker::ColumnPicker;
 use crate::guess::values::could_be_labels;
-use crate::table::compound::compound_ids;
 use crate::table::rows::Table;
 use crate::table::schema::{RangeIndex, Schema, same_name};
 

@@ -5,6 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use clusterscore::building::compound::compound_ids;
 use clusterscore::building::counts_from;
 use clusterscore::{LabelList, Result, Sides};
 
@@ -12,7 +13,6 @@ use crate::guess::error::Unclear;
 use crate::guess::names::{is_index, names_ids, names_kind, names_labels, names_source};
 use crate::guess::picker::ColumnPicker;
 use crate::guess::values::is_measured;
-use crate::table::compound::compound_ids;
 use crate::table::rows::{PREVIEW, Table};
 use crate::table::schema::same_name;
 

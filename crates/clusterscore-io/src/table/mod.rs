@@ -1,6 +1,5 @@
 //! The one shape that every format is read into.
 
-pub mod compound;
 pub mod error;
 pub mod memory;
 pub mod rows;

@@ -51,6 +51,17 @@ pub trait Table: Send {
     }
 }
 
+/// Appends each column of a batch to its list of ids.
+pub fn append_ids(lists: &mut [LabelList], batch: &[Box<dyn Column>], schema: &Schema) {
+    for (ids, column) in lists.iter_mut().zip(batch) {
+        match column.as_list() {
+            // The text scanner has spelled these already.
+            Some(list) if !schema.typed => ids.append(list),
+            _ => ids.append(&column.to_ids()),
+        }
+    }
+}
+
 /// A cell as a number; NaN if it is missing, and `None` if it is text.
 #[inline]
 pub fn number(value: Label<'_>) -> Option<f64> {

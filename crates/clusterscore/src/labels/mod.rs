@@ -2,6 +2,7 @@
 
 mod chunked;
 mod column;
+pub mod compound;
 mod dictionary;
 mod encoded;
 mod encoding;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use clusterscore::building::compound::{compound_ids, is_compound_id};
 use clusterscore::building::words::counted;
 use clusterscore::building::{Graph, IdIndex, parallel, spelling};
 use clusterscore::sweep::Edge;
@@ -14,7 +15,6 @@ use crate::formats::npy::array::array_origin;
 use crate::guess::edges::{EdgeColumns, ends_are_ids};
 use crate::guess::ends::Ends;
 use crate::readers::edges::error::EdgesError;
-use crate::table::compound::{compound_ids, is_compound_id};
 use crate::table::memory::MemoryTable;
 use crate::table::rows::{Batch, PREVIEW, Role, Table, Wanted, number};
 use crate::table::schema::Schema;

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use clusterscore::building::compound::compound_ids;
 use clusterscore::building::words::counted;
 use clusterscore::{Clustering, Label, LabelList, Result};
 
@@ -9,8 +10,7 @@ use crate::base::input::Input;
 use crate::guess::ends::Ends;
 use crate::guess::values::could_be_ids;
 use crate::readers::labels::error::LabelsError;
-use crate::table::compound::{append_ids, compound_ids};
-use crate::table::rows::{Role, Table, Wanted, number};
+use crate::table::rows::{Role, Table, Wanted, append_ids, number};
 
 pub struct Pairs {
     pub table: Box<dyn Table>,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use clusterscore::building::compound::compound_ids;
 use clusterscore::building::words::printable;
 use clusterscore::building::{Chunked, IdIndex, Origin, counts_from, job};
 use clusterscore::{Clustering, Label, LabelList, Labels, Repeats, Result, Side};
@@ -12,8 +13,7 @@ use crate::guess::index::restarts;
 use crate::guess::labels::{LabelColumns, Reading};
 use crate::guess::names::is_index;
 use crate::readers::labels::error::LabelsError;
-use crate::table::compound::{append_ids, compound_ids};
-use crate::table::rows::{Batch, Role, Table, Wanted};
+use crate::table::rows::{Batch, Role, Table, Wanted, append_ids};
 use crate::table::schema::{RangeIndex, Schema};
 
 /// The most ids to make room for ahead, since the number of rows is only an estimate.

@@ -3,6 +3,7 @@
 use arrow_array::cast::AsArray;
 use arrow_array::types::Float32Type;
 use arrow_schema::DataType;
+use clusterscore::building::compound::compound_ids;
 use clusterscore::building::words::listed;
 use clusterscore::building::{counts_from, parallel};
 use clusterscore::internal::Points;
@@ -14,8 +15,7 @@ use crate::formats::parquet::table::ParquetTable;
 use crate::guess::points::{Declared, PointColumns, is_label_column};
 use crate::readers::points::error::PointsError;
 use crate::readers::points::loaded::Loaded;
-use crate::table::compound::{append_ids, compound_ids};
-use crate::table::rows::{Batch, Role, Table, Wanted, number};
+use crate::table::rows::{Batch, Role, Table, Wanted, append_ids, number};
 use crate::table::schema::{RangeIndex, Schema};
 
 fn describe(schema: &Schema, columns: &PointColumns) -> String {

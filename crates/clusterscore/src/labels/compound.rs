@@ -2,25 +2,13 @@
 
 use std::io::Write;
 
-use clusterscore::building::parallel;
-use clusterscore::{Column, Label, LabelList};
-
-use crate::table::schema::Schema;
+use super::label::Label;
+use super::list::LabelList;
+use crate::base::parallel;
 
 const SEPARATOR: u8 = b'|';
 const ESCAPE: u8 = b'\\';
 const LEAST_SHARE: usize = 1 << 15;
-
-/// Appends each column of a batch to its list of ids.
-pub fn append_ids(lists: &mut [LabelList], batch: &[Box<dyn Column>], schema: &Schema) {
-    for (ids, column) in lists.iter_mut().zip(batch) {
-        match column.as_list() {
-            // The text scanner has spelled these already.
-            Some(list) if !schema.typed => ids.append(list),
-            _ => ids.append(&column.to_ids()),
-        }
-    }
-}
 
 /// One id for each row of `parts`, such as `left|7`. A row with a missing part has a missing id.
 pub fn compound_ids(mut parts: Vec<LabelList>) -> LabelList {
@@ -73,6 +61,7 @@ fn push_part(part: Label<'_>, text: &mut Vec<u8>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::labels::Column;
 
     #[test]
     fn different_parts_never_make_one_id() {
