@@ -13,6 +13,7 @@
 //! | Score against the truth | [`evaluate`], or [`Options::evaluate`] |
 //! | Score in batches, or see the table | [`Tally`], [`Contingency`] |
 //! | Join by item id; allow overlaps | [`align`] |
+//! | Score links, blocking or judged pairs | [`PairList`] |
 //! | Find what is to blame; compare runs | [`Aligned::explain`], [`Aligned::compare`], [`Aligned::report`] |
 //! | Score every threshold of a graph | [`sweep`] |
 //! | Score without truth | [`internal`] |
@@ -56,7 +57,7 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::job::{Job, Progress};
 pub use base::note::Note;
 pub use base::side::{Side, Sides};
-pub use dataset::{Aligned, Clustering, Missing, Noise, Repeats, Rules, align};
+pub use dataset::{Aligned, Clustering, Missing, Noise, PairList, Repeats, Rules, align};
 pub use evidence::PairCounts;
 pub use labels::{Column, Label, LabelList, Labels, OwnedLabel, ToLabel};
 pub use metrics::{Better, Family, Metric, NOTATION, Parameters, Role, Score, Scores, Selection, TradeOff};

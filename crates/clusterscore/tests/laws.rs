@@ -21,7 +21,10 @@ fn assert_close(metric: &Metric, found: Option<f64>, expected: Option<f64>) {
 fn assert_same(found: &Evaluation, expected: &Evaluation) {
     assert_eq!(
         found.iter().len(),
-        Metric::all().iter().filter(|metric| metric.family != Family::Internal).count()
+        Metric::all()
+            .iter()
+            .filter(|metric| !matches!(metric.family, Family::Links | Family::Internal))
+            .count()
     );
     found.iter().for_each(|score| assert_close(score.metric, score.value, expected.get(score.metric.id)));
 }

@@ -37,6 +37,8 @@ pub enum Setting {
     SourceColumn,
     /// The column of its second item.
     TargetColumn,
+    /// The tables that the two ids of a pair are from.
+    Tables,
     /// The column of an edge's score.
     ScoreColumn,
     /// The column that says how many items a row stands for.
@@ -72,6 +74,7 @@ impl Setting {
             Self::PredLayout => "pred_layout",
             Self::SourceColumn => "source_column",
             Self::TargetColumn => "target_column",
+            Self::Tables => "tables",
             Self::ScoreColumn => "score_column",
             Self::CountColumn => "count_column",
             Self::ByPosition => "by_position",

@@ -39,6 +39,14 @@ pub enum Note {
     Overlapping,
     /// Both sides are matching pairs, so the items that match nothing are unknown.
     OnlyPairs,
+    /// Every listed pair joins two source tables, so the link metrics count no pair within one.
+    LinksAcrossTables,
+    /// The scores are those of some judged `pairs`, among which the truth has some `matches`.
+    JudgedPairs { pairs: u64, matches: u64 },
+    /// Some judged `pairs` are blank or unsure, and so have no answer.
+    UnsurePairs { side: Side, pairs: u64 },
+    /// The prediction has no answer for some judged `pairs`. They were `dropped`, or else taken as different.
+    UnansweredPairs { pairs: u64, dropped: bool },
     /// A `metric` has no value.
     Undefined { metric: &'static str, reason: &'static str },
     /// One class of `size` items holds a large `share` of the true pairs.
@@ -160,6 +168,23 @@ impl Note {
                 metrics that do not depend on those are given."
                     .into()
             }
+            Self::LinksAcrossTables => {
+                "Every listed pair joins two tables, so the link metrics count only pairs across tables."
+                    .into()
+            }
+            Self::JudgedPairs { pairs, matches } => format!(
+                "The scores cover only the {}, of which the truth calls {} the same. No other pair is counted.",
+                counted(pairs, "judged pair"),
+                grouped(matches)
+            ),
+            Self::UnsurePairs { side, pairs } => {
+                format!("The answer is blank or unsure for {} in {}.", counted(pairs, "pair"), side.name())
+            }
+            Self::UnansweredPairs { pairs, dropped } => format!(
+                "No answer in the prediction for {}: each is {}.",
+                counted(pairs, "judged pair"),
+                if *dropped { "left out" } else { "taken as different" }
+            ),
             Self::Overlapping => {
                 "Some items are in several clusters, so this is extended BCubed; every other \
                                   metric needs a partition."

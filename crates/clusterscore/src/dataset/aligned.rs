@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::clustering::Clustering;
 use super::error::DatasetError;
 use super::items::Items;
+use super::links::{Judgements, Links};
 use super::rules::Rules;
 use crate::base::error::Result;
 use crate::base::note::Note;
@@ -32,6 +33,8 @@ pub struct Aligned {
 pub(crate) struct Labeling {
     pub name: String,
     pub assignment: Assignment,
+    /// The pairs themselves, for a prediction that is their components.
+    pub links: Option<Links>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +42,8 @@ pub(crate) enum Assignment {
     /// One label for each item.
     Partition(Labels),
     Overlapping(Memberships),
+    /// Answers for some pairs, and nothing about the others.
+    Judged(Judgements),
 }
 
 /// A clustering in which an item may have any number of labels.
@@ -50,6 +55,10 @@ pub(crate) struct Memberships {
 }
 
 impl Labeling {
+    pub fn new(name: String, assignment: Assignment) -> Self {
+        Self { name, assignment, links: None }
+    }
+
     /// Each item's label, for work that needs a partition.
     pub fn partition(&self) -> Result<&Labels> {
         match &self.assignment {
@@ -57,6 +66,19 @@ impl Labeling {
             Assignment::Overlapping(_) => {
                 Err(DatasetError::NeedsPartition { name: self.name.clone() }.into())
             }
+            Assignment::Judged(_) => Err(DatasetError::OnlyJudgedPairs { name: self.name.clone() }.into()),
+        }
+    }
+
+    /// The partition, without ids.
+    pub fn to_clustering(&self) -> Result<Clustering> {
+        Ok(Clustering::of_labels(self.partition()?.clone(), Origin::in_memory(self.name.clone())))
+    }
+
+    pub fn judgements(&self) -> Option<&Judgements> {
+        match &self.assignment {
+            Assignment::Judged(judgements) => Some(judgements),
+            _ => None,
         }
     }
 
@@ -64,13 +86,12 @@ impl Labeling {
         matches!(self.assignment, Assignment::Overlapping(_))
     }
 
-    pub fn memberships(&self) -> Cow<'_, Memberships> {
-        match &self.assignment {
-            Assignment::Overlapping(memberships) => Cow::Borrowed(memberships),
-            Assignment::Partition(labels) => {
-                Cow::Owned(Memberships { labels: labels.clone(), items: (0..labels.len() as u32).collect() })
-            }
+    pub fn memberships(&self) -> Result<Cow<'_, Memberships>> {
+        if let Assignment::Overlapping(memberships) = &self.assignment {
+            return Ok(Cow::Borrowed(memberships));
         }
+        let labels = self.partition()?.clone();
+        Ok(Cow::Owned(Memberships { items: (0..labels.len() as u32).collect(), labels }))
     }
 }
 
@@ -78,13 +99,14 @@ impl Aligned {
     /// The truth and the predictions as clusterings of these items, but for those that overlap.
     #[doc(hidden)]
     pub fn clusterings(&self) -> Vec<Clustering> {
-        let clustering = |labeling: &Labeling| {
-            let labels = labeling.partition().ok()?.clone();
-            let mut clustering = Clustering::of_labels(labels, Origin::in_memory(labeling.name.clone()));
-            clustering.items.ids = self.items.ids.clone();
-            Some(clustering)
-        };
-        [&self.truth].into_iter().chain(&self.preds).filter_map(clustering).collect()
+        let labelings = [&self.truth].into_iter().chain(&self.preds);
+        labelings.filter_map(|labeling| self.with_ids(labeling).ok()).collect()
+    }
+
+    fn with_ids(&self, labeling: &Labeling) -> Result<Clustering> {
+        let mut clustering = labeling.to_clustering()?;
+        clustering.items.ids = self.items.ids.clone();
+        Ok(clustering)
     }
 
     /// The same, with `notes` on how the clusterings were prepared.
@@ -117,11 +139,7 @@ impl Aligned {
 
     /// Prediction `index`, in the order of the items.
     pub fn prediction(&self, index: usize) -> Result<Clustering> {
-        let pred = &self.preds[index];
-        let mut clustering =
-            Clustering::of_labels(pred.partition()?.clone(), Origin::in_memory(pred.name.clone()));
-        clustering.items.ids = self.items.ids.clone();
-        Ok(clustering)
+        self.with_ids(&self.preds[index])
     }
 
     /// The id of an item: its row number from 0, if none were given.
@@ -131,9 +149,15 @@ impl Aligned {
 
     /// The labels of the truth and of prediction `index`, for work that needs partitions.
     pub(crate) fn partitions(&self, index: usize) -> Result<Sides<&Labels>> {
+        let labels = self.listed_partitions(index)?;
         if !self.lists_all_items {
             return Err(DatasetError::UnlistedItems.into());
         }
+        Ok(labels)
+    }
+
+    /// The same, for work that does not mind if items that match nothing are left out.
+    pub(crate) fn listed_partitions(&self, index: usize) -> Result<Sides<&Labels>> {
         Ok(Sides { truth: self.truth.partition()?, pred: self.preds[index].partition()? })
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::items::Items;
+use super::links::GivenPairs;
 use crate::base::origin::Origin;
 use crate::labels::{Column, LabelList, Labels};
 
@@ -27,8 +28,8 @@ pub struct Clustering {
     /// Whether an input without ids could list the items in the same order. A dict or a list of each cluster's
     /// members has no such order.
     pub ordered: bool,
-    /// Whether an item that it does not list is a singleton, and not missing. That is so for matching pairs.
-    pub(crate) lists_only_matches: bool,
+    /// The pairs that it was given as. An item that they leave out is not missing.
+    pub(crate) pairs: Option<Arc<GivenPairs>>,
     /// The item of each row.
     #[doc(hidden)]
     pub items: Items,
@@ -44,7 +45,7 @@ impl Clustering {
     #[doc(hidden)]
     pub fn of_labels(labels: Labels, origin: Origin) -> Self {
         let items = Items::numbered(labels.len(), origin);
-        Self { labels, repeats: Repeats::Refused, ordered: true, lists_only_matches: false, items }
+        Self { labels, repeats: Repeats::Refused, ordered: true, pairs: None, items }
     }
 
     /// The same labels, for the items with these ids. Ids are text, so 7 and "7" are the same id.

@@ -50,6 +50,12 @@ pub(crate) enum DatasetError {
         "{name} is pairs, which cannot say which classes were sampled. Give a label for each sampled item."
     )]
     SampledPairs { name: String },
+    #[error("{place}: this pair has the opposite answer at {first_seen}. Keep one of them.")]
+    AnswersDiffer { place: String, first_seen: String },
+    #[error(
+        "{name} is judged pairs, which say nothing of the other pairs, and this needs a whole clustering."
+    )]
+    OnlyJudgedPairs { name: String },
 }
 
 impl Cause for DatasetError {
@@ -83,6 +89,7 @@ impl Cause for DatasetError {
             Self::NeedsPartition { .. } => {
                 vec![Advice::new("{} gives extended BCubed for overlapping clusterings.", Task::Evaluate)]
             }
+            Self::OnlyJudgedPairs { .. } => vec![Advice::new("{} scores on the judged pairs.", Task::Evaluate)],
             _ => Vec::new(),
         }
     }

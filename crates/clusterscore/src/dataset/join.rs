@@ -7,7 +7,7 @@ use super::clustering::Clustering;
 use super::error::{DatasetError, Unlabelled};
 use super::index::IdIndex;
 use super::items::{Items, MOST_ROWS};
-use super::links::with_singletons;
+use super::links::{GivenPairs, with_singletons};
 use super::pairing::{Distinct, Placement, Reference, refuse_repeats};
 use super::rules::{Missing, Rules};
 use crate::base::error::Result;
@@ -24,7 +24,7 @@ const ABSENT: u32 = IdIndex::ABSENT;
 ///
 /// The result holds `rules`, and every task on it follows them.
 pub fn align(mut truth: Clustering, mut preds: Vec<Clustering>, rules: Rules) -> Result<Aligned> {
-    if truth.lists_only_matches && rules.sampled_truth.is_some() {
+    if truth.pairs.is_some() && rules.sampled_truth.is_some() {
         return Err(DatasetError::SampledPairs { name: truth.name().into() }.into());
     }
     check_and_respell_ids(std::iter::once(&mut truth).chain(&mut preds).collect())?;
@@ -45,7 +45,7 @@ pub fn align(mut truth: Clustering, mut preds: Vec<Clustering>, rules: Rules) ->
     }
 
     let lists_all_items =
-        preds.is_empty() || std::iter::once(&truth).chain(&preds).any(|one| !one.lists_only_matches);
+        preds.is_empty() || std::iter::once(&truth).chain(&preds).any(|one| one.pairs.is_none());
     let truth = assign(&items, rules, Side::Truth, truth, truth_placement)?;
     let preds = preds
         .into_iter()
@@ -160,15 +160,11 @@ fn assign(
     items: &Items,
     rules: Rules,
     side: Side,
-    clustering: Clustering,
+    mut clustering: Clustering,
     placement: Placement,
 ) -> Result<Labeling> {
-    if clustering.lists_only_matches {
-        let listed = Clustering { lists_only_matches: false, ..clustering };
-        let mut labeling =
-            assign(items, Rules { missing: Missing::Singletons, ..rules }, side, listed, placement)?;
-        labeling.assignment = Assignment::Partition(with_singletons(labeling.partition()?));
-        return Ok(labeling);
+    if let Some(pairs) = clustering.pairs.take() {
+        return assign_pairs(items, side, &pairs, clustering, placement);
     }
     let name = clustering.name().to_owned();
     let allows_missing = rules.missing_of(side) != Missing::Error;
@@ -183,7 +179,7 @@ fn assign(
         } else {
             clustering.labels
         };
-        return Ok(Labeling { name, assignment: Assignment::Partition(labels) });
+        return Ok(Labeling::new(name, Assignment::Partition(labels)));
     };
 
     let mut row_of_item = vec![ABSENT; items.len];
@@ -207,7 +203,29 @@ fn assign(
     } else {
         Assignment::Partition(labels.select(items.len, |item| row_of_item[item] as usize))
     };
-    Ok(Labeling { name, assignment })
+    Ok(Labeling::new(name, assignment))
+}
+
+/// As [`assign`], for the components of `pairs`.
+fn assign_pairs(
+    items: &Items,
+    side: Side,
+    pairs: &GivenPairs,
+    components: Clustering,
+    placement: Placement,
+) -> Result<Labeling> {
+    let item_of_row = |row: usize| match &placement {
+        Placement::InOrder => row as u32,
+        Placement::Listed(item_of_row) => item_of_row[row],
+    };
+    if let Some(judgements) = pairs.judgements(item_of_row, &components.items.origin)? {
+        return Ok(Labeling::new(components.name().into(), Assignment::Judged(judgements)));
+    }
+    let links = (side == Side::Pred).then(|| pairs.links(item_of_row));
+    let unlisted_are_alone = Rules { missing: Missing::Singletons, ..Rules::default() };
+    let listed = assign(items, unlisted_are_alone, side, components, placement)?;
+    let assignment = Assignment::Partition(with_singletons(listed.partition()?));
+    Ok(Labeling { name: listed.name, assignment, links })
 }
 
 /// Refuses a clustering that has blank labels, or that does not list the `unlisted` items.
@@ -276,8 +294,11 @@ impl Clustering {
     /// The same clustering with one row for each item. Lists of members that are row numbers are put in that order.
     pub(crate) fn one_row_an_item(self, rules: Rules) -> Result<Self> {
         let Some(given_ids) = self.items.ids.clone() else { return Ok(self) };
-        if self.lists_only_matches {
-            return Err(DatasetError::UnlistedItems.into());
+        if let Some(pairs) = &self.pairs {
+            if pairs.is_judged() {
+                return Err(DatasetError::OnlyJudgedPairs { name: self.name().into() }.into());
+            }
+            return Ok(self);
         }
         let ordered = self.ordered;
         let aligned = align(self, Vec::new(), rules)?;

@@ -1,61 +1,95 @@
-//! Pairs of items that match, as a clustering.
+//! The pairs that a clustering was given as, among the items of a dataset.
 
-use super::clustering::Clustering;
 use super::error::DatasetError;
-use super::items::MOST_ROWS;
 use crate::base::error::Result;
 use crate::base::origin::Origin;
-use crate::base::union_find::UnionFind;
-use crate::labels::{Column, Label, LabelList, Labels, MISSING};
+use crate::base::parallel;
+use crate::labels::{Column, Label, Labels};
 
-impl Clustering {
-    /// The connected components of some pairs of matching items. An item that is in no pair is a singleton.
-    ///
-    /// ```
-    /// use clusterscore::{Clustering, Options, Rules, align};
-    ///
-    /// let truth = Clustering::from_pairs("links", &[0, 1], &[1, 2])?;
-    /// let aligned = align(truth, vec![Clustering::new("run", &[7, 7, 7, 8])], Rules::default())?;
-    /// assert_eq!(aligned.evaluate(0, &Options::default())?["ari"], 1.0);
-    /// # Ok::<(), clusterscore::Error>(())
-    /// ```
-    pub fn from_pairs(name: impl Into<String>, sources: &dyn Column, targets: &dyn Column) -> Result<Self> {
-        Self::of_pairs(sources.to_ids(), targets.to_ids(), Origin::in_memory(name.into()))
+/// Two different items of a dataset, in either order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Pair(u64);
+
+impl Pair {
+    /// `None` for an item with itself, which is no pair.
+    fn new(first: u32, second: u32) -> Option<Self> {
+        (first != second).then(|| Self(u64::from(first.min(second)) << 32 | u64::from(first.max(second))))
     }
 
-    /// As [`from_pairs`](Self::from_pairs), from ids that are spelled already.
-    #[doc(hidden)]
-    pub fn of_pairs(sources: LabelList, targets: LabelList, origin: Origin) -> Result<Self> {
-        let pairs = sources.len();
-        if targets.len() != pairs {
-            let other = Origin::in_memory("its list of second items");
-            return Err(origin.lengths_differ(pairs as u64, &other, targets.len() as u64));
-        }
-        if 2 * pairs >= MOST_ROWS {
-            return Err(DatasetError::TooManyRows { name: origin.name.into_owned() }.into());
-        }
-        // Most ids are in several pairs, so a dictionary of them is far smaller than an index of the rows.
-        let mut ends = Labels::for_items(2 * pairs);
-        for column in [sources, targets] {
-            ends.extend(&column);
-        }
-        if let Some(end) = ends.codes.iter().position(|&code| code == MISSING) {
-            return Err(DatasetError::MissingId { place: origin.place(end % pairs) }.into());
-        }
+    pub fn items(self) -> [usize; 2] {
+        [(self.0 >> 32) as usize, self.0 as u32 as usize]
+    }
+}
 
-        let mut components = UnionFind::new(ends.dictionary.codes());
-        let (sources, targets) = ends.codes.split_at(pairs);
-        for (&source, &target) in sources.iter().zip(targets) {
-            components.join(source, target);
+/// The distinct pairs that a prediction lists as matches.
+#[derive(Clone, Debug)]
+pub(crate) struct Links {
+    pub pairs: Vec<Pair>,
+    pub names_tables: bool,
+}
+
+/// Distinct pairs in order, each with whether it is the same.
+#[derive(Clone, Debug)]
+pub(crate) struct Judgements {
+    pub answers: Vec<(Pair, bool)>,
+    /// The rows that have no answer.
+    pub unsure: u64,
+}
+
+/// The pairs behind a clustering, whose rows are their distinct items.
+#[derive(Debug)]
+pub(crate) struct GivenPairs {
+    /// The first item of every pair, and then the second item of every pair.
+    pub ends: Labels,
+    pub code_of_row: Vec<u32>,
+    pub answers: Option<Vec<Option<bool>>>,
+    pub names_tables: bool,
+}
+
+impl GivenPairs {
+    pub(super) fn is_judged(&self) -> bool {
+        self.answers.is_some()
+    }
+
+    /// Each pair as items of the dataset, given the item of each of the clustering's rows.
+    fn placed(&self, item_of_row: impl Fn(usize) -> u32) -> impl Iterator<Item = Option<Pair>> {
+        let mut item_of_code = vec![0; self.ends.dictionary.codes()];
+        for (row, &code) in self.code_of_row.iter().enumerate() {
+            item_of_code[code as usize] = item_of_row(row);
         }
-        let items: Vec<u32> = ends.first_codes().map(|(_, code)| code).collect();
-        let labels = components.numbered_among(items.iter().copied());
-        let mut clustering = Self::of_labels(Labels::new(&labels), origin);
-        let ids: LabelList = items.iter().map(|&code| ends.dictionary.label(code)).collect();
-        clustering.items.ids = Some(ids.into());
-        clustering.ordered = false;
-        clustering.lists_only_matches = true;
-        Ok(clustering)
+        let (sources, targets) = self.ends.codes.split_at(self.ends.len() / 2);
+        let item = move |code: u32| item_of_code[code as usize];
+        sources.iter().zip(targets).map(move |(&source, &target)| Pair::new(item(source), item(target)))
+    }
+
+    pub(super) fn links(&self, item_of_row: impl Fn(usize) -> u32) -> Links {
+        let mut pairs: Vec<Pair> = self.placed(item_of_row).flatten().collect();
+        parallel::sort(&mut pairs);
+        pairs.dedup();
+        Links { pairs, names_tables: self.names_tables }
+    }
+
+    /// `None` if the pairs have no answers. A pair that is listed again must have the same answer.
+    pub(super) fn judgements(
+        &self,
+        item_of_row: impl Fn(usize) -> u32,
+        origin: &Origin,
+    ) -> Result<Option<Judgements>> {
+        let Some(given) = &self.answers else { return Ok(None) };
+        let answered =
+            |(row, (pair, &same)): (usize, (Option<Pair>, &Option<bool>))| Some((pair?, row, same?));
+        let mut rows: Vec<_> = self.placed(item_of_row).zip(given).enumerate().filter_map(answered).collect();
+        parallel::sort(&mut rows);
+        for &[(pair, row, same), (next_pair, next_row, next_same)] in rows.array_windows() {
+            if pair == next_pair && same != next_same {
+                let first_seen = origin.rows(&[row as u64]);
+                return Err(DatasetError::AnswersDiffer { place: origin.place(next_row), first_seen }.into());
+            }
+        }
+        let mut answers: Vec<(Pair, bool)> = rows.into_iter().map(|(pair, _, same)| (pair, same)).collect();
+        answers.dedup();
+        let unsure = given.iter().filter(|answer| answer.is_none()).count() as u64;
+        Ok(Some(Judgements { answers, unsure }))
     }
 }
 

@@ -1,12 +1,14 @@
 //! One-to-one matchings of clusters to classes.
 
+use super::class_sums::JoinedPairs;
 use super::histogram::CellHistogram;
 use super::sizes::CellKind;
 use super::table_stats::TableStats;
+use super::totals::AllPairs;
 use crate::base::assignment::{Edge, best_matching};
 use crate::base::buckets::Buckets;
 use crate::base::side::Sides;
-use crate::table::{Cell, Contingency};
+use crate::table::{Cell, Contingency, LinkCounts};
 
 /// A whole table, in which clusters can be matched to classes under any weight.
 pub(crate) struct Matchings<'a> {
@@ -17,6 +19,18 @@ pub(crate) struct Matchings<'a> {
 impl<'a> Matchings<'a> {
     pub fn new(table: &'a Contingency, stats: &'a TableStats) -> Self {
         Self { cells: CellHistogram::of_table(table, stats), table }
+    }
+
+    /// The pairs that the prediction lists, in place of those that its clusters join. `None` unless it is pairs.
+    pub fn links(&self) -> Option<AllPairs> {
+        let LinkCounts { listed, right, true_pairs, all_pairs } = self.table.links?;
+        let wrong = u128::from(listed - right);
+        let joined = JoinedPairs {
+            true_positives: right as f64,
+            false_positives: wrong as f64,
+            false_negatives: (true_pairs - u128::from(right)) as f64,
+        };
+        Some(AllPairs { joined, true_negatives: (all_pairs - true_pairs - wrong) as f64 })
     }
 
     /// The most items that a matching can hold.

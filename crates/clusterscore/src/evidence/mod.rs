@@ -9,7 +9,7 @@
 //! | [`Totals`] | [`AllPairs`], [`Ginis`], [`Entropies`] | Running sums, as in a sweep |
 //! | [`TableStats`] | [`ChanceEntropies`] | The sizes of the classes and clusters |
 //! | [`CellHistogram`] | Each kind of cell | Spark and Dask |
-//! | [`Matchings`] | One-to-one matchings | The whole contingency table |
+//! | [`Matchings`] | One-to-one matchings, and any listed pairs | The whole contingency table |
 //!
 //! For points there are [`Silhouettes`], [`Distances`] and [`Moments`].
 

@@ -35,6 +35,22 @@ pub fn compound_ids(mut parts: Vec<LabelList>) -> LabelList {
     ids
 }
 
+/// The ids as those of the table `name`, such as `left|7`.
+pub(crate) fn in_table(name: &str, ids: LabelList) -> LabelList {
+    let table = std::iter::repeat_n(Label::Text(name.as_bytes()), ids.len()).collect();
+    compound_ids(vec![table, ids])
+}
+
+/// The first part of an id, which names the item's table. `None` if the id has only one part.
+pub fn table_of(id: Label<'_>) -> Option<Label<'_>> {
+    let Label::Text(text) = id else { return None };
+    let mut end = 0;
+    while *text.get(end)? != SEPARATOR {
+        end += if text[end] == ESCAPE { 2 } else { 1 };
+    }
+    Some(Label::Text(&text[..end]))
+}
+
 /// Whether an id may have been made of several parts.
 pub fn is_compound_id(id: Label<'_>) -> bool {
     matches!(id, Label::Text(text) if text.contains(&SEPARATOR))
@@ -70,5 +86,9 @@ mod tests {
         let ids = compound_ids(vec![first, second]);
         let expected = [Some(r"a\|b|c"), Some(r"a|b\|c"), Some(r"a\\|b\|c"), None].to_list();
         assert!(ids.iter().eq(expected.iter()));
+        let tables = [Some(r"a\|b"), Some("a"), Some(r"a\\"), None];
+        assert!(
+            ids.iter().map(table_of).eq(tables.map(|table| table.map(|name| Label::Text(name.as_bytes()))))
+        );
     }
 }

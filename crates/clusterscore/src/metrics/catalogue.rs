@@ -4,16 +4,17 @@ use std::sync::LazyLock;
 
 use super::error::MetricError;
 use super::metric::{Family, Metric, Role};
-use super::{association, bcubed, information, internal, matching, pairs};
+use super::{association, bcubed, information, internal, links, matching, pairs};
 use crate::base::error::Result;
 use crate::base::words::suggestion;
 
-const FAMILIES: [&[Metric]; 6] = [
+const FAMILIES: [&[Metric]; 7] = [
     pairs::METRICS,
     bcubed::METRICS,
     information::METRICS,
     association::METRICS,
     matching::METRICS,
+    links::METRICS,
     internal::METRICS,
 ];
 

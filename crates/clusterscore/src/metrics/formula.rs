@@ -51,6 +51,10 @@ pub(crate) enum Formula {
     ChanceEntropies(fn(&ChanceEntropies, &Parameters) -> f64),
     CellHistogram(fn(&CellHistogram<'_>, &Parameters) -> f64),
     Matchings(fn(&Matchings<'_>, &Parameters) -> f64),
+    /// The pairs that a prediction lists, against those of the truth.
+    ListedPairs(fn(&JoinedPairs, &Parameters) -> f64),
+    /// The same, among all pairs.
+    Blocking(fn(&AllPairs, &Parameters) -> f64),
     Silhouettes(fn(&Silhouettes) -> f64),
     Distances(fn(&Distances<'_>) -> f64),
     Moments(fn(&Moments<'_>) -> f64),
@@ -70,6 +74,10 @@ pub(crate) enum Needs {
     /// Spark and Dask can send this much without collecting the table.
     CellHistogram,
     WholeTable,
+    /// A prediction that is pairs.
+    Links,
+    /// The same, and every item, even those that match nothing.
+    LinksAndItems,
     /// Points, or just the distances between them.
     Distances,
     Coordinates,
@@ -84,6 +92,8 @@ impl Formula {
             Self::ChanceEntropies(_) => Needs::GroupSizes,
             Self::CellHistogram(_) => Needs::CellHistogram,
             Self::Matchings(_) => Needs::WholeTable,
+            Self::ListedPairs(_) => Needs::Links,
+            Self::Blocking(_) => Needs::LinksAndItems,
             Self::Silhouettes(_) | Self::Distances(_) => Needs::Distances,
             Self::Moments(_) => Needs::Coordinates,
         }
@@ -105,12 +115,18 @@ impl Evidence for BCubed {
     }
 }
 
-impl Evidence for WeightedSums {
+impl Evidence for JoinedPairs {
     fn apply(&self, formula: Formula, parameters: &Parameters) -> Option<f64> {
         match formula {
-            Formula::JoinedPairs(compute) => Some(compute(&self.pairs, parameters)),
-            _ => self.bcubed().apply(formula, parameters),
+            Formula::JoinedPairs(compute) => Some(compute(self, parameters)),
+            _ => None,
         }
+    }
+}
+
+impl Evidence for WeightedSums {
+    fn apply(&self, formula: Formula, parameters: &Parameters) -> Option<f64> {
+        self.pairs.apply(formula, parameters).or_else(|| self.bcubed().apply(formula, parameters))
     }
 }
 
@@ -158,6 +174,8 @@ impl Evidence for Matchings<'_> {
     fn apply(&self, formula: Formula, parameters: &Parameters) -> Option<f64> {
         match formula {
             Formula::Matchings(compute) => Some(compute(self, parameters)),
+            Formula::ListedPairs(compute) => Some(compute(&self.links()?.joined, parameters)),
+            Formula::Blocking(compute) => Some(compute(&self.links()?, parameters)),
             _ => self.cells.apply(formula, parameters),
         }
     }

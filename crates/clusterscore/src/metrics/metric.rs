@@ -20,6 +20,8 @@ choice! {
         Association = "association",
         /// Matches clusters to classes.
         Matching = "matching",
+        /// Judges the listed pairs of a prediction that is pairs.
+        Links = "links",
         /// Needs points, and no truth.
         Internal = "internal",
     }

@@ -7,6 +7,7 @@ mod error;
 mod formula;
 mod information;
 mod internal;
+mod links;
 mod matching;
 mod metric;
 mod pairs;

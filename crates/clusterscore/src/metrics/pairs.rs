@@ -12,16 +12,16 @@ const PAIRS: Metric = Metric {
     ..SIMILARITY
 };
 
-fn precision(pairs: &JoinedPairs) -> f64 {
+pub(super) fn precision(pairs: &JoinedPairs) -> f64 {
     ratio_or(pairs.true_positives, pairs.true_positives + pairs.false_positives, 1.0)
 }
 
-fn recall(pairs: &JoinedPairs) -> f64 {
+pub(super) fn recall(pairs: &JoinedPairs) -> f64 {
     ratio_or(pairs.true_positives, pairs.true_positives + pairs.false_negatives, 1.0)
 }
 
 /// From counts, not from precision and recall, so that it is 0 when there are errors and no true pair.
-fn f_score(pairs: &JoinedPairs, beta: f64) -> f64 {
+pub(super) fn f_score(pairs: &JoinedPairs, beta: f64) -> f64 {
     let weight = beta * beta;
     let right = (1.0 + weight) * pairs.true_positives;
     ratio_or(right, right + weight * pairs.false_negatives + pairs.false_positives, 1.0)

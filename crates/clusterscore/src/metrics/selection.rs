@@ -81,11 +81,16 @@ fn named_by(word: &str) -> Result<Vec<&'static Metric>> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
     Labels,
+    /// Labels, and a prediction that is matching pairs.
+    Links,
     SampledTruth,
     Overlapping,
     /// Matching pairs on both sides.
     Pairs,
+    JudgedPairs,
     Sweep,
+    /// A sweep against matching pairs.
+    SweepOfPairs,
     Points,
     PrecomputedDistances,
 }
@@ -95,10 +100,13 @@ impl Scope {
         let needs = metric.needs();
         match self {
             Self::Labels => needs <= Needs::WholeTable,
+            Self::Links => needs <= Needs::LinksAndItems,
             Self::SampledTruth => needs <= Needs::ClassSums,
             Self::Overlapping => needs == Needs::BCubed,
-            Self::Pairs => needs == Needs::ClassSums,
+            Self::Pairs => matches!(needs, Needs::ClassSums | Needs::Links),
+            Self::JudgedPairs => needs == Needs::ClassSums && metric.role.is_some(),
             Self::Sweep => needs <= Needs::Totals,
+            Self::SweepOfPairs => needs == Needs::ClassSums,
             Self::Points => needs >= Needs::Distances,
             Self::PrecomputedDistances => needs == Needs::Distances,
         }
@@ -110,17 +118,25 @@ impl Scope {
 
     fn refusal(self, metric: &Metric) -> MetricError {
         let id = metric.id;
+        let needs = metric.needs();
         let needs_points = Self::Points.offers(metric);
         let why = match self {
             Self::PrecomputedDistances if needs_points => "cannot be computed from distances alone",
             Self::Points | Self::PrecomputedDistances => {
                 return MetricError::ForAnotherTask { id, needs: "the truth", task: Task::Evaluate };
             }
+            Self::Labels if !needs_points => "needs a prediction that is matching pairs",
+            Self::JudgedPairs if !needs_points => "cannot be computed from judged pairs",
             Self::SampledTruth if !needs_points => "cannot be estimated from a sampled truth",
             Self::Overlapping if !needs_points => {
                 "needs a partition, and here some items are in several clusters"
             }
-            Self::Pairs if !needs_points => "depends on the items that match nothing, which pairs leave out",
+            Self::SweepOfPairs if needs >= Needs::Links && !needs_points => {
+                "cannot be followed through a sweep"
+            }
+            Self::Pairs | Self::SweepOfPairs if !needs_points => {
+                "depends on the items that match nothing, which pairs leave out"
+            }
             Self::Sweep if !needs_points => "cannot be followed through a sweep",
             _ => return MetricError::ForAnotherTask { id, needs: "points", task: Task::Internal },
         };

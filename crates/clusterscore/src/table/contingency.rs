@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::parallel;
 use crate::base::side::{Side, Sides};
-use crate::dataset::{Aligned, Census, Rules, SideRule, note_coverage};
+use crate::dataset::{Census, Rules, SideRule, note_coverage};
 use crate::labels::spelling::Spelling;
 use crate::labels::{Dictionary, Label, with_column};
 
@@ -33,6 +33,18 @@ pub struct Contingency {
     /// The rules that were applied to it.
     pub(crate) rules: Rules,
     pub(crate) notes: Vec<Note>,
+    /// The listed pairs, if the prediction is their components.
+    pub(crate) links: Option<LinkCounts>,
+}
+
+/// The pairs that a prediction lists, among those that it could have listed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LinkCounts {
+    pub listed: u64,
+    /// Those listed that lie within a class.
+    pub right: u64,
+    pub true_pairs: u128,
+    pub all_pairs: u128,
 }
 
 /// The classes or the clusters of a table.
@@ -151,17 +163,7 @@ impl Tally {
             rule: side_rules[side],
             dictionary: Arc::clone(&dictionaries[side]),
         });
-        Ok(Contingency { cells, margins, items, rules, notes })
-    }
-}
-
-impl Aligned {
-    /// The table of prediction `index` against the truth.
-    pub fn table(&self, index: usize) -> Result<Contingency> {
-        let labels = self.partitions(index)?;
-        let mut table = Tally::new(labels.truth, labels.pred)?.into_table(self.rules)?;
-        table.notes.splice(0..0, self.notes.iter().cloned());
-        Ok(table)
+        Ok(Contingency { cells, margins, items, rules, notes, links: None })
     }
 }
 

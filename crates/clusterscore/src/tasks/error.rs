@@ -3,6 +3,7 @@
 use crate::base::advice::{Advice, Setting};
 use crate::base::error::Cause;
 use crate::base::words::counted;
+use crate::dataset::Missing;
 use crate::geometry::Scoring;
 
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +19,12 @@ pub(super) enum TaskError {
     Resamples(usize),
     #[error("an interval or a sampled truth needs a partition, and here some items are in several clusters.")]
     IntervalOfOverlap,
+    #[error("an interval or a sampled truth needs whole classes, and judged pairs have none.")]
+    IntervalOfJudgedPairs,
+    #[error("{name} has no answer for {} of the truth, such as {example}.", counted(pairs, "judged pair"))]
+    UnansweredPairs { name: String, pairs: u64, example: String },
+    #[error("no pairs to score: none has an answer on both sides.")]
+    NoJudgedPairs,
     #[error("the truth labels {}, and an estimate needs at least two.", counted(classes, "class"))]
     TooFewSampledClasses { classes: usize },
     #[error("an explanation needs the class of every item, not a sampled truth.")]
@@ -42,6 +49,13 @@ impl Cause for TaskError {
             Self::UnknownScoring { .. } => vec![
                 Advice::new("Pass {} or {}.", Setting::Scores.to(Scoring::Similarity))
                     .and(Setting::Scores.to(Scoring::Distance)),
+            ],
+            Self::UnansweredPairs { .. } => vec![
+                Advice::new(
+                    "{} takes those as different, and {} leaves them out.",
+                    Setting::Missing.to(Missing::Singletons),
+                )
+                .and(Setting::Missing.to(Missing::Drop)),
             ],
             _ => Vec::new(),
         }

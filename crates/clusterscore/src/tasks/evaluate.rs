@@ -59,7 +59,7 @@ impl Contingency {
 
     /// For a caller that needs the table's `stats` too.
     pub(super) fn evaluate_with(&self, stats: &TableStats, options: &Options) -> Result<Evaluation> {
-        let metrics = options.metrics_under(self.rules)?;
+        let metrics = options.metrics_of(self)?;
         if let Some(sampling) = self.rules.sampled_truth {
             return estimate_from_sample(self, stats, sampling, &metrics, options);
         }
@@ -91,7 +91,9 @@ impl Aligned {
     /// Scores prediction `index`, under the rules that the clusterings were aligned with. Overlapping
     /// clusterings get extended BCubed.
     pub fn evaluate(&self, index: usize, options: &Options) -> Result<Evaluation> {
-        if self.truth.overlaps() || self.preds[index].overlaps() {
+        if let Some(judged) = self.truth.judgements().or(self.preds[index].judgements()) {
+            self.evaluate_judged(index, judged, options)
+        } else if self.truth.overlaps() || self.preds[index].overlaps() {
             self.evaluate_overlapping(index, options)
         } else if self.lists_all_items {
             self.table(index)?.evaluate(options)
@@ -103,8 +105,8 @@ impl Aligned {
     /// Gives the metrics that no number of unlisted singletons would change.
     fn evaluate_pairs(&self, index: usize, options: &Options) -> Result<Evaluation> {
         let metrics = Selection::Only(options.metrics.resolve(Scope::Pairs)?);
-        let listed = Self { lists_all_items: true, ..self.clone() };
-        let mut evaluation = listed.evaluate(index, &Options { metrics, ..options.clone() })?;
+        let mut evaluation =
+            self.table_of_listed(index)?.evaluate(&Options { metrics, ..options.clone() })?;
         evaluation.notes.push(Note::OnlyPairs);
         Ok(evaluation)
     }
@@ -115,8 +117,8 @@ impl Aligned {
             return Err(TaskError::IntervalOfOverlap.into());
         }
         let metrics = options.metrics.resolve(Scope::Overlapping)?;
-        let truth = self.truth.memberships();
-        let pred = self.preds[index].memberships();
+        let truth = self.truth.memberships()?;
+        let pred = self.preds[index].memberships()?;
         let mut notes = self.notes.clone();
         let covers = Covers::new(Sides { truth: &truth, pred: &pred }, self.items(), self.rules, &mut notes)?;
         notes.push(Note::Overlapping);

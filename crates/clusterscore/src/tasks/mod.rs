@@ -8,6 +8,7 @@ pub(crate) mod evaluation;
 pub(crate) mod explain;
 pub(crate) mod internal;
 pub(crate) mod intervals;
+mod judged;
 pub(crate) mod options;
 pub(crate) mod report;
 pub(crate) mod summary;

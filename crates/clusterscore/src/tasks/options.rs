@@ -5,6 +5,7 @@ use crate::base::choice::MoreOptions;
 use crate::base::error::Result;
 use crate::dataset::Rules;
 use crate::metrics::{Metric, Parameters, Scope, Selection};
+use crate::table::Contingency;
 
 /// What to compute, and how. End a literal with `..Default::default()`.
 #[derive(Clone, Debug, Default)]
@@ -27,13 +28,19 @@ pub struct Options {
 impl Options {
     /// Refuses options that cannot be used, before any input is read.
     pub fn check(&self) -> Result<()> {
-        self.metrics_under(self.rules).map(drop)
+        // The prediction may turn out to be pairs.
+        self.metrics_in(Scope::Links, self.rules).map(drop)
     }
 
-    /// The metrics to compute of partitions that hold `rules`.
-    pub(super) fn metrics_under(&self, rules: Rules) -> Result<Vec<&'static Metric>> {
+    /// The metrics to compute of a table.
+    pub(super) fn metrics_of(&self, table: &Contingency) -> Result<Vec<&'static Metric>> {
+        self.metrics_in(if table.links.is_some() { Scope::Links } else { Scope::Labels }, table.rules)
+    }
+
+    /// The metrics to compute of data that holds `rules`. A sampled truth narrows any `scope`.
+    pub(super) fn metrics_in(&self, scope: Scope, rules: Rules) -> Result<Vec<&'static Metric>> {
         self.check_settings(rules)?;
-        self.metrics.resolve(if rules.sampled_truth.is_some() { Scope::SampledTruth } else { Scope::Labels })
+        self.metrics.resolve(if rules.sampled_truth.is_some() { Scope::SampledTruth } else { scope })
     }
 
     /// Checks all but the choice of metrics, for data that holds `rules`.

@@ -9,7 +9,7 @@ use crate::base::side::{Side, Sides};
 use crate::dataset::{Census, Noise, Rules, SideRule, Unlabelled, note_coverage};
 use crate::evidence::{CellHistogram, CellKind, TableStats};
 use crate::labels::{MISSING, NOISE};
-use crate::metrics::{Needs, Scores};
+use crate::metrics::{Needs, Scope, Scores};
 
 /// A table that another engine, such as Spark, has reduced to what the metrics need.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +54,7 @@ impl Fates {
 impl Summary {
     /// Whether `options` ask for something that needs every cell, and so a [`Tally`](crate::Tally).
     pub fn needs_cells(options: &Options) -> Result<bool> {
-        let metrics = options.metrics_under(options.rules)?;
+        let metrics = options.metrics_in(Scope::Labels, options.rules)?;
         let needs_classes = options.confidence.is_some() || options.rules.sampled_truth.is_some();
         Ok(needs_classes || metrics.iter().any(|metric| metric.needs() > Needs::CellHistogram))
     }
@@ -64,7 +64,7 @@ impl Summary {
         if Self::needs_cells(options)? {
             return Err(TaskError::SummaryIsNotEnough.into());
         }
-        let metrics = options.metrics_under(options.rules)?;
+        let metrics = options.metrics_in(Scope::Labels, options.rules)?;
         let stats = TableStats::of_kinds(&self.kinds)?;
         let mut notes = Vec::new();
         for side in Side::BOTH {

@@ -22,7 +22,7 @@ use crate::table::{Contingency, Tally};
 impl Aligned {
     /// Compares predictions `a` and `b`, listing the `top` classes that change most each way.
     pub fn compare(&self, a: usize, b: usize, options: &Options, top: usize) -> Result<Comparison> {
-        options.metrics_under(self.rules)?;
+        options.check_settings(self.rules)?;
         let confidence = options.confidence.unwrap_or_default();
         let parameters = &options.parameters;
         let table_a = self.table(a)?;
@@ -115,7 +115,8 @@ fn paired_differences(
         }
         difference
     };
-    a.iter().zip(b.iter()).map(of_scores).collect()
+    // Only a run that is pairs has the link metrics.
+    a.iter().filter_map(|score| Some((score, b.score(score.metric.id)?))).map(of_scores).collect()
 }
 
 fn verdict(deciding: &[Difference]) -> Verdict {

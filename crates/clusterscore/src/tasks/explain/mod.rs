@@ -57,7 +57,7 @@ impl Aligned {
         };
         Ok(Explanation {
             evaluation: Run::new(self.name(index), evaluation),
-            baselines: baselines::of(&stats, &options.metrics_under(self.rules)?, parameters)?,
+            baselines: baselines::of(&stats, &options.metrics_of(&table)?, parameters)?,
             merged,
             split,
             by_size: slices::by_size(&class_sums, singleton_sums, parameters),

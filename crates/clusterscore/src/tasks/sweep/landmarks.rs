@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use crate::base::serial::{self, Real};
 use crate::evidence::Totals;
-use crate::metrics::{Better, Metric, Parameters, TradeOff};
+use crate::metrics::{Better, Metric, Parameters, Scope, TradeOff};
 
 /// "Near the best" and "a cliff" are both this share of the best value.
 const TOLERANCE: f64 = 0.01;
@@ -128,9 +128,10 @@ pub(super) struct OperatingSearch {
 }
 
 impl OperatingSearch {
-    pub fn new(required: f64) -> Self {
+    pub fn new(required: f64, scope: Scope) -> Self {
         Self {
             points: TradeOff::all()
+                .filter(|metrics| scope.offers(metrics.f))
                 .map(|metrics| OperatingPoint { metrics, required, found: None })
                 .collect(),
         }

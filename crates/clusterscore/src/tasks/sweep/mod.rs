@@ -25,7 +25,7 @@ use crate::dataset::{Clustering, Partition, Rules, UNSCORED};
 use crate::evidence::TableStats;
 use crate::geometry::{Edge, Edges, Scoring, Space};
 use crate::labels::Column;
-use crate::metrics::{Metric, Parameters, Scores};
+use crate::metrics::{Metric, Parameters, Scope, Scores};
 use crate::table::Contingency;
 
 /// As [`sweep`], for a graph that is read or built once the truth has one row for each item.
@@ -70,8 +70,13 @@ pub fn sweep(
     scoring: Scoring,
     options: &SweepOptions,
 ) -> Result<Sweep> {
-    let metrics = options.checked_metrics()?;
     let mut notes = Vec::new();
+    let mut scope = Scope::Sweep;
+    if truth.pairs.is_some() {
+        scope = Scope::SweepOfPairs;
+        notes.push(Note::OnlyPairs);
+    }
+    let metrics = options.checked_metrics(scope)?;
     let classes = Partition::new(truth, options.rules, Side::Truth, &mut notes)?;
 
     let mutual_edges;
@@ -87,7 +92,7 @@ pub fn sweep(
     let ceiling = ceiling(edges, &classes, &metrics, &options.parameters)?;
 
     let Replay { thresholds, clusters, curves, operating_points, mut wrong_merges } =
-        replay(&forest, &classes, &metrics, options);
+        replay(&forest, &classes, &metrics, scope, options);
     wrong_merges.sort_by_key(|merge| Reverse(merge.false_pairs));
     Ok(Sweep {
         items: classes.scored as u64,
@@ -121,10 +126,11 @@ fn replay(
     forest: &[Edge],
     classes: &Partition,
     metrics: &[&'static Metric],
+    scope: Scope,
     options: &SweepOptions,
 ) -> Replay {
     let mut merging = Merging::new(classes);
-    let mut search = OperatingSearch::new(options.min_precision);
+    let mut search = OperatingSearch::new(options.min_precision, scope);
     let mut thresholds = Vec::new();
     let mut clusters = Vec::new();
     let mut wrong_merges = Vec::new();

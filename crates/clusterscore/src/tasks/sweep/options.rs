@@ -42,14 +42,14 @@ impl Default for SweepOptions {
 impl SweepOptions {
     /// Refuses options that cannot be used, before any input is read.
     pub fn check(&self) -> Result<()> {
-        self.checked_metrics().map(drop)
+        self.checked_metrics(Scope::Sweep).map(drop)
     }
 
-    pub(super) fn checked_metrics(&self) -> Result<Vec<&'static Metric>> {
+    pub(super) fn checked_metrics(&self, scope: Scope) -> Result<Vec<&'static Metric>> {
         self.parameters.check()?;
         if !(0.0..=1.0).contains(&self.min_precision) {
             return Err(TaskError::RequiredPrecision(self.min_precision).into());
         }
-        self.metrics.resolve(Scope::Sweep)
+        self.metrics.resolve(scope)
     }
 }
