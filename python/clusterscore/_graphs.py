@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ._inputs import Path, is_path
 from ._points import Matrix, is_sparse
 from ._reader import Reader, collected, column_names, from_tensor, is_array, is_array_like, is_table
+from ._tables import Table
 
 
 class NeighbourLists(NamedTuple):
@@ -43,8 +44,7 @@ class SparseGraph(NamedTuple):
 class EdgeTable(NamedTuple):
     """Columns, among which the native module picks as it would in a file."""
 
-    names: list[str]
-    columns: list[Any]
+    table: Table
     reader: Reader
 
 
@@ -65,7 +65,7 @@ _FORMS = (
 
 
 def _table(columns: Any, names: Any = ()) -> Graph:
-    return EdgeTable(list(names), list(columns), Reader())
+    return EdgeTable(Table(list(names), list(columns)), Reader())
 
 
 def _wrong_type(values: object) -> TypeError:

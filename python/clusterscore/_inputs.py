@@ -58,21 +58,26 @@ def from_clusters(clusters: Iterable[Iterable[Hashable]] | Mapping[Any, Iterable
 
 
 class Pairs(NamedTuple):
-    """Pairs of items that match. `from_pairs` makes it."""
+    """Pairs of items that match, or that are judged. `from_pairs` makes it."""
 
     sources: Any
     targets: Any
+    same: Any = None
 
 
-def from_pairs(pairs: Any) -> Pairs:
+def from_pairs(pairs: Any, same: Any = None) -> Pairs:
     """A clustering from pairs of items that match: their connected components.
 
     `pairs` is any rows of two items, such as a list of tuples, an array, a table or a pandas MultiIndex.
     An item in no pair is a singleton. Against a sequence of labels, the items are positions in it.
+    With `same`, an answer for each pair, they are judged pairs, and only those are scored.
 
     >>> import clusterscore as cs
     >>> cs.evaluate(cs.from_pairs([(0, 1), (1, 2)]), ["a", "a", "a", "b"])["ari"]
     1.0
+    >>> judged = cs.from_pairs([(0, 1), (1, 2)], same=[True, False])
+    >>> cs.evaluate(judged, ["a", "a", "a", "b"])["pairwise_precision"]
+    0.5
     """
     pairs = collected(pairs)
     if is_pandas(pairs, "DataFrame"):
@@ -89,7 +94,7 @@ def from_pairs(pairs: Any) -> Pairs:
         ends = [[source for source, _ in rows], [target for _, target in rows]]
     if len(ends) != 2:
         raise ValueError(f"the pairs have {len(ends)} columns. Give the two that hold the items.")
-    return Pairs(*ends)
+    return Pairs(ends[0], ends[1], same)
 
 
 class Described(NamedTuple):
@@ -101,7 +106,7 @@ class Described(NamedTuple):
     ids: Any = None
     ordered: bool = True
     table: Table | None = None
-    pairs: Pairs | None = None
+    is_pairs: bool = False
 
 
 class Clusterings(NamedTuple):
@@ -121,7 +126,7 @@ class Clusterings(NamedTuple):
 
     def ids(self) -> Originals:
         """What gives back the item ids."""
-        ends = [end for one in self.described for end in one.pairs or ()]
+        ends = [end for one in self.described if one.is_pairs and one.table for end in one.table.columns[:2]]
         return Originals([*(one.ids for one in self.described), *ends, self.names], self.reader)
 
 
@@ -210,7 +215,8 @@ def _describe(name: str, labels: Labels, index: Any) -> Described:
     if isinstance(labels, Table):
         return Described(name, table=labels)
     if isinstance(labels, Pairs):
-        return Described(name, pairs=labels)
+        columns = [column for column in labels if column is not None]
+        return Described(name, table=Table([], columns), is_pairs=True)
     if isinstance(labels, Clusters):
         return Described(name, None, labels.labels, labels.ids, False)
     ids = index
@@ -258,13 +264,14 @@ def _with_communities(named: Sequence[tuple[str, Labels]]) -> list[tuple[str, La
     ]
 
 
-def _with_tables(named: Sequence[tuple[str, Labels]], reading: Reading) -> list[tuple[str, Labels]]:
+def _with_tables(named: Sequence[tuple[str, Labels]], reading: Iterable[str]) -> list[tuple[str, Labels]]:
     """With keywords about reading, even a frame of one column is a table."""
     named = [(name, as_table(labels) if is_table(labels) else labels) for name, labels in named]
     sides = {"truth": named[:1], "pred": named[1:] or named}
     for keyword in reading:
         concerned = sides.get(keyword.partition("_")[0], named)
-        if not any(is_path(labels) or isinstance(labels, Table) for _, labels in concerned):
+        kinds = (Table, Pairs) if keyword == "tables" else Table
+        if not any(is_path(labels) or isinstance(labels, kinds) for _, labels in concerned):
             raise TypeError(f"`{keyword}` says how to read a file or a table, and applies to none here.")
     return named
 

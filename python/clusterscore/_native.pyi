@@ -94,6 +94,8 @@ class ReadOptions:
         pred_layout: str | None = None,
         source_column: list[str] | None = None,
         target_column: list[str] | None = None,
+        score_column: list[str] | None = None,
+        tables: str | None = None,
         header: str | None = None,
         delimiter: str | None = None,
         by_position: bool = False,

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._graphs import EdgeTable, Graph, NearestNeighbours, graph
-from ._inputs import TRUTH, Labels, Path, clusterings, has_ids, repeatable
+from ._inputs import TRUTH, Labels, Path, clusterings, has_ids, is_path, repeatable
 from ._options import Distance, Metrics, Missing, Noise, Top, how_many, options, whole
 from ._originals import Originals
 from ._points import in_order_of, matrix
 from ._results import Entry, OfInputs, data_frame, framed
-from ._tables import Reading, refuse_side
+from ._tables import Column, Reading, read_options, refuse_side
 from .types import Best, Bridge, OperatingPoint, Values
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 ScoreKind = Literal["similarity", "distance"]
+# The keywords about reading that a table of edges takes too.
+_EDGE_KEYWORDS = ("source_column", "target_column", "header", "delimiter")
 _SweepKey = Literal[
     "items", "scores", "best", "at_precision", "ceiling", "bridges", "notes", "inputs", "curve"
 ]
@@ -96,6 +98,7 @@ def sweep(
     edges: Any = None,
     *,
     scores: ScoreKind | None = None,
+    score_column: Column | None = None,
     features: Any = None,
     knn: int | None = None,
     distance: Distance = "cosine",
@@ -117,11 +120,12 @@ def sweep(
             a table or rows of those; a SciPy sparse graph; a SciPy linkage matrix; or the path of a file.
             Items are rows of the truth. In a table or columns they are its ids, if it is a dict or a Series.
         scores: What the edges' scores are, where their order or their column's name does not tell.
+        score_column: The column of the scores in a table of edges.
         features, knn, distance: Build the exact graph of each point's `knn` nearest, in place of `edges`.
         mutual: Keep only pairs that list each other.
         min_precision: Report the best recall at this precision.
         top: How many bridges to list, or "all".
-        reading: How to read a truth that is a table, such as `truth_column` and `id_column`.
+        reading: How to read tables, such as `truth_column`, `id_column`, `source_column` and `target_column`.
 
     >>> edges = [(0, 1, 0.9), (2, 3, 0.8), (1, 2, 0.4)]
     >>> result = sweep(["ann", "ann", "bob", "bob"], edges, scores="similarity")
@@ -132,8 +136,7 @@ def sweep(
     """
     if (edges is None) == (features is None) or (features is None) != (knn is None):
         raise TypeError("give either `edges`, or `features` and `knn`.")
-    for side in ("pred", "source", "target"):
-        refuse_side(reading, side)
+    refuse_side(reading, "pred")
     truth = repeatable(truth)
     notes: list[str] = []
     source: Graph
@@ -143,7 +146,14 @@ def sweep(
         features, notes = in_order_of(truth, features)
         points = matrix(features, distance, has_ids(truth), notes, [truth])
         source = NearestNeighbours(points, distance, whole("knn", knn))
-    described = clusterings([(TRUTH, truth)], notes, with_names=knn is None, reading=reading)
+    of_truth: Any = dict(reading)
+    if isinstance(source, EdgeTable) or is_path(source):
+        for keyword in _EDGE_KEYWORDS:
+            of_truth.pop(keyword, None)
+    elif score_column is not None:
+        raise TypeError("`score_column` says how to read a table of edges, and there is none here.")
+    described = clusterings([(TRUTH, truth)], notes, with_names=knn is None, reading=of_truth)
+    described = described._replace(reading=read_options(reading, score_column))
     # Ids that are objects, such as tuples, must get the same names on both sides of the join.
     if isinstance(source, EdgeTable):
         described = described._replace(reader=source.reader)

@@ -11,7 +11,7 @@ from ._reader import column_names, is_instance, is_pandas
 
 # A name, or a number from 1.
 Column = str | int
-Layout = Literal["labels", "clusters", "pairs"]
+Layout = Literal["labels", "clusters", "pairs", "judged-pairs"]
 
 
 class Reading(TypedDict, total=False):
@@ -26,6 +26,7 @@ class Reading(TypedDict, total=False):
     pred_layout: Layout
     source_column: Column | Sequence[Column]
     target_column: Column | Sequence[Column]
+    tables: str | Sequence[str]
     header: Literal["auto", "yes", "no", "truth", "pred"]
     delimiter: str
     by_position: bool
@@ -75,13 +76,17 @@ def refuse_keywords(unknown: Collection[str]) -> None:
         raise TypeError(f"there is no keyword argument {next(iter(unknown))!r}.")
 
 
-def read_options(reading: Reading) -> _native.ReadOptions:
+def read_options(reading: Reading, score_column: Column | None = None) -> _native.ReadOptions:
     refuse_keywords(reading.keys() - Reading.__annotations__.keys())
     if ("source_column" in reading) != ("target_column" in reading):
         raise TypeError("give both `source_column` and `target_column`, or neither.")
     given: dict[str, Any] = {keyword: value for keyword, value in reading.items() if value is not None}
+    if score_column is not None:
+        given["score_column"] = score_column
     columns = {keyword: _several(value) for keyword, value in given.items() if keyword.endswith("_column")}
-    for keyword in ("truth_column", "pred_column"):
+    if not isinstance(given.get("tables", ""), str):
+        given["tables"] = ",".join(map(str, given["tables"]))
+    for keyword in ("truth_column", "pred_column", "score_column"):
         if len(columns.get(keyword, ())) > 1:
             raise TypeError(f"`{keyword}` names several columns. Give one.")
     return _native.ReadOptions(**{**given, **columns})

@@ -9,7 +9,7 @@ use clusterscore::Sides;
 use clusterscore::analysis::{Confidence, Sampling};
 use clusterscore::internal::{Distance, Points};
 use clusterscore::{Clustering, Error, Missing, Noise, Options, Parameters, Result, Rules, Selection};
-use clusterscore_io::{Delimiter, Header, Input, ReadOptions, RowLayout, read_features};
+use clusterscore_io::{Delimiter, Header, Input, ReadOptions, RowLayout, Tables, read_features};
 
 /// Parses one of `names`, which also appear in the help and in completions.
 pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
@@ -148,7 +148,7 @@ pub struct Reading {
     /// The same, for the predictions alone
     #[arg(long, value_name = "COLUMN")]
     pred_id_column: Vec<String>,
-    /// What a row of the truth holds: an item's label, a cluster's members, or two items that match
+    /// What a row of the truth holds: an item's label, a cluster's members, two items that match, or two with an answer
     #[arg(long, value_name = "LAYOUT", value_parser = one_of::<RowLayout>(RowLayout::NAMES))]
     truth_layout: Option<RowLayout>,
     /// The same, for the predictions
@@ -160,6 +160,9 @@ pub struct Reading {
     /// The same, for the second item
     #[arg(long, value_name = "COLUMN", requires = "source_column")]
     target_column: Vec<String>,
+    /// The tables that the two ids of each pair are from, such as `left,right`; or `one`
+    #[arg(long, value_name = "A,B", value_parser = Tables::from_str)]
+    tables: Option<Tables>,
     /// Pair the rows in order, whatever ids they have
     #[arg(long, conflicts_with_all = ["id_column", "truth_id_column", "pred_id_column"])]
     by_position: bool,
@@ -181,6 +184,7 @@ impl Reading {
             layouts: Sides { truth: self.truth_layout, pred: self.pred_layout },
             source_columns: self.source_column.clone(),
             target_columns: self.target_column.clone(),
+            tables: self.tables.clone(),
             by_position: self.by_position,
             header: self.header,
             delimiter: self.delimiter,

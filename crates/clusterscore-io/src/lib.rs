@@ -25,18 +25,17 @@ mod table;
 
 pub use base::guard::silence_decoder_panics;
 pub use base::input::Input;
-pub use base::options::{Delimiter, Header, ReadOptions, RowLayout};
+pub use base::options::{Delimiter, Header, ReadOptions, RowLayout, Tables};
 pub use formats::arrow;
 pub use guess::names::{names_coordinate, names_point_ids};
+pub use open::TableSource;
 pub use readers::edges::arrays::{NeighbourLists, graph_of_arrays};
 pub use readers::edges::file::read_edges;
 pub use readers::edges::sparse::graph_of_sparse;
-pub use readers::edges::tables::graph_of_columns;
 pub use readers::labels::dataset::{Dataset, read_clusterings, read_dataset, read_predictions, read_tables};
-pub use readers::labels::files::TableSource;
-
 pub use readers::points::arrays::sparse_points;
 pub use readers::points::file::read_features;
+pub use readers::sweep::{SweepTruth, read_sweep_truth};
 pub use readers::turns::lines::read_path_list;
 pub use readers::turns::rttm::read_rttm;
 pub use readers::turns::uem::read_uem;

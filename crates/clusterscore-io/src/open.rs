@@ -1,6 +1,10 @@
 //! Opening any file as a table.
 
-use clusterscore::Result;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clusterscore::building::Origin;
+use clusterscore::{Column, Result};
 
 use crate::base::options::Hints;
 use crate::base::source::{Format, Source};
@@ -13,7 +17,51 @@ use crate::formats::text::TextTable;
 use crate::formats::workbook::table::SheetTable;
 use crate::guess::json::is_json;
 use crate::scan::file::TextFile;
+use crate::table::memory::MemoryTable;
 use crate::table::rows::Table;
+use crate::table::schema::Schema;
+
+/// Where a table is.
+pub enum TableSource {
+    /// In a file or a folder.
+    Path(PathBuf),
+    /// In memory. It is read as the Parquet file that it would be saved to.
+    Memory(Box<MemoryTable>),
+    /// The same, and known to be pairs: two items, and perhaps an answer.
+    Pairs(Box<MemoryTable>),
+}
+
+impl TableSource {
+    /// A table of columns, with `names` or none. One that could not be read matters only if it is wanted.
+    pub fn of_columns(origin: Origin, names: Vec<String>, columns: Vec<Result<Arc<dyn Column>>>) -> Self {
+        let rows = columns.iter().flatten().next().map_or(0, |column| column.len());
+        let schema = Schema { columns: columns.len(), ..Schema::typed(names, "a table", origin, rows) };
+        Self::Memory(Box::new(MemoryTable { schema, columns }))
+    }
+
+    /// The same table, whose columns are the two items of each pair and perhaps an answer.
+    #[must_use]
+    pub fn into_pairs(self) -> Self {
+        match self {
+            Self::Memory(table) => Self::Pairs(table),
+            other => other,
+        }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) => Some(path),
+            Self::Memory(_) | Self::Pairs(_) => None,
+        }
+    }
+
+    pub(crate) fn open(&self, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
+        match self {
+            Self::Path(path) => open_table(Source::open(path)?, hints),
+            Self::Memory(table) | Self::Pairs(table) => Ok(table.clone()),
+        }
+    }
+}
 
 /// The table in `source`, whatever its format.
 pub fn open_table(source: Source, hints: &Hints<'_>) -> Result<Box<dyn Table>> {

@@ -14,8 +14,8 @@ use clusterscore::diarization::{DiarizationOptions, score};
 use clusterscore::sweep::{Scoring, SweepOptions};
 use clusterscore::{Clustering, Column, Label, Options, Side, Sides};
 use clusterscore_io::{
-    ReadOptions, RowLayout, read_clusterings, read_edges, read_features, read_predictions, read_rttm,
-    read_uem,
+    ReadOptions, RowLayout, TableSource, read_clusterings, read_edges, read_features, read_predictions,
+    read_rttm, read_uem,
 };
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -190,7 +190,9 @@ fn read_every_way(extension: &str, bytes: &[u8]) -> usize {
         evaluate_files(&paths[0], &[], &counted, &options).map(drop),
         read_features(&paths[0], None, &[Clustering::new("run", &[0, 0, 1])], &read, &mut Vec::new())
             .map(drop),
-        read_edges(&paths[0], &truth, &read, &mut Vec::new()).and_then(sweep).map(drop),
+        read_edges(&TableSource::Path(paths[0].clone()), &truth, &read, &mut Vec::new())
+            .and_then(sweep)
+            .map(drop),
         read_rttm(&paths)
             .and_then(|turns| score(&turns, &turns, None, &DiarizationOptions::default()))
             .map(drop),

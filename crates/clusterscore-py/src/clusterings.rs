@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use clusterscore::building::Origin;
 use clusterscore::building::spelling::Spelling;
 use clusterscore::{Aligned, Clustering, Column, LabelList, Noise, Note, Repeats, Result, Rules, Side};
-use clusterscore_io::{ReadOptions, TableSource, read_tables};
+use clusterscore_io::{ReadOptions, SweepTruth, TableSource, read_sweep_truth, read_tables};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 
@@ -23,21 +24,25 @@ struct Described<'py> {
     ids: Option<Bound<'py, PyAny>>,
     ordered: bool,
     table: Option<Frame<'py>>,
-    pairs: Option<[Bound<'py, PyAny>; 2]>,
+    is_pairs: bool,
 }
 
 /// `_tables.Table`.
 #[derive(FromPyObject)]
-struct Frame<'py> {
+pub struct Frame<'py> {
     names: Vec<String>,
     columns: Vec<Bound<'py, PyAny>>,
 }
 
 impl Frame<'_> {
-    fn into_source(self, name: String, reader: &Bound<'_, PyAny>) -> PyResult<TableSource> {
+    pub fn into_source(self, origin: Origin, reader: &Bound<'_, PyAny>) -> PyResult<TableSource> {
         let mut columns = Vec::new();
-        for (title, values) in self.names.iter().zip(&self.columns) {
-            columns.push(match column(values, &format!("{name}, column {title:?}"), reader) {
+        for (index, values) in self.columns.iter().enumerate() {
+            let name = match self.names.get(index) {
+                Some(title) => format!("{}, column {title:?}", origin.name),
+                None => origin.name.to_string(),
+            };
+            columns.push(match column(values, &name, reader) {
                 Ok(column) => Ok(Arc::from(column)),
                 Err(error) if !error.is_instance_of::<PyException>(reader.py()) => return Err(error),
                 Err(error) => {
@@ -45,7 +50,7 @@ impl Frame<'_> {
                 }
             });
         }
-        Ok(TableSource::of_columns(name, self.names, columns))
+        Ok(TableSource::of_columns(origin, self.names, columns))
     }
 }
 
@@ -61,7 +66,6 @@ struct DescribedClusterings<'py> {
 
 enum Source {
     Table(TableSource),
-    Pairs { name: String, sources: Box<dyn Column>, targets: Box<dyn Column> },
     Columns { name: String, labels: Box<dyn Column>, ids: Option<Box<dyn Column>>, ordered: bool },
 }
 
@@ -72,17 +76,13 @@ pub fn reads_noise(rules: Rules, side: Side) -> bool {
 
 impl Source {
     fn new(described: Described<'_>, reader: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let Described { name, path, labels, ids, ordered, table, pairs } = described;
+        let Described { name, path, labels, ids, ordered, table, is_pairs } = described;
         if let Some(path) = path {
             return Ok(Self::Table(TableSource::Path(path)));
         }
         if let Some(frame) = table {
-            return frame.into_source(name, reader).map(Self::Table);
-        }
-        if let Some([sources, targets]) = pairs {
-            let sources = column(&sources, &name, reader)?;
-            let targets = column(&targets, &name, reader)?;
-            return Ok(Self::Pairs { name, sources, targets });
+            let table = frame.into_source(Origin::in_memory(name), reader)?;
+            return Ok(Self::Table(if is_pairs { table.into_pairs() } else { table }));
         }
         let ids = ids.map(|ids| column(&ids, &format!("the ids of {name}"), reader)).transpose()?;
         Ok(Self::Columns { labels: column(&labels, &name, reader)?, name, ids, ordered })
@@ -91,7 +91,6 @@ impl Source {
     fn size(&self) -> usize {
         match self {
             Self::Table(_) => UNKNOWN,
-            Self::Pairs { sources, .. } => sources.len(),
             Self::Columns { labels, .. } => labels.len(),
         }
     }
@@ -104,7 +103,7 @@ pub struct Clusterings {
     names: Option<Box<dyn Column>>,
     /// What Python did to prepare them.
     pub notes: Vec<Note>,
-    reading: ReadOptions,
+    pub reading: ReadOptions,
 }
 
 impl<'py> FromPyObject<'_, 'py> for Clusterings {
@@ -144,9 +143,6 @@ impl Clusterings {
                     tables.push(table);
                     places.push(place);
                 }
-                Source::Pairs { name, sources, targets } => {
-                    all.push(Clustering::from_pairs(name, sources.as_ref(), targets.as_ref())?);
-                }
                 Source::Columns { name, labels, ids, ordered } => {
                     let mut clustering = Clustering::new(name, labels.as_ref());
                     clustering.ordered = ordered;
@@ -160,8 +156,15 @@ impl Clusterings {
                 }
             }
         }
+        // Predictions alone are joined to points.
+        let beside_labels = !all.is_empty() || first_sides == [Side::Pred];
         let table_sides = if starts_with_table { first_sides } else { &[Side::Pred] };
-        for (index, clustering) in read_tables(&tables, table_sides, &self.reading)?.into_iter().enumerate() {
+        let read = if tables.is_empty() {
+            Vec::new()
+        } else {
+            read_tables(&tables, table_sides, beside_labels, &self.reading)?
+        };
+        for (index, clustering) in read.into_iter().enumerate() {
             // One table may hold both sides.
             all.insert(places.get(index).copied().unwrap_or(index), clustering);
         }
@@ -173,6 +176,14 @@ impl Clusterings {
             }
         }
         Ok(all)
+    }
+
+    /// The truth of a sweep over `edges`, or over a graph that is no file or table.
+    pub fn sweep_truth(self, rules: Rules, edges: Option<&TableSource>) -> Result<SweepTruth> {
+        match &self.sources[..] {
+            [Source::Table(truth)] => read_sweep_truth(truth, edges, &self.reading, &mut Vec::new()),
+            _ => Ok(SweepTruth { truth: self.encode(rules, Side::Truth)?.remove(0), graph: None }),
+        }
     }
 
     /// The first is the truth. A lone table holds the prediction too.

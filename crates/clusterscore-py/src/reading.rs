@@ -14,7 +14,8 @@ impl ReadOptions {
     #[new]
     #[pyo3(signature = (
         *, truth_column=None, pred_column=None, id_column=None, truth_id_column=None, pred_id_column=None,
-        truth_layout=None, pred_layout=None, source_column=None, target_column=None, header=None, delimiter=None,
+        truth_layout=None, pred_layout=None, source_column=None, target_column=None, score_column=None,
+        tables=None, header=None, delimiter=None,
         by_position=false, overlapping=false
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
@@ -28,6 +29,8 @@ impl ReadOptions {
         pred_layout: Option<&str>,
         source_column: Option<Vec<String>>,
         target_column: Option<Vec<String>>,
+        score_column: Option<Vec<String>>,
+        tables: Option<&str>,
         header: Option<&str>,
         delimiter: Option<&str>,
         by_position: bool,
@@ -48,6 +51,8 @@ impl ReadOptions {
                 },
                 source_columns: source_column.unwrap_or_default(),
                 target_columns: target_column.unwrap_or_default(),
+                score_column: score_column.and_then(|mut columns| columns.pop()),
+                tables: tables.map(str::parse).transpose()?,
                 header: header.map(str::parse).transpose()?.unwrap_or_default(),
                 delimiter: delimiter.map(Delimiter::parse).transpose()?,
                 by_position,

@@ -1,13 +1,10 @@
 //! `sweep`.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use clusterscore::building::{GraphSource, sweep_graph};
+use clusterscore::building::{GraphSource, Origin, RowUnit, sweep_graph};
 use clusterscore::sweep::{Edge, Sweep, SweepOptions};
-use clusterscore::{Clustering, Column, Result, Side};
+use clusterscore::{Clustering, Result};
 use clusterscore_io::{
-    NeighbourLists, ReadOptions, graph_of_arrays, graph_of_columns, graph_of_sparse, read_edges,
+    NeighbourLists, ReadOptions, SweepTruth, TableSource, graph_of_arrays, graph_of_sparse, read_edges,
 };
 use clusterscore_report::views::SweepView;
 use numpy::{IntoPyArray, PyArray1, ToPyArray};
@@ -15,8 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arrays::Elements;
-use crate::clusterings::Clusterings;
-use crate::columns::column;
+use crate::clusterings::{Clusterings, Frame};
 use crate::data::Data;
 use crate::errors::raised;
 use crate::options::Options;
@@ -26,11 +22,10 @@ use crate::work::{UNKNOWN, run};
 
 /// One of the forms of `_graphs.Graph`.
 pub enum Source {
-    File(PathBuf),
+    Table(TableSource),
     Lists(Lists),
     Arrays(Arrays),
     Sparse(Sparse),
-    Table { names: Vec<String>, columns: Vec<Arc<dyn Column>> },
     Neighbours(Neighbours),
 }
 
@@ -59,9 +54,8 @@ pub struct Sparse {
 }
 
 #[derive(FromPyObject)]
-struct Table<'py> {
-    names: Vec<String>,
-    columns: Vec<Bound<'py, PyAny>>,
+struct EdgeTable<'py> {
+    table: Frame<'py>,
     reader: Bound<'py, PyAny>,
 }
 
@@ -83,21 +77,23 @@ impl<'py> FromPyObject<'_, 'py> for Source {
             "SparseGraph" => graph.extract().map(Self::Sparse),
             "NearestNeighbours" => graph.extract().map(Self::Neighbours),
             "EdgeTable" => {
-                let Table { names, columns, reader } = graph.extract()?;
-                let columns =
-                    columns.iter().map(|values| column(values, "the edges", &reader).map(Arc::from));
-                Ok(Self::Table { names, columns: columns.collect::<PyResult<_>>()? })
+                let EdgeTable { table, reader } = graph.extract()?;
+                table
+                    .into_source(Origin::in_memory("the edges").with_unit(RowUnit::Row), &reader)
+                    .map(Self::Table)
             }
-            _ => graph.extract().map(Self::File),
+            _ => graph.extract().map(TableSource::Path).map(Self::Table),
         }
     }
 }
 
 impl Source {
-    fn load(&self, truth: &Clustering) -> Result<GraphSource<'_>> {
+    fn load(&self, truth: &Clustering, reading: &ReadOptions) -> Result<GraphSource<'_>> {
+        if !matches!(self, Self::Table(_) | Self::Neighbours(_)) {
+            truth.require_every_item()?;
+        }
         let graph = match self {
-            Self::File(path) => read_edges(path, truth, &ReadOptions::default(), &mut Vec::new())?,
-            Self::Table { names, columns } => graph_of_columns(names.clone(), columns.clone(), truth)?,
+            Self::Table(edges) => read_edges(edges, truth, reading, &mut Vec::new())?,
             Self::Arrays(Arrays { sources, targets, scores, scoring }) => {
                 let mut graph = graph_of_arrays([sources.numbers()?, targets.numbers()?, scores.numbers()?]);
                 graph.scoring = scoring.as_deref().map(str::parse).transpose()?;
@@ -170,8 +166,14 @@ pub fn sweep<'py>(
         sweep_options.check()?;
         let scoring = settings.scores.as_deref().map(str::parse).transpose()?;
         let notes = truth.notes.clone();
-        let truth = truth.encode(sweep_options.rules, Side::Truth)?.remove(0);
-        let mut sweep = sweep_graph(truth, |truth| source.load(truth), scoring, &sweep_options)?;
+        let reading = truth.reading.clone();
+        let edges = if let Source::Table(edges) = &source { Some(edges) } else { None };
+        let SweepTruth { truth, graph } = truth.sweep_truth(sweep_options.rules, edges)?;
+        let load = |truth: &Clustering| match graph {
+            Some(graph) => Ok(GraphSource::Edges(graph)),
+            None => source.load(truth, &reading),
+        };
+        let mut sweep = sweep_graph(truth, load, scoring, &sweep_options)?;
         sweep.notes.extend(notes);
         Ok((Data::of(sweep.without_curve())?, sweep))
     })?;

@@ -28,5 +28,5 @@ impl Wording for Keywords {
 }
 
 fn is_keyword(setting: Setting) -> bool {
-    !matches!(setting, Setting::CountColumn | Setting::ScoreColumn | Setting::Dim)
+    !matches!(setting, Setting::CountColumn | Setting::Dim)
 }

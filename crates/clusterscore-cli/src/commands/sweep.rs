@@ -8,8 +8,8 @@ use clusterscore::building::words::counted;
 use clusterscore::building::{GraphSource, sweep_graph};
 use clusterscore::internal::Distance;
 use clusterscore::sweep::{Scoring, SweepOptions};
-use clusterscore::{Clustering, Result, Side};
-use clusterscore_io::{ReadOptions, read_clusterings, read_edges};
+use clusterscore::{Clustering, Result};
+use clusterscore_io::{ReadOptions, SweepTruth, TableSource, read_edges, read_sweep_truth};
 use clusterscore_report::views::{SweepView, write_labels};
 
 use crate::endings;
@@ -103,12 +103,17 @@ impl Sweep {
     fn read_and_sweep(&self, graph_file: &Path, options: &SweepOptions) -> Result<SweepView> {
         let read = ReadOptions { score_column: self.score_column.clone(), ..self.reading.options() };
         let mut inputs = Vec::new();
-        let truth = read_clusterings(&self.truth, Side::Truth, &read, &mut inputs)?.remove(0);
+        let edges = self.edges.clone().map(TableSource::Path);
+        let truth = TableSource::Path(self.truth.clone());
+        let SweepTruth { truth, graph } = read_sweep_truth(&truth, edges.as_ref(), &read, &mut inputs)?;
 
         let mut how_built = String::new();
         let read_graph = |truth: &Clustering| {
             let Some(k) = self.knn else {
-                return read_edges(graph_file, truth, &read, &mut inputs).map(GraphSource::Edges);
+                let edges = TableSource::Path(graph_file.into());
+                return graph
+                    .map_or_else(|| read_edges(&edges, truth, &read, &mut inputs), Ok)
+                    .map(GraphSource::Edges);
             };
             let points = self.geometry.read(graph_file, std::slice::from_ref(truth), &read, &mut inputs)?;
             let distance = self.geometry.distance.unwrap_or(Distance::Cosine);

@@ -1,6 +1,10 @@
 //! What the user says about how to read files.
 
-use clusterscore::{Result, Side, Sides, choice};
+use std::str::FromStr;
+
+use clusterscore::building::Cause;
+use clusterscore::building::words::quoted;
+use clusterscore::{Error, Result, Side, Sides, choice};
 
 choice! {
     /// What parts the fields of a line.
@@ -88,6 +92,8 @@ choice! {
         Clusters = "clusters",
         /// Two items that match.
         Pairs = "pairs",
+        /// Two items, and whether they match.
+        JudgedPairs = "judged-pairs",
     }
 }
 
@@ -98,6 +104,46 @@ impl RowLayout {
             Self::Labels => "an item with its label",
             Self::Clusters => "the members of a cluster",
             Self::Pairs => "two items that match",
+            Self::JudgedPairs => "two items, and whether they match",
+        }
+    }
+
+    pub(crate) fn is_pairs(self) -> bool {
+        matches!(self, Self::Pairs | Self::JudgedPairs)
+    }
+}
+
+/// The tables that the two ids of each pair are from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Tables {
+    /// An id means the same item in both columns.
+    One,
+    /// The names of the first column's table and of the second's.
+    Two([String; 2]),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the tables are {}. Give `one`, or two names with a comma between them, such as `left,right`.", quoted(.0))]
+struct UnknownTables(String);
+
+impl Cause for UnknownTables {}
+
+impl Tables {
+    pub(crate) fn left_and_right() -> [String; 2] {
+        ["left".into(), "right".into()]
+    }
+}
+
+impl FromStr for Tables {
+    type Err = Error;
+
+    fn from_str(words: &str) -> Result<Self> {
+        match words.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+            ["one"] => Ok(Self::One),
+            [first, second] if !first.is_empty() && !second.is_empty() => {
+                Ok(Self::Two([first.into(), second.into()]))
+            }
+            _ => Err(UnknownTables(words.into()).into()),
         }
     }
 }
@@ -119,6 +165,8 @@ pub struct ReadOptions {
     pub source_columns: Vec<String>,
     /// The columns of its second item.
     pub target_columns: Vec<String>,
+    /// The tables that the two ids of each pair are from; found from the files if not given.
+    pub tables: Option<Tables>,
     /// The column of an edge's score.
     pub score_column: Option<String>,
     /// The column that says how many items each row stands for.

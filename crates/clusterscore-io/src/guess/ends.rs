@@ -3,7 +3,7 @@
 use clusterscore::Result;
 
 use crate::base::options::ReadOptions;
-use crate::guess::names::{names_ids, names_source, words};
+use crate::guess::names::{has_word, names_ids, names_source, words};
 use crate::table::schema::Schema;
 
 /// The words that tell the first item's column from the second's.
@@ -20,6 +20,8 @@ const MARKERS: [(&str, &str); 10] = [
     ("query", "neighbor"),
 ];
 
+const TABLE_WORDS: &[&str] = &["table", "ltable", "rtable"];
+
 /// The parts of the two ids.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ends {
@@ -35,7 +37,7 @@ struct Twins {
     target: usize,
 }
 
-/// The rest of a name that starts or ends with `marker`.
+/// The rest of a name whose first, second or last word is `marker`.
 fn stem(name: &str, marker: &str) -> Option<String> {
     let mut words = words(name);
     let digits = &name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
@@ -45,6 +47,7 @@ fn stem(name: &str, marker: &str) -> Option<String> {
     match &words[..] {
         [rest @ .., last] if last == marker => Some(rest.join(" ")),
         [first, rest @ ..] if first == marker => Some(rest.join(" ")),
+        [before, middle, after @ ..] if middle == marker => Some(format!("{before} {}", after.join(" "))),
         _ => None,
     }
 }
@@ -64,6 +67,17 @@ fn twins(schema: &Schema) -> Vec<Twins> {
         }
     }
     found
+}
+
+/// Whether a column describes one item of a pair, and another column the other.
+pub fn is_twin(schema: &Schema, column: usize) -> bool {
+    twins(schema).iter().any(|twins| twins.source == column || twins.target == column)
+}
+
+/// Whether the names of the ends speak of tables, as `ltable_id` and `tableB_id` do.
+pub fn names_two_tables(schema: &Schema, ends: &Ends) -> bool {
+    let names_table = |&column: &usize| schema.name(column).is_some_and(|name| has_word(name, TABLE_WORDS));
+    ends.source.iter().chain(&ends.target).all(names_table)
 }
 
 impl Ends {
@@ -116,10 +130,11 @@ mod tests {
 
     #[test]
     fn named_ends() {
-        let examples: [(&str, &[usize], &[usize]); 8] = [
+        let examples: [(&str, &[usize], &[usize]); 9] = [
             ("idLeft,idRight", &[0], &[1]),
             ("id2,id1", &[1], &[0]),
             ("ltable_id,rtable_id,label", &[0], &[1]),
+            ("tableA_id,tableB_id", &[0], &[1]),
             ("source_id,target_id", &[0], &[1]),
             ("unique_id_l,unique_id_r,source_dataset_l,source_dataset_r,tax_id_l,tax_id_r", &[2, 0], &[3, 1]),
             ("cluster_a,cluster_b", &[], &[]),

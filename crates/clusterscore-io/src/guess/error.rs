@@ -29,15 +29,16 @@ pub enum Unclear {
     #[error("{name}: it is unclear which columns hold the two items of each pair. {listing}")]
     PairColumns { name: String, listing: String },
     #[error(
-        "{name}: column {column} says whether each pair matches, and such judged pairs cannot be scored. If the rows \
-         that match are all the matches there are, keep only those and remove that column."
+        "{name}: column {column} seems to say whether each pair matches, so it is unclear which rows count."
     )]
-    JudgedPairs { name: String, column: String },
-    #[error(
-        "{name}: some numbers are in both columns, so it is unclear whether they are ids in one table or in two. For \
-         two, add the columns source_dataset_l and source_dataset_r, with each item's table."
-    )]
-    SourceTables { name: String, side: Side },
+    Answers { name: String, side: Side, column: String, may_ignore: bool },
+    #[error("{name}: it is unclear which column says whether each pair matches in {}. {listing}", side.name())]
+    AnswerColumn { name: String, side: Side, listing: String },
+    #[error("{name}: {}", match known {
+        Some(_) => "its ids do not say which table they are from, and the other side has the same ids in two tables.",
+        None => "some numbers are in both columns, so it is unclear whether they are ids in one table or in two.",
+    })]
+    Tables { name: String, known: Option<[String; 2]> },
     #[error(
         "{name}: each row seems to be a cluster, with its members in column {column}. Give each member a row, as \
          `explode` does in pandas and polars."
@@ -76,6 +77,23 @@ fn choice_of_key(key: &Sides<Vec<String>>) -> Advice {
         .and(Setting::PredIdColumn.to_each(&key.pred))
 }
 
+fn uses_of_answers(side: Side, column: &str, may_ignore: bool) -> Vec<Advice> {
+    let layout = layout_of(side);
+    let mut advice = vec![
+        Advice::new("To score on these pairs alone, pass {} with {}.", layout.to(RowLayout::JudgedPairs))
+            .and(column_of(side).to(column)),
+        Advice::new(
+            "If the rows that match are all the matches there are, pass {} with {}.",
+            layout.to(RowLayout::Pairs),
+        )
+        .and(column_of(side).to(column)),
+    ];
+    if may_ignore {
+        advice.push(Advice::new("If every row is a match, pass {} alone.", layout.to(RowLayout::Pairs)));
+    }
+    advice
+}
+
 impl Cause for Unclear {
     fn advice(&self) -> Vec<Advice> {
         let advice = match self {
@@ -105,17 +123,20 @@ impl Cause for Unclear {
                     .and(Setting::TargetColumn)
                     .and(Setting::ScoreColumn)
             }
-            Self::SourceTables { side, .. } => Advice::new(
-                "For one, pass {}, and name the columns with {} and {}.",
-                layout_of(*side).to(RowLayout::Pairs),
+            Self::Answers { side, column, may_ignore, .. } => {
+                return uses_of_answers(*side, column, *may_ignore);
+            }
+            Self::AnswerColumn { side, .. } => Advice::new("Name it with {}.", column_of(*side)),
+            Self::Tables { known: None, .. } => {
+                Advice::new("Pass {} or {}.", Setting::Tables.to("one")).and(Setting::Tables.to("left,right"))
+            }
+            Self::Tables { known: Some([first, second]), .. } => Advice::new(
+                "Name the table of each column, in order: {} or {}.",
+                Setting::Tables.to(format!("{first},{second}")),
             )
-            .and(Setting::SourceColumn)
-            .and(Setting::TargetColumn),
+            .and(Setting::Tables.to(format!("{second},{first}"))),
             Self::SeveralLabels { .. } => Advice::new("Then pass {}.", Setting::Overlapping),
-            Self::ColumnOfMembers { .. }
-            | Self::JudgedPairs { .. }
-            | Self::PointArray { .. }
-            | Self::GraphArrays { .. } => {
+            Self::ColumnOfMembers { .. } | Self::PointArray { .. } | Self::GraphArrays { .. } => {
                 return Vec::new();
             }
         };

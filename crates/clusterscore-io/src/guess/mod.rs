@@ -2,6 +2,7 @@
 //!
 //! [`layout`] runs the rules about text. [`picker`] gives columns their roles, from [`names`] and [`values`].
 
+pub mod answers;
 pub mod arrays;
 pub mod decimals;
 pub mod delimiter;
@@ -17,6 +18,7 @@ pub mod labels;
 pub mod layout;
 pub mod members;
 pub mod names;
+pub mod pairs;
 pub mod picker;
 pub mod points;
 pub mod preamble;
@@ -25,6 +27,7 @@ pub mod sample;
 pub mod shared;
 pub mod sheets;
 pub mod strays;
+pub mod tables;
 pub mod titles;
 pub mod values;
 pub mod zero_header;

@@ -12,6 +12,7 @@ use crate::table::rows::Table;
 use crate::table::schema::same_name;
 
 /// The columns of a table that have no role yet. Each pick takes one away.
+#[derive(Clone)]
 pub struct ColumnPicker<'a> {
     table: &'a dyn Table,
     free: Vec<usize>,
@@ -58,9 +59,14 @@ impl<'a> ColumnPicker<'a> {
         could_be_ids(&self.table.preview(column))
     }
 
+    /// Strikes out the columns that fail a test.
+    pub fn keep(&mut self, test: impl Fn(usize) -> bool) {
+        self.free.retain(|&column| test(column));
+    }
+
     /// Gives a column its role.
     pub fn take(&mut self, column: usize) -> usize {
-        self.free.retain(|&other| other != column);
+        self.keep(|other| other != column);
         column
     }
 

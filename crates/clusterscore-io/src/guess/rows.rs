@@ -1,72 +1,18 @@
-//! Whether the rows of a table are pairs of items, and whether its labels are not what they seem.
+//! Whether the labels of a table are not what they seem.
 
 use std::collections::HashSet;
 
 use clusterscore::{Label, LabelList, Result, Side};
 
-use crate::base::options::{ReadOptions, RowLayout};
+use crate::base::options::RowLayout;
 use crate::guess::ends::Ends;
 use crate::guess::error::Unclear;
 use crate::guess::labels::Reading;
-use crate::guess::names::{has_word, label_fit, names_ids, names_labels};
-use crate::guess::picker::ColumnPicker;
+use crate::guess::names::{label_fit, names_ids};
 use crate::guess::values::{could_be_ids, is_text};
-use crate::table::rows::Table;
-
-const ANSWERS: [&str; 12] =
-    ["0", "1", "true", "false", "yes", "no", "y", "n", "same", "different", "unsure", "-1"];
-const JUDGEMENT_WORDS: &[&str] = &["match", "matches", "same", "duplicate", "answer", "decision", "y"];
 
 fn texts(values: &LabelList) -> impl Iterator<Item = String> {
     values.iter().filter(|&value| value != Label::Missing).map(|value| value.to_string())
-}
-
-/// A column that says of each pair whether it matches. Splink's `match_key` is a rule's number.
-fn holds_judgements(table: &dyn Table, column: usize) -> bool {
-    let is_named =
-        |name| (names_labels(name) || has_word(name, JUDGEMENT_WORDS)) && !has_word(name, &["key"]);
-    let answers: Vec<String> = texts(&table.preview(column)).map(|text| text.to_lowercase()).collect();
-    let is_answer = |text: &String| ANSWERS.contains(&text.trim_end_matches(".0"));
-    table.schema().name(column).is_none_or(is_named) && !answers.is_empty() && answers.iter().all(is_answer)
-}
-
-/// The columns of the pairs, if the table holds pairs.
-pub fn pair_columns(table: &dyn Table, side: Side, options: &ReadOptions) -> Result<Option<Ends>> {
-    let schema = table.schema();
-    let columns = ColumnPicker::new(table).free_data();
-    let asks_for_labels = !options.label_columns_of(side).is_empty();
-    let ends = match options.layouts[side] {
-        Some(RowLayout::Pairs) => {
-            let named =
-                Ends::asked(schema, options)?.or_else(|| Ends::named(schema)).or_else(|| Ends::bare(schema));
-            match (named, &columns[..]) {
-                (Some(ends), _) => ends,
-                (None, &[source, target]) => Ends { source: vec![source], target: vec![target] },
-                _ => {
-                    return Err(Unclear::PairColumns {
-                        name: schema.source_name(),
-                        listing: schema.listing(),
-                    }
-                    .into());
-                }
-            }
-        }
-        None if !asks_for_labels && options.side_id_columns[side].is_empty() => {
-            // The options are shared by all files, and this one may have no such columns.
-            let by_name = options.source_columns.iter().all(|asked| asked.parse::<usize>().is_err());
-            let asked = Ends::asked(schema, options).ok().flatten().filter(|_| by_name);
-            let Some(ends) = asked.or_else(|| Ends::named(schema)) else { return Ok(None) };
-            ends
-        }
-        _ => return Ok(None),
-    };
-    let others: Vec<usize> = columns.into_iter().filter(|&column| !ends.contains(column)).collect();
-    if let Some(&column) = others.iter().find(|&&column| holds_judgements(table, column)) {
-        return Err(Unclear::JudgedPairs { name: schema.source_name(), column: schema.title(column) }.into());
-    }
-    // Beside a column of labels, twin columns are the parts of one id.
-    let has_labels = others.iter().any(|&column| schema.name(column).is_some_and(names_labels));
-    Ok(Some(ends).filter(|_| options.layouts[side].is_some() || !has_labels))
 }
 
 impl Reading<'_> {

@@ -3,4 +3,5 @@
 pub mod edges;
 pub mod labels;
 pub mod points;
+pub mod sweep;
 pub mod turns;

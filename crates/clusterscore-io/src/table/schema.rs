@@ -3,7 +3,7 @@
 use clusterscore::Result;
 use clusterscore::building::Origin;
 use clusterscore::building::spelling::Spelling;
-use clusterscore::building::words::{listed, quoted, suggestion};
+use clusterscore::building::words::{listed, printable, quoted, suggestion};
 use clusterscore::wording::{Advice, Setting};
 
 use crate::base::options::Header;
@@ -84,6 +84,14 @@ impl Schema {
     /// What messages call the table.
     pub fn source_name(&self) -> String {
         self.origin.name.to_string()
+    }
+
+    /// The origin of one of several label columns, whose name says which it is.
+    pub fn origin_of(&self, column: usize) -> Origin {
+        let column_name = self.name(column).map_or_else(|| (column + 1).to_string(), printable);
+        let mut origin = self.origin.clone();
+        origin.name = format!("{}:{column_name}", origin.name).into();
+        origin
     }
 
     pub fn has_header(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use clusterscore::sweep::Edge;
 use clusterscore::{Clustering, Column, Repeats, Result};
-use clusterscore_io::{Header, ReadOptions, read_edges};
+use clusterscore_io::{Header, ReadOptions, TableSource, read_edges};
 
 use crate::support::{Folder, assert_refused, npy, npz};
 
@@ -14,8 +14,12 @@ fn truth() -> Clustering {
 }
 
 fn read(content: impl AsRef<[u8]>, truth: &Clustering) -> Result<Vec<Edge>> {
-    let graph =
-        read_edges(&Folder::new().write("edges", content), truth, &ReadOptions::default(), &mut Vec::new())?;
+    let graph = read_edges(
+        &TableSource::Path(Folder::new().write("edges", content)),
+        truth,
+        &ReadOptions::default(),
+        &mut Vec::new(),
+    )?;
     Ok(graph.edges.read(0..graph.edges.entries(), truth.len(), &mut Vec::new())?.to_vec())
 }
 
@@ -40,7 +44,13 @@ fn a_header_is_as_the_options_say() {
     let path = folder.write("edges", "0,1,2\n0,1,5\n1,0,6\n");
     for (header, edges) in [(Header::Yes, 2), (Header::No, 3), (Header::Truth, 3)] {
         let options = ReadOptions { header, ..ReadOptions::default() };
-        assert_eq!(read_edges(&path, &truth(), &options, &mut Vec::new()).unwrap().edges.entries(), edges);
+        assert_eq!(
+            read_edges(&TableSource::Path(path.clone()), &truth(), &options, &mut Vec::new())
+                .unwrap()
+                .edges
+                .entries(),
+            edges
+        );
     }
 }
 

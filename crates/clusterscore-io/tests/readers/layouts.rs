@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clusterscore::wording::{Remedy, Setting};
-use clusterscore::{Error, Side, evaluate as in_memory};
+use clusterscore::{Error, Family, Side, evaluate as in_memory};
 use clusterscore_io::{ReadOptions, RowLayout};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -138,7 +138,7 @@ proptest! {
         let expected = in_memory(&truth, &pred).unwrap();
         prop_assert!(run.get("pairwise_f").is_some());
         prop_assert_eq!(run.get("ari").is_none(), matches!(forms, [Form::Pairs, Form::Pairs]));
-        for score in run.iter() {
+        for score in run.iter().filter(|score| score.metric.family != Family::Links) {
             prop_assert!((score.value.unwrap() - expected[score.metric.id]).abs() < 1e-12, "{}", score.metric.id);
         }
     }
@@ -176,7 +176,7 @@ fn files_that_could_mean_two_things_are_refused() {
         ("idAbt,idBuy\na1,b1\na2,b2\na3,b3\n", labels, "or two items that match"),
         ("a1,b1\na2,b2\na3,b3\n", "a1,b2\na2,b3\na3,b1\n", "or two items that match"),
         ("D1,D2\n1,11\n2,12\n3,13\n", "D1,D2\n1,12\n2,13\n3,11\n", "or two items that match"),
-        ("id_a,id_b,label\na1,b1,1\na1,b2,0\n", labels, "judged pairs"),
+        ("id_a,id_b,ok\na1,b1,1\na1,b2,0\n", labels, "which rows count"),
         ("id1,id2\n1,2\n2,3\n", "id1,id2\n1,3\n2,2\n", "in one table or in two"),
         ("id,label\na1,0\nb1,0 1\na2,1\n", labels, "one label or several"),
         ("id,path,label\n0,a,0\n1,b,0\n2,c,1\n", "id,path,pred\n0,c,1\n1,b,0\n2,a,0\n", "which ids join"),

@@ -5,6 +5,7 @@ mod columnar;
 mod files;
 mod graphs;
 mod layouts;
+mod pairs;
 mod points;
 mod sources;
 mod support;

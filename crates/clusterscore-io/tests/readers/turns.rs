@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clusterscore::diarization::{DiarizationOptions, score};
 use clusterscore::{Clustering, ErrorKind, Job};
-use clusterscore_io::{ReadOptions, read_edges, read_features, read_path_list, read_rttm, read_uem};
+use clusterscore_io::{
+    ReadOptions, TableSource, read_edges, read_features, read_path_list, read_rttm, read_uem,
+};
 
 use crate::support::{Folder, assert_refused, rows_at};
 
@@ -108,7 +110,13 @@ fn every_reader_reports_an_absent_file() {
     let results = [
         rows_at(path).map(drop),
         read_features(path, None, &[], &options, &mut Vec::new()).map(drop),
-        read_edges(path, &Clustering::new("truth", &[0]), &options, &mut Vec::new()).map(drop),
+        read_edges(
+            &TableSource::Path(path.into()),
+            &Clustering::new("truth", &[0]),
+            &options,
+            &mut Vec::new(),
+        )
+        .map(drop),
         read_rttm(&paths).map(drop),
         read_uem(&paths).map(drop),
         read_path_list(path).map(drop),

@@ -2,6 +2,7 @@
 
 use clusterscore::building::Cause;
 use clusterscore::building::words::{counted, quoted};
+use clusterscore::wording::{Advice, Setting};
 
 #[derive(Debug, thiserror::Error)]
 pub enum EdgesError {
@@ -29,6 +30,15 @@ pub enum EdgesError {
         "{name} stores ids as float32, which cannot tell more than 2^24 items apart. Store them as integers."
     )]
     Float32Ids { name: String },
+    #[error("{name} is no table, so it has no column {}. Leave the option out.", quoted(column))]
+    NoColumns { name: String, column: String },
+    #[error(
+        "{name} is arrays, which name items by row, and a truth of pairs has no rows. Give a table of source, target \
+         and score, or a label for each item."
+    )]
+    ArraysAgainstPairs { name: String },
+    #[error("no id in common between {truth} and {name}. Check that both use the same ids.")]
+    NoCommonId { name: String, truth: String },
     #[error("an item is missing. Give every edge a source and a target.")]
     MissingEnd,
     #[error("the id {} is absent from the truth. Remove the edge, or add the item.", quoted(id))]
@@ -39,4 +49,14 @@ pub enum EdgesError {
     NotAScore { score: String },
 }
 
-impl Cause for EdgesError {}
+impl Cause for EdgesError {
+    fn advice(&self) -> Vec<Advice> {
+        match self {
+            Self::NoCommonId { .. } => vec![Advice::new(
+                "If the edges name their tables, give the same names with {}.",
+                Setting::Tables,
+            )],
+            _ => Vec::new(),
+        }
+    }
+}

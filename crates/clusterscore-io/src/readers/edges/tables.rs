@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
 
 use clusterscore::building::compound::{compound_ids, is_compound_id};
 use clusterscore::building::words::counted;
@@ -11,11 +10,9 @@ use clusterscore::sweep::Edge;
 use clusterscore::{Clustering, Column, Label, LabelList, Result};
 
 use crate::base::options::ReadOptions;
-use crate::formats::npy::array::array_origin;
 use crate::guess::edges::{EdgeColumns, ends_are_ids};
 use crate::guess::ends::Ends;
 use crate::readers::edges::error::EdgesError;
-use crate::table::memory::MemoryTable;
 use crate::table::rows::{Batch, PREVIEW, Role, Table, Wanted, number};
 use crate::table::schema::Schema;
 
@@ -27,22 +24,6 @@ const SCORE: usize = 2;
 const TASK_ROWS: usize = 1 << 14;
 /// Bounds the edges that are held twice, before they are appended.
 const TASKS_AT_ONCE: usize = 64;
-
-/// The graph of a table in memory. `names` may be empty if the columns are source, target and score.
-pub fn graph_of_columns(
-    names: Vec<String>,
-    columns: Vec<Arc<dyn Column>>,
-    truth: &Clustering,
-) -> Result<Graph<'static>> {
-    let rows = columns.first().map_or(0, |column| column.len());
-    let mut schema = Schema::typed(names, "a table", array_origin("the edges".into()), rows);
-    schema.columns = columns.len();
-    of_table(
-        Box::new(MemoryTable { schema, columns: columns.into_iter().map(Ok).collect() }),
-        truth,
-        &ReadOptions::default(),
-    )
-}
 
 /// Ids as those of edges are spelled. A truth in memory may still have the text "7" for the id 7.
 fn spelled(ids: &LabelList) -> Cow<'_, LabelList> {
@@ -76,13 +57,17 @@ fn with_whole_ends(mut batch: Batch, ends: &Ends) -> Batch {
     whole
 }
 
-pub fn of_table(
-    mut table: Box<dyn Table>,
-    truth: &Clustering,
-    options: &ReadOptions,
-) -> Result<Graph<'static>> {
+pub fn of_table(table: Box<dyn Table>, truth: &Clustering, options: &ReadOptions) -> Result<Graph<'static>> {
     let mut columns = EdgeColumns::choose(table.as_ref(), options)?;
     columns.ends = ends_like_truth(columns.ends, truth, options);
+    of_columns(table, &columns, truth)
+}
+
+pub fn of_columns(
+    mut table: Box<dyn Table>,
+    columns: &EdgeColumns,
+    truth: &Clustering,
+) -> Result<Graph<'static>> {
     let ends = &columns.ends;
     let sources = preview_of(table.as_ref(), &ends.source);
     let truth_ids = truth.ids().filter(|ids| ends_are_ids(&sources, ids)).map(spelled);

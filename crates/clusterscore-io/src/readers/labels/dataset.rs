@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clusterscore::building::{Predictions, job, parallel};
-use clusterscore::{Aligned, Clustering, Labels, Result, Rules, Side, align};
+use clusterscore::{Aligned, Clustering, Labels, PairList, Result, Rules, Side, align};
 
 use crate::base::input::Input;
 use crate::base::options::ReadOptions;
+use crate::open::TableSource;
 use crate::readers::labels::error::LabelsError;
-use crate::readers::labels::files::{File, Given, TableSource, open_all};
+use crate::readers::labels::files::{File, Given, open_all};
+use crate::readers::labels::pairs::ReadPairs;
 use crate::readers::labels::reader::{FileLabels, Place, Reader, prediction_places};
 use crate::readers::labels::streaming::tallies;
+use crate::readers::labels::tables::{OtherIds, settle_tables};
 
 /// One table with more rows than this is streamed, so its ids are checked for repeats only if asked.
 const MOST_ROWS_CHECKED: usize = 2_000_000;
@@ -36,6 +39,7 @@ fn open_sides(truth: &Path, preds: &[PathBuf], options: &ReadOptions) -> Result<
     let paths = std::iter::once(truth).chain(preds.iter().map(PathBuf::as_path));
     let sources: Vec<TableSource> = paths.map(|path| TableSource::Path(path.into())).collect();
     let files = open_all(&truth_first(&sources, preds.is_empty()), options)?;
+    refuse_idle_pair_options(&files, options)?;
     job::begin("Reading", readers(&files).map(|reader| reader.schema().rows as u64).sum());
     Ok(files)
 }
@@ -53,42 +57,98 @@ fn prediction_names(readers: &[Reader]) -> Vec<String> {
     prediction_places(readers).into_iter().map(name).collect()
 }
 
-/// All that a file holds, and how it was read.
-fn read_whole(file: &mut File, options: &ReadOptions) -> Result<(FileLabels, Input)> {
-    match file {
-        File::Labels(reader) => Ok((reader.read_all(options)?, reader.description())),
-        File::Pairs(pairs) => {
-            let (clustering, input) = pairs.read()?;
-            Ok((FileLabels { clusterings: vec![clustering], extra: None }, input))
+/// Refuses options about pairs where no file is pairs.
+pub fn refuse_idle_pair_options(files: &[File], options: &ReadOptions) -> Result<(), LabelsError> {
+    let pairs = || files.iter().filter_map(File::pairs);
+    if options.tables.is_some() && pairs().next().is_none() {
+        return Err(LabelsError::TablesOfNoPairs);
+    }
+    if let Some((first, second)) = options.source_columns.first().zip(options.target_columns.first())
+        && !pairs().any(|file| file.table.schema().find(first) == Ok(file.columns.ends.source[0]))
+    {
+        return Err(LabelsError::EndsOfNoPairs { first: first.clone(), second: second.clone() });
+    }
+    Ok(())
+}
+
+/// A file that was read to its end.
+enum Contents {
+    Labels { labels: FileLabels, input: Input, has_compound_ids: bool },
+    Pairs(Box<ReadPairs>),
+}
+
+impl Contents {
+    fn read(file: File, options: &ReadOptions) -> Result<Self> {
+        Ok(match file {
+            File::Labels(mut reader) => {
+                let labels = reader.read_all(options)?;
+                Self::Labels {
+                    labels,
+                    input: reader.description(),
+                    has_compound_ids: reader.has_compound_ids(),
+                }
+            }
+            File::Pairs(pairs) => Self::Pairs(Box::new(pairs.read()?)),
+        })
+    }
+
+    fn finish(self) -> Result<(FileLabels, Input)> {
+        match self {
+            Self::Labels { labels, input, .. } => Ok((labels, input)),
+            Self::Pairs(pairs) => {
+                let input = pairs.description();
+                let clusterings =
+                    pairs.into_lists().into_iter().map(PairList::into_clustering).collect::<Result<_>>()?;
+                Ok((FileLabels { clusterings, extra: None }, input))
+            }
         }
     }
 }
 
-/// Reads every file whole, and joins them.
-fn load(
-    mut files: Vec<File>,
+/// All that each file holds, and how it was read. `beside_labels` says that a clustering from elsewhere joins them.
+fn read_whole(
+    files: Vec<File>,
+    beside_labels: bool,
     options: &ReadOptions,
-    rules: Rules,
-    inputs: &mut Vec<Input>,
-) -> Result<Dataset> {
+) -> Result<Vec<(FileLabels, Input)>> {
+    let mut contents =
+        parallel::map(files, |file| Contents::read(file, options)).into_iter().collect::<Result<Vec<_>>>()?;
+    let mut other_ids = if beside_labels { OtherIds::Plain } else { OtherIds::None };
+    let mut pair_files = Vec::new();
+    for file in &mut contents {
+        match file {
+            Contents::Pairs(pairs) => pair_files.push(pairs.as_mut()),
+            Contents::Labels { labels, has_compound_ids, .. } => {
+                let compound_ids = labels.clusterings[0].ids().filter(|_| *has_compound_ids);
+                other_ids = compound_ids.map_or(OtherIds::Plain, OtherIds::WithTables);
+            }
+        }
+    }
+    settle_tables(&mut pair_files, &other_ids, options)?;
+    parallel::map(contents, Contents::finish).into_iter().collect()
+}
+
+/// Reads every file whole, and joins them.
+fn load(files: Vec<File>, options: &ReadOptions, rules: Rules, inputs: &mut Vec<Input>) -> Result<Dataset> {
     if let File::Pairs(pairs) = &files[0]
         && let Some(column) = &options.by_column
     {
         let name = pairs.table.schema().source_name();
         return Err(LabelsError::ColumnOfPairs { name, column: column.clone() }.into());
     }
-    let read = parallel::map(&mut files, |file| read_whole(file, options));
-    let (mut contents, described): (Vec<_>, Vec<_>) = read.into_iter().collect::<Result<_>>()?;
+    let column_names: Vec<String> = match &files[..] {
+        [File::Labels(only)] => (1..only.clusterings()).map(|column| only.column_name(column)).collect(),
+        _ => Vec::new(),
+    };
+    let (mut contents, described): (Vec<_>, Vec<_>) = read_whole(files, false, options)?.into_iter().unzip();
     let by = contents[0].extra.take();
     let mut clusterings: Vec<Clustering> = contents.into_iter().flat_map(|file| file.clusterings).collect();
     let truth = clusterings.remove(0);
 
     job::begin("Joining", 0);
     let mut aligned = align(truth, clusterings, rules)?;
-    if let [File::Labels(only)] = &files[..] {
-        for index in 0..aligned.predictions() {
-            aligned.rename(index, only.column_name(index + 1));
-        }
+    for (index, name) in column_names.into_iter().enumerate() {
+        aligned.rename(index, name);
     }
     inputs.extend(described);
     Ok(Dataset { aligned, by })
@@ -113,16 +173,23 @@ pub fn read_clusterings(
     inputs: &mut Vec<Input>,
 ) -> Result<Vec<Clustering>> {
     let mut files = open_all(&[Given { source: &TableSource::Path(path.into()), sides: &[side] }], options)?;
-    let (file, input) = read_whole(&mut files[0], options)?;
+    refuse_idle_pair_options(&files, options)?;
+    read_one(files.remove(0), options, inputs)
+}
+
+/// The clusterings of a file that is joined to points or edges.
+pub fn read_one(file: File, options: &ReadOptions, inputs: &mut Vec<Input>) -> Result<Vec<Clustering>> {
+    let (file, input) = read_whole(vec![file], true, options)?.remove(0);
     inputs.push(input);
     Ok(file.clusterings)
 }
 
 /// Reads tables together, and returns their clusterings in order. The first holds `first_sides`, and the others are
-/// predictions.
+/// predictions. `beside_labels` says that a clustering from elsewhere joins them.
 pub fn read_tables(
     sources: &[TableSource],
     first_sides: &[Side],
+    beside_labels: bool,
     options: &ReadOptions,
 ) -> Result<Vec<Clustering>> {
     let mut files = Vec::new();
@@ -133,12 +200,11 @@ pub fn read_tables(
             files.extend(open_all(&[Given { source, sides: &[Side::Pred] }], options)?);
         }
     }
-    let mut clusterings = Vec::new();
-    for read in parallel::map(&mut files, |file| read_whole(file, options)) {
-        let (file, _) = read?;
-        clusterings.extend(file.clusterings);
-    }
-    Ok(clusterings)
+    refuse_idle_pair_options(&files, options)?;
+    Ok(read_whole(files, beside_labels, options)?
+        .into_iter()
+        .flat_map(|(file, _)| file.clusterings)
+        .collect())
 }
 
 /// As [`read_dataset`], for scoring alone. Rows that pair up in order are counted as they are read, so memory

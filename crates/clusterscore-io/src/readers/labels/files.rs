@@ -1,12 +1,11 @@
 //! Opening the files of a dataset together, since each says how to read the others.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use clusterscore::building::{Origin, parallel};
-use clusterscore::{Column, Result, Side, Sides};
+use clusterscore::building::parallel;
+use clusterscore::{Result, Side, Sides};
 
-use crate::base::options::{Hints, ReadOptions, RowLayout};
+use crate::base::options::{Hints, ReadOptions, RowLayout, Tables};
 use crate::base::source::{Format, Source};
 use crate::formats::json::lines::JsonLines;
 use crate::formats::json::records::{lines_are_clusters, read_cluster_lines};
@@ -15,48 +14,15 @@ use crate::guess::error::Unclear;
 use crate::guess::json::is_json;
 use crate::guess::labels::{LabelColumns, Reading};
 use crate::guess::members::looks_like_member_lists;
-use crate::guess::rows::pair_columns;
+use crate::guess::pairs::PairColumns;
 use crate::guess::shared::{Alone, shared_key};
 use crate::guess::zero_header::refuse_zero_headers;
-use crate::open::{open_table, open_text};
+use crate::open::{TableSource, open_table, open_text};
 use crate::readers::labels::error::LabelsError;
-use crate::readers::labels::pairs::Pairs;
+use crate::readers::labels::pairs::PairFile;
 use crate::readers::labels::reader::Reader;
 use crate::scan::file::TextFile;
-use crate::table::memory::MemoryTable;
 use crate::table::rows::Table;
-use crate::table::schema::Schema;
-
-/// Where a table is.
-pub enum TableSource {
-    /// In a file or a folder.
-    Path(PathBuf),
-    /// In memory. It is read as the Parquet file that it would be saved to.
-    Memory(Box<MemoryTable>),
-}
-
-impl TableSource {
-    /// A table of named columns. One that could not be read matters only if it is wanted.
-    pub fn of_columns(name: String, names: Vec<String>, columns: Vec<Result<Arc<dyn Column>>>) -> Self {
-        let rows = columns.iter().flatten().next().map_or(0, |column| column.len());
-        let schema = Schema::typed(names, "a table", Origin::in_memory(name), rows);
-        Self::Memory(Box::new(MemoryTable { schema, columns }))
-    }
-
-    fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Path(path) => Some(path),
-            Self::Memory(_) => None,
-        }
-    }
-
-    fn open(&self, hints: &Hints<'_>) -> Result<Box<dyn Table>> {
-        match self {
-            Self::Path(path) => open_table(Source::open(path)?, hints),
-            Self::Memory(table) => Ok(table.clone()),
-        }
-    }
-}
 
 /// A table, and the sides that it holds.
 #[derive(Clone, Copy)]
@@ -68,7 +34,7 @@ pub struct Given<'a> {
 /// A file whose layout and columns are settled.
 pub enum File {
     Labels(Reader),
-    Pairs(Pairs),
+    Pairs(PairFile),
 }
 
 impl File {
@@ -78,20 +44,28 @@ impl File {
             Self::Pairs(_) => None,
         }
     }
+
+    pub fn pairs(&self) -> Option<&PairFile> {
+        match self {
+            Self::Labels(_) => None,
+            Self::Pairs(pairs) => Some(pairs),
+        }
+    }
 }
 
 /// A table of labels or of memberships, or a table of pairs.
 fn open(given: Given<'_>, options: &ReadOptions) -> Result<Box<dyn Table>> {
     let mut hints = options.hints(given.sides);
     let &[side] = given.sides else {
-        if options.layouts.truth.or(options.layouts.pred).is_some_and(|layout| layout != RowLayout::Labels) {
+        let stated = || Side::BOTH.into_iter().filter_map(|side| options.layouts[side]);
+        if !stated().all(|layout| layout == RowLayout::Labels) && !stated().all(RowLayout::is_pairs) {
             return Err(LabelsError::LayoutOfOneTable.into());
         }
         return given.source.open(&hints);
     };
     let layout = options.layouts[side];
     hints.layout = layout;
-    hints.is_table |= layout == Some(RowLayout::Pairs);
+    hints.is_table |= layout.is_some_and(RowLayout::is_pairs);
     let table = match given.source.path() {
         Some(path) => open_one_side(path, side, &hints, options)?,
         None => given.source.open(&hints)?,
@@ -178,17 +152,6 @@ fn shared_ids(tables: &[Option<&dyn Table>], options: &ReadOptions) -> Result<Ve
     Ok(ids)
 }
 
-/// A file of labels with ids of one column shows that pairs need no source tables to name their items.
-fn drop_needless_sources(files: &mut [File]) {
-    if files.iter().any(|file| file.labels().is_some_and(|reader| reader.reading().columns.ids.len() == 1)) {
-        for file in files {
-            if let File::Pairs(pairs) = file {
-                pairs.ends = pairs.ends.without_sources();
-            }
-        }
-    }
-}
-
 /// Refuses readings that another file casts doubt on.
 fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadOptions) -> Result<()> {
     let readings: Vec<Option<Reading<'_>>> =
@@ -217,21 +180,6 @@ fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadO
             }
         }
     }
-
-    // A file of labels shows that an id means one item. Without one, 7 may be an item of each of two tables.
-    if readings.iter().any(Option::is_some) {
-        return Ok(());
-    }
-    for (file, given) in files.iter().zip(given) {
-        let side = given.sides[0];
-        if let File::Pairs(pairs) = file
-            && options.source_columns.is_empty()
-            && pairs.shares_numbers()
-            && (options.layouts[side].is_none() || pairs.looks_like_two_tables())
-        {
-            return Err(Unclear::SourceTables { name: pairs.table.schema().source_name(), side }.into());
-        }
-    }
     Ok(())
 }
 
@@ -243,21 +191,22 @@ pub fn open_all(given: &[Given<'_>], options: &ReadOptions) -> Result<Vec<File>>
     let tables =
         parallel::map(given, |&given| open(given, options)).into_iter().collect::<Result<Vec<_>>>()?;
     refuse_zero_headers(&tables)?;
-    let mut ends = Vec::new();
+    let mut pairs = Vec::new();
     for (table, given) in tables.iter().zip(given) {
-        ends.push(match *given.sides {
-            [side] => pair_columns(table.as_ref(), side, options)?,
-            _ => None,
+        pairs.push(match given.source {
+            TableSource::Pairs(_) => Some(PairColumns::in_order(table.schema().columns)),
+            _ => PairColumns::choose(table.as_ref(), given.sides, options)?,
         });
     }
-    let of_labels = tables.iter().zip(&ends).map(|(table, ends)| ends.is_none().then_some(table.as_ref()));
+    let of_labels = tables.iter().zip(&pairs).map(|(table, pairs)| pairs.is_none().then_some(table.as_ref()));
     let ids = shared_ids(&of_labels.collect::<Vec<_>>(), options)?;
-    let pairs_name_sources = ends.iter().flatten().any(|ends| ends.source.len() > 1);
+    let pairs_name_sources = matches!(options.tables, Some(Tables::Two(_)))
+        || pairs.iter().flatten().any(|pairs| pairs.ends.source.len() > 1);
 
     let mut files = Vec::new();
-    for (index, (table, ends)) in tables.into_iter().zip(ends).enumerate() {
-        files.push(match ends {
-            Some(ends) => File::Pairs(Pairs { table, ends }),
+    for (index, (table, pairs)) in tables.into_iter().zip(pairs).enumerate() {
+        files.push(match pairs {
+            Some(columns) => File::Pairs(PairFile { table, columns }),
             None => {
                 let mut columns =
                     LabelColumns::choose(table.as_ref(), given[index].sides, options, &ids[index])?;
@@ -268,9 +217,6 @@ pub fn open_all(given: &[Given<'_>], options: &ReadOptions) -> Result<Vec<File>>
                 File::Labels(Reader::new(table, columns, 0))
             }
         });
-    }
-    if options.source_columns.is_empty() {
-        drop_needless_sources(&mut files);
     }
     check_against_each_other(&files, given, options)?;
     Ok(files)

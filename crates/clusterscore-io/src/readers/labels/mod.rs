@@ -6,3 +6,4 @@ pub mod files;
 pub mod pairs;
 pub mod reader;
 pub mod streaming;
+pub mod tables;

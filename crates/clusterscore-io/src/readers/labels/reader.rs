@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use clusterscore::building::compound::compound_ids;
-use clusterscore::building::words::printable;
 use clusterscore::building::{Chunked, IdIndex, Origin, counts_from, job};
 use clusterscore::{Clustering, Label, LabelList, Labels, Repeats, Result, Side};
 
@@ -73,6 +72,10 @@ impl Reader {
         !self.columns.ids.is_empty() || self.columns.index.is_some()
     }
 
+    pub fn has_compound_ids(&self) -> bool {
+        self.columns.ids.len() > 1
+    }
+
     pub fn ignore_ids(&mut self) {
         self.columns.ids.clear();
         self.columns.index = None;
@@ -80,13 +83,10 @@ impl Reader {
 
     /// Where label column `index` comes from. If there are several, its name says which it is.
     pub fn origin(&self, index: usize) -> Origin {
-        let mut origin = self.schema().origin.clone();
-        if self.clusterings() > 1 {
-            let column = self.columns.labels[index];
-            let column_name = self.schema().name(column).map_or_else(|| (column + 1).to_string(), printable);
-            origin.name = format!("{}:{column_name}", origin.name).into();
+        match self.columns.labels[..] {
+            [_] => self.schema().origin.clone(),
+            _ => self.schema().origin_of(self.columns.labels[index]),
         }
-        origin
     }
 
     /// The name of label column `index`, or its number.
