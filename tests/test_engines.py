@@ -177,3 +177,19 @@ def test_a_retried_dask_task_counts_nothing_twice(client, tmp_path):
     frame = dask.dataframe.from_pandas(FRAME, npartitions=2).map_partitions(dying_once, meta=FRAME[:0])
     assert_same(clusterscore.dask.evaluate(frame), cs.evaluate(TRUTH, PRED))
     assert (tmp_path / "died").exists()
+
+
+@pytest.mark.parametrize(
+    ("pred", "settings"),
+    [
+        ([1, 1, -1, -2, -2], {}),
+        ([1, 1, 0, 0, 0], {"noise_label": 0}),
+        (["1", "1", "?", "n.a.", "-1"], {"noise_label": ["?", "n.a.", "."]}),
+    ],
+)
+def test_other_labels_for_noise(evaluate, pred, settings):
+    frame = pd.DataFrame({"truth": [5, 5, 6, 6, 6], "pred": pred})
+    found = evaluate(frame, **settings)
+    # Only the first two items stay together: one of the four true pairs.
+    assert (found["pairwise_precision"], found["pairwise_recall"]) == (1, 0.25)
+    assert found.notes == cs.evaluate(frame["truth"], frame["pred"], **settings).notes

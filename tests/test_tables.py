@@ -6,7 +6,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from support import apart, assert_close, exact, noisy
+from support import apart, assert_close, exact, noisy, only
 
 TRUTH, PRED = noisy(3, 60, 8)
 PRED = np.array(apart(PRED)) + 100
@@ -64,8 +64,11 @@ def test_pairs_stand_for_their_components(convert):
 def test_pairs_on_both_sides_give_only_what_they_can():
     both = cs.from_pairs(links(TRUTH)), cs.from_pairs(links(PRED))
     found = cs.evaluate(*both)
-    assert list(found) == ["pairwise_precision", "pairwise_recall", "pairwise_f", "fmi"]
-    assert_close(EXPECTED, found)
+    pairwise = ["pairwise_precision", "pairwise_recall", "pairwise_f", "fmi"]
+    assert list(found) == [*pairwise, "link_precision", "link_recall", "link_f"]
+    assert_close(only(found, pairwise), only(EXPECTED, pairwise))
+    # Every pair within a cluster is listed.
+    assert found["link_f"] == found["pairwise_f"]
     with pytest.raises(ValueError, match="items that match nothing"):
         cs.evaluate(*both, metrics="ari")
     with pytest.raises(ValueError, match="items that match nothing"):
@@ -103,3 +106,42 @@ def test_a_table_of_labels_lends_no_coordinate_to_the_points():
             cs.internal(frame, labels, pred_column="leiden")
     assert cs.internal(frame, frame["leiden"])["calinski_harabasz"] == 200
     assert cs.internal(frame[["id", "x"]], frame[["id", "leiden"]][::-1])["calinski_harabasz"] == 200
+
+
+def test_series_that_share_some_items_are_joined_as_dicts_are():
+    truth = pd.Series(TRUTH).iloc[10:]
+    pred = pd.Series(PRED).iloc[:50].iloc[::-1]
+    assert_close(cs.evaluate(truth, pred, missing="drop"), exact(TRUTH[10:50], PRED[10:50]))
+    assert_close(cs.explain(truth, pred, missing="drop").metrics, exact(TRUTH[10:50], PRED[10:50]))
+    with pytest.raises(ValueError, match="`missing`"):
+        cs.evaluate(truth, pred)
+
+
+def test_links_between_two_frames_that_both_count_from_zero():
+    truth = pd.MultiIndex.from_tuples([(0, 1), (1, 2), (2, 0)])
+    found = pd.MultiIndex.from_tuples([(0, 1), (1, 0)])
+    with pytest.raises(ValueError, match='`tables="left,right"`'):
+        cs.evaluate(cs.from_pairs(truth), cs.from_pairs(found))
+    scores = cs.evaluate(cs.from_pairs(truth), cs.from_pairs(found), tables=("left", "right"))
+    assert (scores["link_precision"], scores["link_recall"]) == (1 / 2, 1 / 3)
+
+
+def test_a_truth_of_pairs_serves_a_sweep_and_points():
+    edges = pd.DataFrame({"one": list("axc"), "other": list("byd"), "p": [0.9, 0.8, 0.7], "rank": [1, 2, 3]})
+    result = cs.sweep(
+        cs.from_pairs([("a", "b"), ("c", "d")]),
+        edges,
+        scores="similarity",
+        source_column="one",
+        target_column="other",
+        score_column="p",
+    )
+    assert result.curve["pairwise_f"].tolist() == [2 / 3, 2 / 4, 4 / 5]
+    assert "bcubed_f" not in result.curve
+
+    points = [[0.0], [1.0], [10.0], [11.0]]
+    pairs = cs.from_pairs([(0, 1), (3, 2)])
+    assert cs.internal(points, pairs)["calinski_harabasz"] == 200
+    assert cs.sweep(pairs, features=points, knn=1, distance="euclidean").best["bcubed_f"]["value"] == 1
+    with pytest.raises(ValueError, match="items that match nothing"):
+        cs.sweep(pairs, (np.array([[1], [0], [3], [2]]), np.ones((4, 1))), scores="distance")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._inputs import (
     TRUTH,
+    Clusterings,
     Labels,
     Path,
     clusterings,
@@ -22,7 +23,7 @@ from ._inputs import (
     repeatable,
     sides,
 )
-from ._options import Distance, Scoring, Top, how_many, options
+from ._options import Distance, Scoring, Top, allows_missing, how_many, options
 from ._originals import Originals
 from ._points import in_order_of, matrix
 from ._reader import Reader
@@ -190,7 +191,7 @@ def explain(
     """
     truth = repeatable(truth)
     listing = _listing(truth, top, rank, by)
-    both = clusterings(sides(truth, pred), with_names=True, reading=take_reading(scoring))
+    both = _described(sides(truth, pred), scoring, with_names=True)
     data, view, items = _native.explain(both, _options(scoring), listing, per_item)
     _restore_explanation(data, both.labels_of(0), both.labels_of(1), both.ids(), listing)
     result = Explanation(data, view)
@@ -224,6 +225,13 @@ class Comparison(OfInputs[_ComparisonKey, Any]):
         return data_frame(list(self.metrics.values()), index=list(self.metrics), dtype=float)
 
 
+def _described(
+    named: Sequence[tuple[str, Labels]], keywords: _Keywords, with_names: bool = False
+) -> Clusterings:
+    """Takes the keywords about reading out of `keywords`."""
+    return clusterings(named, (), with_names, take_reading(keywords), allows_missing(**keywords))
+
+
 def _options(scoring: Scoring) -> _native.Options:
     refuse_keywords(scoring.keys() - Scoring.__annotations__.keys())
     return options(**scoring)
@@ -254,7 +262,7 @@ def compare(
     >>> compare(truth, [item // 2 for item in range(800)], truth).verdict
     'b_better'
     """
-    described = clusterings([(TRUTH, truth), *_named([a, b], names)], reading=take_reading(scoring))
+    described = _described([(TRUTH, truth), *_named([a, b], names)], scoring)
     data, view = _native.compare(described, _with_intervals(scoring), how_many(top))
     _restore_comparison(data, described.labels_of(0))
     return Comparison(data, view)
@@ -325,9 +333,7 @@ def report(
     """
     truth = repeatable(truth)
     listing = _listing(truth, top, rank, by)
-    described = clusterings(
-        [(TRUTH, truth), *_named(preds, names)], with_names=True, reading=take_reading(scoring)
-    )
+    described = _described([(TRUTH, truth), *_named(preds, names)], scoring, with_names=True)
     points = None
     if features is not None:
         features, _ = in_order_of(truth, features)

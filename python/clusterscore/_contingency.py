@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._inputs import PREDICTION, TRUTH, Labels, in_one_order
-from ._options import Missing, Noise, Scoring, options, thread_count
+from ._options import Missing, Noise, NoiseLabels, Scoring, options, thread_count
 from ._reader import Reader
 from ._results import Scores, data_frame
 
@@ -73,7 +73,12 @@ class Contingency:
         return Scores(self._tally.evaluate(options(**scoring)))
 
     def pair_counts(
-        self, *, noise: Noise = "singletons", truth_noise: Noise = "singletons", missing: Missing = "error"
+        self,
+        *,
+        noise: Noise = "singletons",
+        truth_noise: Noise = "singletons",
+        noise_label: NoiseLabels = None,
+        missing: Missing = "error",
     ) -> PairCounts:
         """The pairs on which the two sides agree and disagree.
 
@@ -81,7 +86,9 @@ class Contingency:
         PairCounts(true_positives=1, false_positives=1, false_negatives=2, true_negatives=2)
         """
         return PairCounts(
-            *self._tally.pair_counts(options(noise=noise, truth_noise=truth_noise, missing=missing))
+            *self._tally.pair_counts(
+                options(noise=noise, truth_noise=truth_noise, missing=missing, noise_label=noise_label)
+            )
         )
 
     @property

@@ -7,8 +7,18 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from . import _native
-from ._inputs import PREDICTION, TRUTH, Labels, clusterings, has_ids, in_one_order, repeatable, sides
-from ._options import Metrics, Missing, Noise, Sampling, options
+from ._inputs import (
+    PREDICTION,
+    TRUTH,
+    Labels,
+    by_index,
+    clusterings,
+    has_ids,
+    in_one_order,
+    repeatable,
+    sides,
+)
+from ._options import Metrics, Missing, Noise, NoiseLabels, Sampling, allows_missing, options
 from ._reader import Reader, SetsOfLabels
 from ._results import Scores
 from ._tables import Reading
@@ -27,6 +37,9 @@ def evaluate(
     beta: float = 1.0,
     noise: Noise = "singletons",
     truth_noise: Noise = "singletons",
+    noise_label: NoiseLabels = None,
+    truth_noise_label: NoiseLabels = None,
+    pred_noise_label: NoiseLabels = None,
     missing: Missing = "error",
     ci: float | bool | None = None,
     sampled_truth: Sampling | None = None,
@@ -46,6 +59,8 @@ def evaluate(
         metrics: Ids or families, or "all". `clusterscore.metrics()` lists them.
         beta: Above 1 favours recall.
         noise, truth_noise: What the label -1 means in the prediction and in the truth.
+        noise_label: Other labels that mean what -1 does, such as 0 or "Unknown".
+        truth_noise_label, pred_noise_label: The same, for one side.
         missing: What becomes of None, NaN and items that only one side has.
         ci: A confidence level, such as 0.95, for the pairwise and BCubed metrics.
         sampled_truth: How the labelled classes were drawn, if only some are labelled.
@@ -62,11 +77,14 @@ def evaluate(
     1.0
     """
     parsed = options(
-        metrics, beta, noise, truth_noise, missing, ci, sampled_truth, theta, bits, resamples, seed, threads
-    )
+        metrics, beta, noise, truth_noise, missing, ci, sampled_truth, theta, bits, resamples, seed, threads,
+        noise_label, truth_noise_label, pred_noise_label,
+    )  # fmt: skip
     notes: list[str] = []
     if reading or type(truth) not in _PLAIN or type(pred) not in _PLAIN:
         truth, pred = repeatable(truth), repeatable(pred)
+        if allows_missing(missing, sampled_truth):
+            truth, pred = by_index([truth, pred])
         if reading or pred is None or has_ids(truth) or has_ids(pred):
             return Scores(_native.evaluate_aligned(clusterings(sides(truth, pred), reading=reading), parsed))
         (truth, pred), notes = in_one_order([(TRUTH, truth), (PREDICTION, pred)])

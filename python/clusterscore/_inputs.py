@@ -35,6 +35,13 @@ class Clusters(NamedTuple):
     labels: list[Hashable]
 
 
+class Indexed(NamedTuple):
+    """A Series that is joined by its index."""
+
+    ids: Any
+    labels: Any
+
+
 # A sequence of labels or of sets of labels, a mapping from item to either, `Clusters`, `Pairs`, or a table.
 Labels = Any
 
@@ -136,7 +143,7 @@ def is_path(value: object) -> TypeGuard[Path]:
 
 def has_ids(labels: Labels) -> bool:
     """Whether pairing needs more than position."""
-    return isinstance(labels, Mapping | Clusters | Pairs) or is_path(labels) or is_wide(labels)
+    return isinstance(labels, Mapping | Clusters | Indexed | Pairs) or is_path(labels) or is_wide(labels)
 
 
 def repeatable(values: Any) -> Any:
@@ -183,13 +190,26 @@ def in_one_order(named: Sequence[tuple[str, Any]]) -> tuple[list[Any], list[str]
         if (rows < 0).any():
             raise ValueError(
                 f"{first} and {name} have different indexes, so it is ambiguous how their rows pair up. "
-                "Pass `.to_numpy()` to pair them by position, or `.to_dict()` to join them by index."
+                "Pass `.to_numpy()` to pair them by position. To join them by index, pass `.to_dict()`, or say "
+                "with `missing` what becomes of the items that only one has."
             )
         values[at] = theirs.iloc[rows]
         notes.append(
             f"The index of {name} is in another order than that of {first}, so they are aligned by it."
         )
     return values, notes
+
+
+def by_index(values: Sequence[Labels]) -> list[Labels]:
+    """Joins Series as dicts are joined, if their indexes name different items."""
+    series = [one for one in values if is_pandas(one, "Series")]
+    # Two indexes that only count the rows may have been reset, and so name nothing.
+    if all(index_ids(one) is None for one in series) or not all(one.index.is_unique for one in series):
+        return list(values)
+    first = series[0].index
+    if all(len(one) == len(first) and one.index.isin(first).all() for one in series[1:]):
+        return list(values)
+    return [Indexed(one.index, one) if is_pandas(one, "Series") else one for one in values]
 
 
 def _has_sets(labels: Any) -> bool:
@@ -217,7 +237,7 @@ def _describe(name: str, labels: Labels, index: Any) -> Described:
     if isinstance(labels, Pairs):
         columns = [column for column in labels if column is not None]
         return Described(name, table=Table([], columns), is_pairs=True)
-    if isinstance(labels, Clusters):
+    if isinstance(labels, Clusters | Indexed):
         return Described(name, None, labels.labels, labels.ids, False)
     ids = index
     ordered = True
@@ -290,8 +310,15 @@ def clusterings(
     notes: Sequence[str] = (),
     with_names: bool = False,
     reading: Reading | None = None,
+    may_differ: bool = False,
 ) -> Clusterings:
-    """Describes clusterings of the same items. `with_names` takes the items' names from a pandas index."""
+    """Describes clusterings of the same items. `with_names` takes the items' names from a pandas index.
+
+    With `may_differ`, Series need not list the same items.
+    """
+    if may_differ:
+        joined = by_index([labels for _, labels in named])
+        named = [(name, labels) for (name, _), labels in zip(named, joined, strict=True)]
     named = _with_communities([(name, repeatable(labels)) for name, labels in named])
     options = None
     if reading:
@@ -299,7 +326,7 @@ def clusterings(
         named = _with_tables(named, reading)
     values, order_notes = in_one_order(named)
     _check_lengths(named)
-    any_keyed = any(isinstance(labels, Mapping | Clusters | Pairs) for labels in values)
+    any_keyed = any(isinstance(labels, Mapping | Clusters | Indexed | Pairs) for labels in values)
     joined_by_id = any(map(has_ids, values))
     # Against a dict, even an index that only counts the rows holds ids.
     indexes = [labels.index if any_keyed and has_index(labels) else index_ids(labels) for labels in values]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._inputs import Clusterings, Labels, Path, clusterings, has_ids, in_one_order, repeatable
-from ._options import Distance, Metrics, Missing, Noise, options, whole
+from ._options import Distance, Metrics, Missing, Noise, NoiseLabels, options, whole
 from ._points import matrix, row_index
 from ._reader import is_instance
 from ._results import Entry, OfInputs, Result, data_frame, labelled_frame
@@ -85,6 +85,7 @@ class _Settings(Reading, total=False):
     distance: Distance
     metrics: Metrics
     noise: Noise
+    noise_label: NoiseLabels
     missing: Missing
     sample: int | None
     seed: int
@@ -159,6 +160,7 @@ def internal(
     distance: Distance = "euclidean",
     metrics: Metrics = None,
     noise: Noise = "singletons",
+    noise_label: NoiseLabels = None,
     missing: Missing = "error",
     sample: int | None = None,
     seed: int = 0,
@@ -181,7 +183,7 @@ def internal(
     >>> max(runs, key=lambda k: runs[k]["silhouette"])
     2
     """
-    parsed = options(metrics, noise=noise, missing=missing, threads=threads)
+    parsed = options(metrics, noise=noise, noise_label=noise_label, missing=missing, threads=threads)
     drawn = (None if sample is None else whole("sample", sample), whole("seed", seed))
     refuse_side(reading, "truth")
     several = _several(labels)
@@ -199,6 +201,7 @@ def silhouette_samples(
     *,
     distance: Distance = "euclidean",
     noise: Noise = "singletons",
+    noise_label: NoiseLabels = None,
     missing: Missing = "error",
     threads: int | None = None,
 ) -> NDArray[np.float64]:
@@ -207,5 +210,5 @@ def silhouette_samples(
     >>> silhouette_samples([[0.0], [1.0], [5.0]], ["a", "a", "b"]).tolist()
     [0.8, 0.75, 0.0]
     """
-    parsed = options("silhouette", noise=noise, missing=missing, threads=threads)
+    parsed = options("silhouette", noise=noise, noise_label=noise_label, missing=missing, threads=threads)
     return rate_one(points, labels, distance, parsed, top=0).samples

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypedDict, final, type_check_only
 
 import numpy as np
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from ._analysis import Listing
 from ._diarization import _Entries
 from ._diarization import _Settings as _DiarizationSettings
-from ._engines import Census
+from ._engines import Census, Presence
 from ._graphs import Graph
 from ._inputs import Clusterings, Path
 from ._points import Matrix
@@ -29,6 +29,7 @@ class Options:
         metrics: str | None,
         parameters: tuple[float, float, bool],
         rules: tuple[str, str, str, str | None],
+        noise_labels: Sequence[Sequence[str]],
         confidence: tuple[float, int, int] | None,
         threads: int,
     ) -> Options: ...
@@ -99,6 +100,7 @@ class ReadOptions:
         header: str | None = None,
         delimiter: str | None = None,
         by_position: bool = False,
+        by_row_number: bool = False,
         overlapping: bool = False,
     ) -> ReadOptions: ...
 
@@ -136,16 +138,20 @@ def diarization(
     threads: int,
 ) -> tuple[_Data, View]: ...
 def needs_cells(options: Options) -> bool: ...
+def noise_labels(options: Options) -> list[list[str]]: ...
+def noise_aliases(options: Options, truth: Presence, pred: Presence) -> tuple[list[list[str]], list[str]]: ...
 def check_count(value: Any, reader: Reader) -> None: ...
 def fates(
     options: Options, is_truth: bool, counts: Census, examples: Callable[[], str]
 ) -> tuple[str, str]: ...
-def evaluate_summary(options: Options, rows: list[list[int]], truth: Census, pred: Census) -> Fields: ...
+def evaluate_summary(
+    options: Options, rows: list[list[int]], truth: Census, pred: Census, notes: list[str]
+) -> Fields: ...
 
 __all__ = [
     "NOISE_PATTERN", "PLUS_ONE_SPELLINGS", "VERSION", "FirstRows", "Options", "ReadOptions", "Tally",
     "View", "catalogue", "check_count", "compare", "components_at", "diarization", "evaluate",
     "evaluate_aligned", "evaluate_summary", "evaluate_values", "explain", "fates", "internal",
-    "names_coordinate", "names_point_ids", "needs_cells", "render_scores", "report", "run_command",
-    "save", "silhouettes_of_block", "sweep",
+    "names_coordinate", "names_point_ids", "needs_cells", "noise_aliases", "noise_labels", "render_scores",
+    "report", "run_command", "save", "silhouettes_of_block", "sweep",
 ]  # fmt: skip

@@ -12,6 +12,8 @@ from ._native import Options
 
 Metrics = str | Iterable[str] | None
 Noise = Literal["singletons", "cluster", "drop"]
+# One label or several.
+NoiseLabels = str | float | Iterable[str | float] | None
 Missing = Literal["error", "singletons", "drop"]
 Sampling = Literal["by-size", "uniform"]
 Distance = Literal["euclidean", "sqeuclidean", "cosine", "manhattan", "precomputed"]
@@ -25,6 +27,9 @@ class Scoring(TypedDict, total=False):
     beta: float
     noise: Noise
     truth_noise: Noise
+    noise_label: NoiseLabels
+    truth_noise_label: NoiseLabels
+    pred_noise_label: NoiseLabels
     missing: Missing
     ci: float | bool | None
     sampled_truth: Sampling | None
@@ -53,6 +58,18 @@ def how_many(top: Top) -> int:
     return sys.maxsize if top == "all" else whole("top", top)
 
 
+def _printed(labels: NoiseLabels) -> tuple[str, ...]:
+    if labels is None:
+        return ()
+    several = labels if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels]
+    return tuple(str(int(label) if isinstance(label, bool) else label) for label in several)
+
+
+def allows_missing(missing: Missing = "error", sampled_truth: Sampling | None = None, **_: object) -> bool:
+    """Whether the keywords say what becomes of items that only one side has."""
+    return missing != "error" or sampled_truth is not None
+
+
 def options(
     metrics: Metrics = None,
     beta: float = 1.0,
@@ -66,6 +83,9 @@ def options(
     resamples: int = 1000,
     seed: int = 0,
     threads: int | None = None,
+    noise_label: NoiseLabels = None,
+    truth_noise_label: NoiseLabels = None,
+    pred_noise_label: NoiseLabels = None,
 ) -> Options:
     """Parsed options. Parsing would take longer than scoring a small batch, so they are kept."""
     if metrics is not None and not isinstance(metrics, str):
@@ -74,7 +94,10 @@ def options(
     if ci is not None and ci is not False:
         confidence = (0.95 if ci is True else ci, whole("resamples", resamples), whole("seed", seed))
     rules = (noise, truth_noise, missing, sampled_truth)
-    return _parsed(metrics, (beta, theta, bits), rules, confidence, thread_count(threads) if threads else 0)
+    labels = (_printed(noise_label), _printed(truth_noise_label), _printed(pred_noise_label))
+    return _parsed(
+        metrics, (beta, theta, bits), rules, labels, confidence, thread_count(threads) if threads else 0
+    )
 
 
 _parsed = lru_cache(maxsize=256)(Options)

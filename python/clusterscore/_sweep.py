@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._graphs import EdgeTable, Graph, NearestNeighbours, graph
 from ._inputs import TRUTH, Labels, Path, clusterings, has_ids, is_path, repeatable
-from ._options import Distance, Metrics, Missing, Noise, Top, how_many, options, whole
+from ._options import Distance, Metrics, Missing, Noise, NoiseLabels, Top, how_many, options, whole
 from ._originals import Originals
 from ._points import in_order_of, matrix
 from ._results import Entry, OfInputs, data_frame, framed
@@ -108,6 +108,7 @@ def sweep(
     metrics: Metrics = None,
     beta: float = 1.0,
     truth_noise: Noise = "singletons",
+    noise_label: NoiseLabels = None,
     missing: Missing = "error",
     bits: bool = False,
     threads: int | None = None,
@@ -160,7 +161,15 @@ def sweep(
     elif isinstance(source, NearestNeighbours):
         described = described._replace(reader=source.points.reader)
 
-    parsed = options(metrics, beta, truth_noise=truth_noise, missing=missing, bits=bits, threads=threads)
+    parsed = options(
+        metrics,
+        beta,
+        truth_noise=truth_noise,
+        noise_label=noise_label,
+        missing=missing,
+        bits=bits,
+        threads=threads,
+    )
     result = Sweep(
         _native.sweep(described, source, parsed, _Settings(scores, mutual, min_precision, how_many(top)))
     )

@@ -30,6 +30,7 @@ class Reading(TypedDict, total=False):
     header: Literal["auto", "yes", "no", "truth", "pred"]
     delimiter: str
     by_position: bool
+    by_row_number: bool
     overlapping: bool
 
 

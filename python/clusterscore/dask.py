@@ -6,13 +6,15 @@ import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import partial
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from . import _engines
-from ._engines import COUNT, KIND, MAX_CELLS, SIDES, SUMS, Census, Fate
+from ._engines import COUNT, KIND, MAX_CELLS, SIDES, SUMS, Counts, Fate, Spellings
 from ._options import Scoring
 from ._results import Scores
 
@@ -91,33 +93,46 @@ def _unsound_counts(part: Any) -> Any:
     return part[~((counts >= 0) & (counts % 1 == 0) & (counts <= 2**53))]
 
 
-def _is(labels: Any, value: int) -> Any:
-    """Whether each label is this number, or spells it."""
+def _is(labels: Any, spellings: Spellings) -> Any:
+    """Whether each label is one of these."""
     if labels.dtype.kind in "iuf":
-        return (labels == value).fillna(False).to_numpy(dtype=bool)
-    pattern = re.compile(_engines.PATTERNS[value])
+        return labels.isin(spellings.numbers).to_numpy(dtype=bool)
+    pattern = re.compile(spellings.pattern)
     if isinstance(labels.dtype, pd.StringDtype):
         return labels.str.fullmatch(f"(?:{pattern.pattern})", na=False).to_numpy(dtype=bool)
-    spellings = [label for label in labels.unique() if isinstance(label, str) and pattern.fullmatch(label)]
-    return labels.isin([value, *spellings] if labels.dtype == object else spellings).to_numpy(dtype=bool)
+    texts = [label for label in labels.unique() if isinstance(label, str) and pattern.fullmatch(label)]
+    return labels.isin([*spellings.numbers, *texts] if labels.dtype == object else texts).to_numpy(dtype=bool)
 
 
-def _census(part: Any) -> Any:
+def _least_integer(labels: Any) -> int:
+    """The least label that is a whole number below -1; 0 if there is none."""
+    if labels.dtype == object:
+        labels = pd.Series([label for label in labels.unique() if isinstance(label, Real)], dtype="float64")
+    if labels.dtype.kind not in "if":
+        return 0
+    low = labels[(labels < -1).fillna(False) & (labels % 1 == 0).fillna(False)]
+    return int(max(low.min(), -(2**63))) if len(low) else 0
+
+
+def _census(part: Any, tests: Sequence[Sequence[Spellings]]) -> Any:
     items = part[COUNT].to_numpy()
-    tests = [
-        test
-        for side in SIDES
-        for test in (items > 0, part[side].isna(), _is(part[side], -1), _is(part[side], 1))
+    conditions = [
+        condition
+        for side, its in zip(SIDES, tests, strict=True)
+        for condition in (items > 0, part[side].isna(), *(_is(part[side], test) for test in its))
     ]
+    sums = [items[condition].sum() for condition in conditions]
     return pd.DataFrame(
-        [[len(part), part["joined"].sum(), *(items[test].sum() for test in tests)]], dtype="int64"
+        [[_least_integer(part[SIDES[1]]), len(part), part["joined"].sum(), *sums]], dtype="int64"
     )
 
 
-def _with_rules(part: Any, fates: Sequence[Fate]) -> Any:
+def _with_rules(part: Any, fates: Sequence[Fate], spellings: Sequence[Spellings]) -> Any:
     def has_fate(side: int, fate: str) -> Any:
         labels, (missing, noise) = part[SIDES[side]], fates[side]
-        return (labels.isna().to_numpy() & (missing == fate)) | (_is(labels, -1) & (noise == fate))
+        return (labels.isna().to_numpy() & (missing == fate)) | (
+            _is(labels, spellings[side]) & (noise == fate)
+        )
 
     loose, items = [has_fate(side, "singletons") for side in range(2)], part[COUNT].to_numpy()
     either = loose[0] | loose[1]
@@ -148,13 +163,12 @@ class _Cells:
         # Each class ends up in one partition, which `kinds` relies on.
         self._cells = rows.map_partitions(_grouped).shuffle(SIDES[0]).map_partitions(_grouped).persist()
 
-    def census(self) -> tuple[int, Census, Census]:
-        cells, joined, *counts = (
-            self._cells.map_partitions(_census, clear_divisions=True).compute().sum().tolist()
-        )
+    def census(self, tests: Sequence[Sequence[Spellings]]) -> Counts:
+        parts = self._cells.map_partitions(partial(_census, tests=tests), clear_divisions=True).compute()
+        cells, joined, *items = parts.iloc[:, 1:].sum().tolist()
         if cells and not joined:
             raise _engines.no_common_id()
-        return cells, Census(*counts[:4]), Census(*counts[4:])
+        return Counts.of(cells, parts[0].min() or None, items, tests)
 
     def unlabelled(self, side: int) -> list[Any]:
         if "id" not in self._rows.columns:
@@ -165,8 +179,10 @@ class _Cells:
         cells = self._cells.compute()
         return cells[SIDES[0]], cells[SIDES[1]], cells[COUNT]
 
-    def kinds(self, fates: Sequence[Fate]) -> list[list[int]]:
-        cells = self._cells.map_partitions(_with_rules, fates).map_partitions(_with_sizes, SIDES[0])
+    def kinds(self, fates: Sequence[Fate], noise: Sequence[Spellings]) -> list[list[int]]:
+        cells = self._cells.map_partitions(partial(_with_rules, fates=fates, spellings=noise)).map_partitions(
+            _with_sizes, SIDES[0]
+        )
         cells = cells.shuffle(SIDES[1]).map_partitions(_with_sizes, SIDES[1]).map_partitions(_histogram)
         summed = cells.groupby(list(KIND))[list(SUMS)].sum(split_out=1).reset_index().compute()
         return list(summed[[*KIND, *SUMS]].to_numpy().tolist())

@@ -10,7 +10,7 @@ from pyspark.sql import Window, types
 from pyspark.sql import functions as sql
 
 from . import _engines
-from ._engines import COUNT, KIND, MAX_CELLS, SIDES, SUMS, Census, Fate
+from ._engines import COUNT, KIND, MAX_CELLS, SIDES, SUMS, Counts, Fate, Spellings
 from ._options import Scoring
 from ._results import Scores
 
@@ -32,12 +32,21 @@ def _column(frame: Any, name: str) -> Any:
     return column
 
 
-def _is(cells: Any, side: str, value: int) -> Any:
-    """Whether the label is this number, or spells it."""
+def _is(cells: Any, side: str, spellings: Spellings) -> Any:
+    """Whether the label is one of these."""
     label, kind = sql.col(side), cells.schema[side].dataType
     if isinstance(kind, types.StringType):
-        return sql.coalesce(label.rlike(rf"^(?:{_engines.PATTERNS[value]})\z"), sql.lit(False))
-    return label.eqNullSafe(value) if isinstance(kind, types.NumericType) else sql.lit(False)
+        return sql.coalesce(label.rlike(rf"^(?:{spellings.pattern})\z"), sql.lit(False))
+    if isinstance(kind, types.NumericType) and spellings.numbers:
+        return sql.coalesce(label.isin(spellings.numbers), sql.lit(False))
+    return sql.lit(False)
+
+
+def _least_integer(cells: Any, side: str) -> Any:
+    label = sql.col(side)
+    if not isinstance(cells.schema[side].dataType, types.NumericType):
+        return sql.min(sql.lit(None).cast("long"))
+    return sql.min(sql.when((label < -1) & (label % 1 == 0), label))
 
 
 def _by_id(frame: Any, side: int, label: str, id_column: str) -> Any:
@@ -85,28 +94,20 @@ class _Cells:
         # Every later step reads these, and a lost task only computes its own part again.
         self.cells = rows.groupBy(*SIDES).agg(*sums).persist()
 
-    def census(self) -> tuple[int, Census, Census]:
-        tests = [
-            test
-            for side in SIDES
-            for test in (
-                sql.lit(True),
-                sql.col(side).isNull(),
-                _is(self.cells, side, -1),
-                _is(self.cells, side, 1),
-            )
+    def census(self, tests: Sequence[Sequence[Spellings]]) -> Counts:
+        conditions = [
+            [sql.lit(True), sql.col(side).isNull(), *(_is(self.cells, side, test) for test in its)]
+            for side, its in zip(SIDES, tests, strict=True)
         ]
+        sums = [sql.sum(sql.when(condition, sql.col(COUNT))) for side in conditions for condition in side]
         checks = [sql.max(name).alias(name) for name in ("unsound", "joined") if name in self.cells.columns]
-        row = self.cells.agg(
-            sql.count("*"), *(sql.sum(sql.when(test, sql.col(COUNT))) for test in tests), *checks
-        ).first()
+        row = self.cells.agg(sql.count("*"), _least_integer(self.cells, SIDES[1]), *sums, *checks).first()
         found = row.asDict()
         if found.get("unsound") is not None:
             raise _engines.bad_count(found["unsound"][0])
         if row[0] and found.get("joined", 1) is None:
             raise _engines.no_common_id()
-        counts = [count or 0 for count in row[1:9]]
-        return row[0], Census(*counts[:4]), Census(*counts[4:])
+        return Counts.of(row[0], row[1], [count or 0 for count in row[2 : 2 + len(sums)]], tests)
 
     def unlabelled(self, side: int) -> list[Any]:
         if "id" not in self._rows.columns:
@@ -120,9 +121,9 @@ class _Cells:
         )
         return truth, pred, counts
 
-    def kinds(self, fates: Sequence[Fate]) -> list[list[int]]:
+    def kinds(self, fates: Sequence[Fate], noise: Sequence[Spellings]) -> list[list[int]]:
         def has_fate(side: int, fate: str) -> Any:
-            tests = (sql.col(SIDES[side]).isNull(), _is(self.cells, SIDES[side], -1))
+            tests = (sql.col(SIDES[side]).isNull(), _is(self.cells, SIDES[side], noise[side]))
             met = (test for test, its in zip(tests, fates[side], strict=True) if its == fate)
             return reduce(lambda any_so_far, test: any_so_far | test, met, sql.lit(False))
 

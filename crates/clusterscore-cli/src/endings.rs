@@ -46,7 +46,7 @@ pub fn label_format(path: &Path) -> Result<LabelFormat> {
     match LabelFormat::of_path(path) {
         Some(format) => Ok(format),
         None if is_foreign(path) || Format::of_path(path).is_some() => {
-            refusal(path, "`.csv`, `.tsv`, `.txt`, `.jsonl`, `.json` or `.npy`")
+            refusal(path, "`.csv`, `.tsv`, `.txt`, `.jsonl`, `.json`, `.parquet` or `.npy`")
         }
         None => Ok(LabelFormat::default()),
     }

@@ -3,9 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use clusterscore::ErrorKind;
 use clusterscore::building::Cause;
 use clusterscore::building::words::{counted, printable, quoted};
+use clusterscore::{ErrorKind, Side};
 
 #[derive(Debug, thiserror::Error)]
 pub enum CommandError {
@@ -24,7 +24,7 @@ pub enum CommandError {
     )]
     WrongEnding { path: PathBuf, endings: &'static str },
     #[error(
-        "cannot write {}: the id {} would not read back the same. `.jsonl` keeps any id that is UTF-8, and `.npy` \
+        "cannot write {}: the id {} would not read back the same. `.jsonl` and `.parquet` keep any id that is UTF-8, and `.npy` \
          holds the labels in the truth's order.",
         shown(path),
         quoted(id)
@@ -37,6 +37,11 @@ pub enum CommandError {
         counted(wanted, "prediction")
     )]
     PredictionCount { wanted: usize, found: usize },
+    #[error("{}", match absent {
+        Side::Truth => "this command has no truth. For noise in the labels, use `--noise` and `--noise-label`.",
+        Side::Pred => "this command reads no prediction. For noise in the truth, use `--truth-noise` and `--noise-label`.",
+    })]
+    NoiseOfAbsentSide { absent: Side },
     #[error("a report is a page. Name its file, as in `-o report.html`.")]
     ReportWithoutFile,
     #[error("the threshold is NaN. Give a number.")]

@@ -5,11 +5,15 @@ use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clusterscore::Sides;
 use clusterscore::analysis::{Confidence, Sampling};
 use clusterscore::internal::{Distance, Points};
-use clusterscore::{Clustering, Error, Missing, Noise, Options, Parameters, Result, Rules, Selection};
+use clusterscore::{
+    Clustering, Error, Missing, Noise, NoiseLabels, Options, Parameters, Result, Rules, Selection, Side,
+    Sides,
+};
 use clusterscore_io::{Delimiter, Header, Input, ReadOptions, RowLayout, Tables, read_features};
+
+use crate::error::CommandError;
 
 /// Parses one of `names`, which also appear in the help and in completions.
 pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
@@ -68,6 +72,15 @@ pub struct Unlabelled {
     /// What the label -1 means in the truth
     #[arg(long, value_name = "RULE", default_value_t, value_parser = one_of::<Noise>(Noise::NAMES))]
     truth_noise: Noise,
+    /// Another label that means "in no cluster", such as 0 or Unknown; repeat it for several
+    #[arg(long, value_name = "LABEL", allow_negative_numbers = true)]
+    noise_label: Vec<String>,
+    /// The same, for the truth alone
+    #[arg(long, value_name = "LABEL", allow_negative_numbers = true)]
+    truth_noise_label: Vec<String>,
+    /// The same, for the predictions alone
+    #[arg(long, value_name = "LABEL", allow_negative_numbers = true)]
+    pred_noise_label: Vec<String>,
     /// What becomes of items with no label, or listed on one side only
     #[arg(long, value_name = "RULE", default_value_t, value_parser = one_of::<Missing>(Missing::NAMES))]
     missing: Missing,
@@ -75,7 +88,26 @@ pub struct Unlabelled {
 
 impl Unlabelled {
     pub fn rules(&self) -> Rules {
-        Rules { noise: self.noise, truth_noise: self.truth_noise, missing: self.missing, ..Rules::default() }
+        let of_sides = Sides { truth: &self.truth_noise_label, pred: &self.pred_noise_label };
+        Rules {
+            noise: self.noise,
+            truth_noise: self.truth_noise,
+            noise_labels: NoiseLabels::new(&self.noise_label),
+            side_noise_labels: of_sides.map(NoiseLabels::new),
+            missing: self.missing,
+            ..Rules::default()
+        }
+    }
+
+    /// The rules of a command that has no `absent` side. An option about that side would do nothing.
+    pub fn rules_without(&self, absent: Side) -> Result<Rules> {
+        let rules = self.rules();
+        if rules.noise_of(absent) != Noise::default()
+            || rules.side_noise_labels[absent] != NoiseLabels::default()
+        {
+            return Err(CommandError::NoiseOfAbsentSide { absent }.into());
+        }
+        Ok(rules)
     }
 }
 
@@ -166,6 +198,9 @@ pub struct Reading {
     /// Pair the rows in order, whatever ids they have
     #[arg(long, conflicts_with_all = ["id_column", "truth_id_column", "pred_id_column"])]
     by_position: bool,
+    /// Take the ids as the row numbers of a side that has none
+    #[arg(long, conflicts_with = "by_position")]
+    by_row_number: bool,
     /// Which text files start with a header
     #[arg(long, value_name = "WHICH", default_value_t, value_parser = one_of::<Header>(Header::NAMES))]
     header: Header,
@@ -186,6 +221,7 @@ impl Reading {
             target_columns: self.target_column.clone(),
             tables: self.tables.clone(),
             by_position: self.by_position,
+            by_row_number: self.by_row_number,
             header: self.header,
             delimiter: self.delimiter,
             ..ReadOptions::default()

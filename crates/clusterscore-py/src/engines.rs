@@ -1,7 +1,7 @@
 //! The rules and the formulas, for tables that Spark or Dask groups.
 
-use clusterscore::building::{CellKind, Census, Fates, Summary, count_of};
-use clusterscore::{Side, Sides};
+use clusterscore::building::{CellKind, Census, Fates, Presence, Summary, count_of};
+use clusterscore::{Note, Side, Sides};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
@@ -9,6 +9,7 @@ use crate::columns::column;
 use crate::errors::raised;
 use crate::options::Options;
 use crate::scores::{Fields, fields};
+use crate::wording::Keywords;
 use crate::work::{UNKNOWN, run};
 
 /// `_engines.Census`.
@@ -29,6 +30,38 @@ impl Counts {
 #[pyfunction]
 pub fn needs_cells(options: &Options) -> PyResult<bool> {
     Summary::needs_cells(&options.scoring).map_err(raised)
+}
+
+/// The labels that the user named as noise, for the truth and for the prediction.
+#[pyfunction]
+pub fn noise_labels(options: &Options) -> [Vec<&'static str>; 2] {
+    Side::BOTH.map(|side| options.scoring.rules.noise_labels_of(side).collect())
+}
+
+/// `_engines.Presence`.
+#[derive(FromPyObject)]
+pub struct Found {
+    labels: Vec<String>,
+    least_integer: Option<i64>,
+}
+
+/// The labels that count as -1 on each side, and the notes on that.
+#[pyfunction]
+pub fn noise_aliases(
+    options: &Options,
+    truth: Found,
+    pred: Found,
+) -> PyResult<(Vec<Vec<&'static str>>, Vec<String>)> {
+    let rules = options.scoring.rules;
+    let found = Sides { truth, pred };
+    let presence = |side| {
+        let Found { labels, least_integer } = &found[side];
+        let present = rules.noise_labels_of(side).filter(|label| labels.iter().any(|other| other == label));
+        (side, Presence { labels: present.collect(), least_integer: *least_integer })
+    };
+    let mut notes = Vec::new();
+    let aliases = rules.noise_aliases(&Side::BOTH.map(presence), &mut notes).map_err(raised)?;
+    Ok((aliases, notes.iter().map(|note| note.worded(&Keywords)).collect()))
 }
 
 /// Refuses a value that is not a number of items.
@@ -66,8 +99,10 @@ pub fn evaluate_summary<'py>(
     rows: Vec<[u64; 6]>,
     truth: Counts,
     pred: Counts,
+    notes: Vec<String>,
 ) -> PyResult<Fields<'py>> {
     let mut summary = Summary { census: Sides { truth, pred }.map(Counts::census), ..Summary::default() };
+    summary.notes = notes.into_iter().map(Note::Text).collect();
     for [count, class_size, cluster_size, cells, in_class_majority, in_cluster_majority] in rows {
         summary.kinds.push(CellKind { count, class_size, cluster_size, cells });
         summary.in_majority.truth += in_class_majority;

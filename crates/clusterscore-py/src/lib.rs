@@ -40,7 +40,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         diarization::diarization,
-        engines::{check_count, evaluate_summary, fates, needs_cells},
+        engines::{check_count, evaluate_summary, fates, needs_cells, noise_aliases, noise_labels},
         labels::{compare, evaluate, evaluate_aligned, evaluate_values, explain, report},
         options::Options,
         originals::FirstRows,

@@ -1,7 +1,7 @@
 //! The options of a call, parsed once so that Python can keep them.
 
 use clusterscore::analysis::Confidence;
-use clusterscore::{Parameters, Result, Rules, Selection};
+use clusterscore::{NoiseLabels, Parameters, Result, Rules, Selection, Sides};
 use pyo3::prelude::*;
 
 use crate::errors::raised;
@@ -20,11 +20,13 @@ impl Options {
         metrics: Option<&str>,
         parameters: (f64, f64, bool),
         rules: (String, String, String, Option<String>),
+        noise_labels: [Vec<String>; 3],
         confidence: Option<(f64, usize, u64)>,
         threads: usize,
     ) -> PyResult<Self> {
         let (beta, theta, bits) = parameters;
         let (noise, truth_noise, missing, sampled_truth) = rules;
+        let [noise_labels, truth, pred] = noise_labels.map(NoiseLabels::new);
         let parse = || -> Result<_> {
             Ok(clusterscore::Options {
                 metrics: metrics.map_or(Ok(Selection::Default), str::parse)?,
@@ -32,6 +34,8 @@ impl Options {
                 rules: Rules {
                     noise: noise.parse()?,
                     truth_noise: truth_noise.parse()?,
+                    noise_labels,
+                    side_noise_labels: Sides { truth, pred },
                     missing: missing.parse()?,
                     sampled_truth: sampled_truth.as_deref().map(str::parse).transpose()?,
                     ..Rules::default()

@@ -16,7 +16,7 @@ impl ReadOptions {
         *, truth_column=None, pred_column=None, id_column=None, truth_id_column=None, pred_id_column=None,
         truth_layout=None, pred_layout=None, source_column=None, target_column=None, score_column=None,
         tables=None, header=None, delimiter=None,
-        by_position=false, overlapping=false
+        by_position=false, by_row_number=false, overlapping=false
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -34,6 +34,7 @@ impl ReadOptions {
         header: Option<&str>,
         delimiter: Option<&str>,
         by_position: bool,
+        by_row_number: bool,
         overlapping: bool,
     ) -> PyResult<Self> {
         let parsed = || -> Result<_> {
@@ -56,6 +57,7 @@ impl ReadOptions {
                 header: header.map(str::parse).transpose()?.unwrap_or_default(),
                 delimiter: delimiter.map(Delimiter::parse).transpose()?,
                 by_position,
+                by_row_number,
                 overlapping,
                 ..Default::default()
             })

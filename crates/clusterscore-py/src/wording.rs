@@ -10,9 +10,10 @@ impl Wording for Keywords {
         match remedy {
             Remedy::Set { setting, .. } | Remedy::SetEach { setting, .. } if !is_keyword(*setting) => None,
             Remedy::Set { setting, value: Some(value) } => Some(format!("{}=\"{value}\"", setting.name())),
-            Remedy::Set { setting: setting @ (Setting::ByPosition | Setting::Overlapping), .. } => {
-                Some(format!("{}=True", setting.name()))
-            }
+            Remedy::Set {
+                setting: setting @ (Setting::ByPosition | Setting::ByRowNumber | Setting::Overlapping),
+                ..
+            } => Some(format!("{}=True", setting.name())),
             Remedy::Set { setting, value: None } => Some(setting.name().into()),
             Remedy::SetEach { setting, values } => Some(format!("{}={values:?}", setting.name())),
             Remedy::Use(Task::Evaluate) => Some("evaluate".into()),

@@ -57,7 +57,7 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::job::{Job, Progress};
 pub use base::note::Note;
 pub use base::side::{Side, Sides};
-pub use dataset::{Aligned, Clustering, Missing, Noise, PairList, Repeats, Rules, align};
+pub use dataset::{Aligned, Clustering, Missing, Noise, NoiseLabels, PairList, Repeats, Rules, align};
 pub use evidence::PairCounts;
 pub use labels::{Column, Label, LabelList, Labels, OwnedLabel, ToLabel};
 pub use metrics::{Better, Family, Metric, NOTATION, Parameters, Role, Score, Scores, Selection, TradeOff};
@@ -153,7 +153,7 @@ pub mod building {
     pub use crate::base::note::merge_notes;
     pub use crate::base::origin::{Origin, RowUnit};
     pub use crate::base::{job, parallel, words};
-    pub use crate::dataset::{Census, IdIndex, Items, counts_from};
+    pub use crate::dataset::{Census, IdIndex, Items, Presence, counts_from};
     pub use crate::evidence::CellKind;
     pub use crate::geometry::silhouettes_of_block;
     pub use crate::labels::{Chunked, Dictionary, Location, compound, spelling};

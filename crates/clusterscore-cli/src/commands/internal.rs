@@ -48,7 +48,7 @@ impl Internal {
     pub fn run(self) -> Result<()> {
         let options = InternalOptions {
             metrics: self.chosen.selection()?,
-            rules: self.unlabelled.rules(),
+            rules: self.unlabelled.rules_without(Side::Truth)?,
             sample: self.sample,
             seed: self.seed,
             ..InternalOptions::default()

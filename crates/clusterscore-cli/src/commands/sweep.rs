@@ -8,7 +8,7 @@ use clusterscore::building::words::counted;
 use clusterscore::building::{GraphSource, sweep_graph};
 use clusterscore::internal::Distance;
 use clusterscore::sweep::{Scoring, SweepOptions};
-use clusterscore::{Clustering, Result};
+use clusterscore::{Clustering, Result, Side};
 use clusterscore_io::{ReadOptions, SweepTruth, TableSource, read_edges, read_sweep_truth};
 use clusterscore_report::views::{SweepView, write_labels};
 
@@ -50,7 +50,7 @@ pub struct Sweep {
     /// How many bridges to list, or `all`
     #[arg(long, value_name = "N", default_value_t = SweepOptions::default().bridges, value_parser = how_many)]
     top: usize,
-    /// Write the clustering at --threshold to this file: text, .csv, .tsv, .jsonl, .json or .npy
+    /// Write the clustering at --threshold to this file: text, .csv, .tsv, .jsonl, .json, .parquet or .npy
     #[arg(long, value_name = "FILE")]
     write_labels: Option<PathBuf>,
     /// The threshold for --write-labels [default: the best]
@@ -71,7 +71,7 @@ impl Sweep {
         let options = SweepOptions {
             metrics: self.formulas.chosen.selection()?,
             parameters: self.formulas.parameters(),
-            rules: self.unlabelled.rules(),
+            rules: self.unlabelled.rules_without(Side::Pred)?,
             mutual: self.mutual,
             min_precision: self.min_precision,
             bridges: self.top,

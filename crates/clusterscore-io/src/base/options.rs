@@ -181,6 +181,8 @@ pub struct ReadOptions {
     pub overlapping: bool,
     /// Pairs rows in order, whatever ids they have.
     pub by_position: bool,
+    /// Takes ids as the row numbers of a side that has none, even where they could follow its order.
+    pub by_row_number: bool,
 }
 
 /// What the options and the file's name say about one file.

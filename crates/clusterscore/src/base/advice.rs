@@ -11,6 +11,10 @@ pub enum Setting {
     Noise,
     /// What -1 means in the truth.
     TruthNoise,
+    /// Another label that is noise in the truth.
+    TruthNoiseLabel,
+    /// The same, in the predictions.
+    PredNoiseLabel,
     /// What becomes of items with no label.
     Missing,
     /// How the labelled classes were drawn.
@@ -45,6 +49,8 @@ pub enum Setting {
     CountColumn,
     /// Pairs rows in order, whatever ids they have.
     ByPosition,
+    /// Takes ids as the row numbers of a side that has none.
+    ByRowNumber,
     /// Lets a repeated id put its item in several clusters.
     Overlapping,
     /// Which text files start with a header.
@@ -61,6 +67,8 @@ impl Setting {
         match self {
             Self::Noise => "noise",
             Self::TruthNoise => "truth_noise",
+            Self::TruthNoiseLabel => "truth_noise_label",
+            Self::PredNoiseLabel => "pred_noise_label",
             Self::Missing => "missing",
             Self::SampledTruth => "sampled_truth",
             Self::Distance => "distance",
@@ -78,6 +86,7 @@ impl Setting {
             Self::ScoreColumn => "score_column",
             Self::CountColumn => "count_column",
             Self::ByPosition => "by_position",
+            Self::ByRowNumber => "by_row_number",
             Self::Overlapping => "overlapping",
             Self::Header => "header",
             Self::Delimiter => "delimiter",

@@ -21,6 +21,10 @@ pub enum Note {
     Noise { side: Side, items: u64, dropped: bool },
     /// A prediction's labels -2 and -3 were taken as -1.
     OutlierCodes,
+    /// A `label` that the user named was taken as -1.
+    NoiseLabel { side: Side, label: &'static str },
+    /// No item has a `label` that the user named as noise.
+    UnusedNoiseLabel { label: &'static str },
     /// The labels are exactly -1 and +1, so -1 is not noise.
     SignLabels { side: Side },
     /// The labels are numbers, but for a few `words`.
@@ -133,6 +137,10 @@ impl Note {
             Self::OutlierCodes => {
                 "The predicted labels -2 and -3, which HDBSCAN gives to outliers, count as -1.".into()
             }
+            Self::NoiseLabel { side, label } => {
+                format!("The label {} in {} counts as -1.", quoted(label), side.name())
+            }
+            Self::UnusedNoiseLabel { label } => format!("No item has the noise label {}.", quoted(label)),
             Self::SignLabels { side } => {
                 format!("The labels of {} are exactly -1 and +1, so -1 is an ordinary class.", side.name())
             }

@@ -35,7 +35,8 @@ impl Census {
         let noise = sizes[NOISE as usize];
         // If the labels are only signs, the first ordinary one is +1.
         let first = (FIRST_ORDINARY as usize..sizes.len()).find(|&code| sizes[code] > 0);
-        let plus_one = first.filter(|&code| is_plus_one(dictionary.label(code as u32)));
+        let plus_one =
+            first.filter(|&code| is_plus_one(dictionary.label(code as u32)) && !dictionary.has_merged_noise);
         Self::of_counts(items, missing, noise, plus_one.map_or(0, |code| sizes[code]))
     }
 }

@@ -50,6 +50,8 @@ pub(crate) enum DatasetError {
         "{name} is pairs, which cannot say which classes were sampled. Give a label for each sampled item."
     )]
     SampledPairs { name: String },
+    #[error("both sides have the label {label}, so it is unclear whether it is noise in the truth too.")]
+    NoiseLabelOnBothSides { label: &'static str },
     #[error("{place}: this pair has the opposite answer at {first_seen}. Keep one of them.")]
     AnswersDiffer { place: String, first_seen: String },
     #[error(
@@ -80,7 +82,8 @@ impl Cause for DatasetError {
                 .and(Setting::ByPosition),
             ],
             Self::AmbiguousOrder { .. } => {
-                vec![Advice::new("To pair the rows in order, pass {}.", Setting::ByPosition)]
+                let sentence = "To take the ids as row numbers, pass {}; to pair the rows in order, {}.";
+                vec![Advice::new(sentence, Setting::ByRowNumber).and(Setting::ByPosition)]
             }
             Self::NoCommonId { .. } => {
                 let sentence = "If the ids are in other columns, name them with {} and {}.";
@@ -89,6 +92,10 @@ impl Cause for DatasetError {
             Self::NeedsPartition { .. } => {
                 vec![Advice::new("{} gives extended BCubed for overlapping clusterings.", Task::Evaluate)]
             }
+            Self::NoiseLabelOnBothSides { label } => vec![
+                Advice::new("In its place, pass {}, {} or both.", Setting::PredNoiseLabel.to(label))
+                    .and(Setting::TruthNoiseLabel.to(label)),
+            ],
             Self::OnlyJudgedPairs { .. } => vec![Advice::new("{} scores on the judged pairs.", Task::Evaluate)],
             _ => Vec::new(),
         }

@@ -9,13 +9,12 @@ use super::index::IdIndex;
 use super::items::{Items, MOST_ROWS};
 use super::links::{GivenPairs, with_singletons};
 use super::pairing::{Distinct, Placement, Reference, refuse_repeats};
-use super::rules::{Missing, Rules};
+use super::rules::{Missing, Noise, Rules};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::origin::Origin;
 use crate::base::side::Side;
 use crate::base::words::{counted, listed, quoted};
-use crate::labels::spelling::Spelling;
 use crate::labels::{Column, Label, LabelList, Labels, MISSING, spelling};
 
 const ABSENT: u32 = IdIndex::ABSENT;
@@ -30,9 +29,11 @@ pub fn align(mut truth: Clustering, mut preds: Vec<Clustering>, rules: Rules) ->
     check_and_respell_ids(std::iter::once(&mut truth).chain(&mut preds).collect())?;
 
     let mut notes = Vec::new();
-    for pred in &mut preds {
-        pred.read_outliers(rules, &mut notes);
-    }
+    let sides =
+        std::iter::once((Side::Truth, &mut truth)).chain(preds.iter_mut().map(|pred| (Side::Pred, pred)));
+    // The components of pairs have numbers of our own, and no noise.
+    let labelled = sides.filter(|(_, one)| one.pairs.is_none()).map(|(side, one)| (side, &mut one.labels));
+    rules.mark_noise(&mut labelled.collect::<Vec<_>>(), &mut notes)?;
     let Placed { mut items, truth_placement, mut pred_placements } = place(&truth, &preds, &mut notes)?;
     add_items_of_predictions(&mut items, &preds, &mut pred_placements);
     if items.ids.is_none() {
@@ -260,28 +261,30 @@ fn refuse_missing(
     Err(cause.into())
 }
 
+/// Rules under which a join changes no label.
+fn only_joining(missing: Missing) -> Rules {
+    Rules { missing, noise: Noise::Cluster, ..Rules::default() }
+}
+
 impl Clustering {
-    /// Turns a prediction's -2 and -3 into -1, where they mean the same.
-    fn read_outliers(&mut self, rules: Rules, notes: &mut Vec<Note>) {
-        if rules.reads_outliers()
-            && self.labels.respell(Spelling::Outliers)
-            && !notes.contains(&Note::OutlierCodes)
-        {
-            notes.push(Note::OutlierCodes);
+    /// Gives the label -1 to every item that is noise under another label.
+    pub(crate) fn mark_noise(&mut self, rules: Rules, side: Side, notes: &mut Vec<Note>) -> Result<()> {
+        if self.pairs.is_some() {
+            return Ok(());
         }
+        rules.mark_noise(&mut [(side, &mut self.labels)], notes)
     }
 
     /// Takes the order of other rows, such as those of the points: by id if they have ids, and otherwise by row
     /// number or position.
-    pub(crate) fn follow(&mut self, leader: &Items, rules: Rules, notes: &mut Vec<Note>) -> Result<()> {
-        self.read_outliers(rules, notes);
+    pub(crate) fn follow(&mut self, leader: &Items, missing: Missing, notes: &mut Vec<Note>) -> Result<()> {
         if self.ids().is_none() && leader.ids.is_none() && leader.len == self.len() {
             return Ok(());
         }
         // The leader joins as a truth whose labels mean nothing.
         let mut stand_in = Self::of_labels(Labels::new(&vec![0u8; leader.len]), leader.origin.clone());
         stand_in.items.ids = leader.ids.clone();
-        let aligned = align(stand_in, vec![self.clone()], Rules { sampled_truth: None, ..rules })?;
+        let aligned = align(stand_in, vec![self.clone()], only_joining(missing))?;
 
         // Items that the leader lacks come last, and are cut off.
         let labels = aligned.preds[0].partition()?.select(leader.len, |row| row);
@@ -292,7 +295,7 @@ impl Clustering {
     }
 
     /// The same clustering with one row for each item. Lists of members that are row numbers are put in that order.
-    pub(crate) fn one_row_an_item(self, rules: Rules) -> Result<Self> {
+    pub(crate) fn one_row_an_item(self, missing: Missing) -> Result<Self> {
         let Some(given_ids) = self.items.ids.clone() else { return Ok(self) };
         if let Some(pairs) = &self.pairs {
             if pairs.is_judged() {
@@ -301,7 +304,7 @@ impl Clustering {
             return Ok(self);
         }
         let ordered = self.ordered;
-        let aligned = align(self, Vec::new(), rules)?;
+        let aligned = align(self, Vec::new(), only_joining(missing))?;
         let labels = aligned.truth.partition()?.clone();
         let mut clustering = Self::of_labels(labels, aligned.items.origin.clone());
         clustering.items = aligned.items;
@@ -310,7 +313,7 @@ impl Clustering {
         let rows = 0..clustering.len() as i64;
         if !ordered && given_ids.iter().all(|id| matches!(id, Label::Int(row) if rows.contains(&row))) {
             let numbered = Items::numbered(clustering.len(), clustering.items.origin.clone());
-            clustering.follow(&numbered, rules, &mut Vec::new())?;
+            clustering.follow(&numbered, missing, &mut Vec::new())?;
             clustering.items.ids = None;
         }
         Ok(clustering)

@@ -1,7 +1,9 @@
 //! What becomes of items labelled -1, and of items with no label.
 
+use std::sync::{Mutex, PoisonError};
+
 use crate::base::choice::MoreOptions;
-use crate::base::side::Side;
+use crate::base::side::{Side, Sides};
 use crate::choice;
 
 choice! {
@@ -42,6 +44,32 @@ choice! {
     }
 }
 
+/// Labels that mean "in no cluster", as -1 does. A number stands for any spelling of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct NoiseLabels(&'static [String]);
+
+impl NoiseLabels {
+    /// These labels, as they print.
+    pub fn new(labels: impl IntoIterator<Item = impl ToString>) -> Self {
+        // Each distinct list is kept for good, so that rules can be copied freely.
+        static KEPT: Mutex<Vec<&'static [String]>> = Mutex::new(Vec::new());
+        let labels: Vec<String> = labels.into_iter().map(|label| label.to_string()).collect();
+        if labels.is_empty() {
+            return Self::default();
+        }
+        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(same) = kept.iter().find(|&&other| other == labels) {
+            return Self(same);
+        }
+        Self(kept.push_mut(labels.leak()))
+    }
+
+    /// The labels.
+    pub fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().map(String::as_str)
+    }
+}
+
 /// The rules for noise and missing labels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rules {
@@ -49,6 +77,10 @@ pub struct Rules {
     pub noise: Noise,
     /// For -1 in the truth.
     pub truth_noise: Noise,
+    /// Other labels that are noise, on whichever side has them. A number that both sides have is refused.
+    pub noise_labels: NoiseLabels,
+    /// The same, for one side.
+    pub side_noise_labels: Sides<NoiseLabels>,
     /// For missing labels on either side.
     pub missing: Missing,
     /// The truth covers only a sample of the classes, so its missing labels are expected.
@@ -64,11 +96,6 @@ impl Rules {
             Side::Truth => self.truth_noise,
             Side::Pred => self.noise,
         }
-    }
-
-    /// Whether a prediction's -2 and -3 may be noise too.
-    pub(crate) fn reads_outliers(&self) -> bool {
-        self.noise != Noise::Cluster
     }
 
     /// What becomes of one side's missing labels. The items outside a sampled truth still fill their clusters.

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::key::{Key, Probe};
 use super::label::Label;
 use super::list::LabelList;
-use super::spelling::Respelling;
+use super::spelling::{Respelling, as_number};
 use crate::base::parallel::prefetch;
 
 pub(crate) const MISSING: u32 = 0;
@@ -59,6 +59,8 @@ pub struct Dictionary {
     direct_limit: u32,
     /// Whether a missing label was encoded.
     pub(crate) met_missing: bool,
+    /// Whether other labels were merged into -1, which is then noise for certain.
+    pub(crate) has_merged_noise: bool,
     others: LabelList,
     /// Open addressing. A slot's low bits, as many as number the slots, hold a place in `others` plus one; the
     /// rest hold bits of the hash. 0 is free.
@@ -79,6 +81,7 @@ impl Dictionary {
             direct_end: FIRST_ORDINARY,
             direct_limit,
             met_missing: false,
+            has_merged_noise: false,
             others: LabelList::default(),
             slots: Vec::new(),
         }
@@ -324,6 +327,34 @@ impl Dictionary {
             &mut translation[self.direct_end as usize..],
         );
         *self = renamed;
+        translation
+    }
+
+    /// The codes of this text, and of the number that it spells.
+    pub(crate) fn codes_spelled<'a>(&'a self, text: &'a str) -> impl Iterator<Item = u32> + 'a {
+        let text = Label::Text(text.as_bytes());
+        let number = as_number(text);
+        let direct = match number {
+            Label::Int(value @ 0..) if value < i64::from(self.direct_end) - 2 => Some(value as u32 + 2),
+            _ => None,
+        };
+        let others = self.others().filter(move |&(_, label)| label == text || label == number);
+        direct.into_iter().chain(others.map(|(code, _)| code))
+    }
+
+    /// The least of the integers that have no direct code.
+    pub(crate) fn least_unusual_integer(&self) -> Option<i64> {
+        let labels = self.others.kinds().integers.then(|| self.others.iter()).into_iter().flatten();
+        labels.filter_map(|label| if let Label::Int(value) = label { Some(value) } else { None }).min()
+    }
+
+    /// Returns the new code of each old one, where these labels become -1.
+    pub(crate) fn merge_into_noise(&mut self, labels: &[&str]) -> Vec<u32> {
+        self.has_merged_noise = true;
+        let mut translation: Vec<u32> = (0..self.codes() as u32).collect();
+        for code in labels.iter().flat_map(|label| self.codes_spelled(label)) {
+            translation[code as usize] = NOISE;
+        }
         translation
     }
 

@@ -23,13 +23,20 @@ impl Labels {
         Self { codes: Vec::new(), dictionary: Arc::new(Dictionary::for_items(items)) }
     }
 
-    /// Merges the labels that are different spellings of one value. False if there are none.
+    /// Merges the labels that are different spellings of one value.
     #[doc(hidden)]
-    pub fn respell(&mut self, spelling: Spelling) -> bool {
-        let Some(respelling) = spelling.respelling(self.dictionary.unusual_labels()) else { return false };
+    pub fn respell(&mut self, spelling: Spelling) {
+        let Some(respelling) = spelling.respelling(self.dictionary.unusual_labels()) else { return };
         let translation = Arc::make_mut(&mut self.dictionary).respell(respelling);
         translate(&mut self.codes, &translation);
-        true
+    }
+
+    /// Gives the label -1 to the items that have any of these.
+    pub(crate) fn merge_into_noise(&mut self, labels: &[&str]) {
+        if !labels.is_empty() {
+            let translation = Arc::make_mut(&mut self.dictionary).merge_into_noise(labels);
+            translate(&mut self.codes, &translation);
+        }
     }
 
     /// Each distinct label, with the first row that has it.

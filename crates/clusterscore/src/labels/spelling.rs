@@ -243,8 +243,6 @@ pub enum Spelling {
     Typed,
     /// Everything is text, as in CSV. If every label is a number, then `2`, `2.0` and `2e+00` are one label.
     Printed,
-    /// scikit-learn's HDBSCAN writes -2 and -3 for points that it cannot place. If no label is lower, they are -1.
-    Outliers,
 }
 
 /// Gives a label its proper value.
@@ -253,13 +251,6 @@ pub(crate) type Respelling = fn(Label<'_>) -> Label<'_>;
 impl Spelling {
     /// What must change in a column with these labels, besides its small integers. It depends on all of them.
     pub(crate) fn respelling(self, labels: &LabelList) -> Option<Respelling> {
-        if self == Self::Outliers {
-            let integers = labels.kinds().integers.then(|| labels.iter()).into_iter().flatten();
-            let least = integers
-                .filter_map(|label| if let Label::Int(value) = label { Some(value) } else { None })
-                .min();
-            return matches!(least, Some(-3 | -2)).then_some(as_outlier);
-        }
         let texts = || labels.iter().filter(|label| matches!(label, Label::Text(_)));
         texts().next()?;
         if self == Self::Typed || texts().any(|label| matches!(as_number(label), Label::Text(_))) {
@@ -279,11 +270,7 @@ impl Spelling {
     }
 }
 
-fn as_outlier(label: Label<'_>) -> Label<'_> {
-    if matches!(label, Label::Int(-3 | -2)) { Label::Int(-1) } else { label }
-}
-
-fn as_number(label: Label<'_>) -> Label<'_> {
+pub(super) fn as_number(label: Label<'_>) -> Label<'_> {
     match label {
         Label::Text(text) => printed_number(text).unwrap_or(label),
         other => other,

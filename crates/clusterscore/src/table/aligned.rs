@@ -21,13 +21,13 @@ impl Aligned {
     /// The same, even if pairs on both sides leave out the items that match nothing.
     pub(crate) fn table_of_listed(&self, index: usize) -> Result<Contingency> {
         let labels = self.listed_partitions(index)?;
-        let mut table = Tally::new(labels.truth, labels.pred)?.into_table(self.rules)?;
-        table.notes.splice(0..0, self.notes.iter().cloned());
+        let mut table =
+            Tally::new(labels.truth, labels.pred)?.into_marked_table(self.rules, self.notes.clone())?;
         if let Some(links) = &self.preds[index].links {
             let mut counts = count_links(&links.pairs, labels.truth, &table);
             if let Some(tables) = linked_tables(links, &self.items) {
                 let rules = Rules { noise: Noise::Cluster, ..self.rules };
-                let by_table = Tally::new(labels.truth, &tables)?.into_table(rules)?;
+                let by_table = Tally::new(labels.truth, &tables)?.into_marked_table(rules, Vec::new())?;
                 let within_tables = by_table.cells.iter().map(|cell| pairs_among(by_table.overlap(cell)));
                 counts.true_pairs -= within_tables.sum::<u128>();
                 counts.all_pairs -= pairs_in_groups(&by_table.margins.pred);

@@ -10,7 +10,6 @@ use crate::base::note::Note;
 use crate::base::parallel;
 use crate::base::side::{Side, Sides};
 use crate::dataset::{Census, Rules, SideRule, note_coverage};
-use crate::labels::spelling::Spelling;
 use crate::labels::{Dictionary, Label, with_column};
 
 /// The number of items in each class and cluster, kept only where it is not zero.
@@ -129,9 +128,12 @@ impl Tally {
     /// The table that results from applying `rules`.
     pub fn into_table(mut self, rules: Rules) -> Result<Contingency> {
         let mut notes = Vec::new();
-        if rules.reads_outliers() && self.respell(Side::Pred, Spelling::Outliers) {
-            notes.push(Note::OutlierCodes);
-        }
+        self.mark_noise(rules, &mut notes)?;
+        self.into_marked_table(rules, notes)
+    }
+
+    /// The same, where all noise has the label -1 already. The table's notes start with `notes`.
+    pub(crate) fn into_marked_table(mut self, rules: Rules, mut notes: Vec<Note>) -> Result<Contingency> {
         self.gather();
         let given = self.items();
         let Self { mut cells, dictionaries, missing_rows, origins, .. } = self;

@@ -7,8 +7,10 @@ use super::counter::{Counter, gather};
 use super::error::TableError;
 use crate::base::error::Result;
 use crate::base::job;
+use crate::base::note::Note;
 use crate::base::origin::Origin;
 use crate::base::side::{Side, Sides};
+use crate::dataset::{Presence, Rules};
 use crate::labels::spelling::Spelling;
 use crate::labels::{Dictionary, Label};
 
@@ -95,14 +97,34 @@ impl Tally {
 
     /// Merges the labels of one side that are different spellings of one value.
     #[doc(hidden)]
-    pub fn respell(&mut self, side: Side, spelling: Spelling) -> bool {
+    pub fn respell(&mut self, side: Side, spelling: Spelling) {
         let dictionary = &mut self.dictionaries[side];
-        let Some(respelling) = spelling.respelling(dictionary.unusual_labels()) else { return false };
+        if let Some(respelling) = spelling.respelling(dictionary.unusual_labels()) {
+            let translation = Arc::make_mut(dictionary).respell(respelling);
+            self.translate(side, translation);
+        }
+    }
+
+    /// Gives the label -1 to every item that is noise under another label.
+    pub(super) fn mark_noise(&mut self, rules: Rules, notes: &mut Vec<Note>) -> Result<()> {
+        let presence = |side| {
+            let occurs = |code| self.cells.iter().any(|cell| cell.code(side) == code);
+            (side, Presence::new(rules, side, &self.dictionaries[side], occurs))
+        };
+        let aliases = rules.noise_aliases(&Side::BOTH.map(presence), notes)?;
+        for (side, aliases) in Side::BOTH.into_iter().zip(aliases).filter(|(_, aliases)| !aliases.is_empty())
+        {
+            let translation = Arc::make_mut(&mut self.dictionaries[side]).merge_into_noise(&aliases);
+            self.translate(side, translation);
+        }
+        Ok(())
+    }
+
+    fn translate(&mut self, side: Side, translation: Vec<u32>) {
         let mut translations = Translations::default();
-        translations[side] = Some(Arc::make_mut(dictionary).respell(respelling));
+        translations[side] = Some(translation);
         translate(&mut self.cells, &translations);
         self.gathered = 0;
-        true
     }
 
     /// Makes the cells distinct, and puts them in order of cluster.

@@ -82,6 +82,9 @@ impl Aligned {
         if space.points.items.ids.is_none() {
             labeling.items.ids = None;
         }
-        space.rate(&labeling, &InternalOptions { rules: self.rules, ..InternalOptions::default() })
+        space.rate(
+            &labeling,
+            &InternalOptions { rules: self.rules.without_noise_labels(), ..InternalOptions::default() },
+        )
     }
 }

@@ -4,6 +4,7 @@ use super::error::TaskError;
 use super::evaluation::Evaluation;
 use super::options::Options;
 use crate::base::error::Result;
+use crate::base::note::Note;
 use crate::base::origin::Origin;
 use crate::base::side::{Side, Sides};
 use crate::dataset::{Census, Noise, Rules, SideRule, Unlabelled, note_coverage};
@@ -20,6 +21,8 @@ pub struct Summary {
     pub in_majority: Sides<u64>,
     /// What each side held before the rules were applied.
     pub census: Sides<Census>,
+    /// Which other labels were taken as -1.
+    pub notes: Vec<Note>,
 }
 
 /// What an engine must do with one side's items that are in no group.
@@ -66,7 +69,7 @@ impl Summary {
         }
         let metrics = options.metrics_in(Scope::Labels, options.rules)?;
         let stats = TableStats::of_kinds(&self.kinds)?;
-        let mut notes = Vec::new();
+        let mut notes = self.notes.clone();
         for side in Side::BOTH {
             SideRule::new(options.rules, side, self.census[side]).note_fates(&mut notes);
         }

@@ -161,7 +161,7 @@ impl Reader {
             let mut clustering = Clustering::of_labels(labels, self.origin(index));
             clustering.items.ids = ids.clone();
             clustering.repeats = repeats;
-            clustering.ordered = !cluster_lists && self.schema().ordered;
+            clustering.ordered = !cluster_lists && self.schema().ordered && !options.by_row_number;
             clusterings.push(clustering);
         }
         Ok(FileLabels { clusterings, extra })

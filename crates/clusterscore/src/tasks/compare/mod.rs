@@ -91,7 +91,9 @@ impl Aligned {
         if !classes.is_implicit_singleton(NOISE) {
             rules.truth_noise = Noise::Cluster;
         }
-        let count_again = |pred: usize| Tally::new(&named, self.preds[pred].partition()?)?.into_table(rules);
+        let count_again = |pred: usize| {
+            Tally::new(&named, self.preds[pred].partition()?)?.into_marked_table(rules, Vec::new())
+        };
         let [a, b] = preds;
         Bootstrap::new([&count_again(a)?, &count_again(b)?], confidence)
     }

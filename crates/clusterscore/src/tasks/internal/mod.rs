@@ -9,6 +9,7 @@ pub use rating::{ClusterRating, InternalOptions, PointRating, Rating};
 use crate::base::error::Result;
 use crate::base::fixed::Fixed;
 use crate::base::note::Note;
+use crate::base::side::Side;
 use crate::dataset::Clustering;
 use crate::evidence::{PointEvidence, Silhouettes};
 use crate::geometry::{Distance, Groups, Points, SilhouetteTerms, Space};
@@ -33,7 +34,8 @@ impl Space<'_> {
         let metrics = options.metrics_under(self.distance())?;
         let mut notes = Vec::new();
         let mut labeling = clustering.clone();
-        labeling.follow(&self.points.items, options.rules, &mut notes)?;
+        labeling.mark_noise(options.rules, Side::Pred, &mut notes)?;
+        labeling.follow(&self.points.items, options.rules.missing, &mut notes)?;
         let groups = Groups::new(&labeling, options.rules, &mut notes)?;
         if metrics.iter().any(|metric| metric.compares_clusters) {
             groups.check_comparable(labeling.name())?;

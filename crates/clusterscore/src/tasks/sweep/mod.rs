@@ -38,12 +38,12 @@ pub fn sweep_graph<'a>(
     options: &SweepOptions,
 ) -> Result<Sweep> {
     options.check()?;
-    let mut truth = truth.one_row_an_item(options.rules)?;
+    let mut truth = truth.one_row_an_item(options.rules.missing)?;
     let mut notes = Vec::new();
     let graph = match load(&truth)? {
         GraphSource::Edges(graph) => graph,
         GraphSource::Neighbours { points, distance, k } => {
-            truth.follow(&points.items, options.rules, &mut notes)?;
+            truth.follow(&points.items, options.rules.missing, &mut notes)?;
             let neighbours = Space::new(&points, distance)?.neighbours(k)?;
             Graph {
                 name: points.items.name().into(),
@@ -77,7 +77,9 @@ pub fn sweep(
         notes.push(Note::OnlyPairs);
     }
     let metrics = options.checked_metrics(scope)?;
-    let classes = Partition::new(truth, options.rules, Side::Truth, &mut notes)?;
+    let mut marked = truth.clone();
+    marked.mark_noise(options.rules, Side::Truth, &mut notes)?;
+    let classes = Partition::new(&marked, options.rules, Side::Truth, &mut notes)?;
 
     let mutual_edges;
     let mut edges = edges;
