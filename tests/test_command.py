@@ -133,7 +133,10 @@ def test_the_catalogue_describes_every_metric():
     described = as_json("metrics")["metrics"]
     assert all(metric[key] for metric in described for key in ("meaning", "formula", "misleads", "source"))
     internal = cs.internal([[0], [1], [5]], [0, 0, 1], metrics="all")
-    assert [metric["id"] for metric in described] == [*cs.evaluate([0], [0], metrics="all"), *internal]
+    assert [metric["id"] for metric in described] == [
+        *cs.evaluate([0, 0], cs.from_pairs([(0, 1)]), metrics="all"),
+        *internal,
+    ]
     assert "Vinh" in run("metrics", "ami").stdout
 
 

@@ -82,7 +82,8 @@ def test_labels_and_times_are_no_coordinates(table, labels):
     frame = FRAME.assign(kmeans=labels, seen=pd.date_range("2020", periods=12))
     rating = cs.internal(table(frame), labels)
     assert rating["silhouette"] == SILHOUETTE
-    assert "'seen', 'kmeans'" in rating.notes[0]
+    assert "'seen'" in rating.notes[0]
+    assert '"kmeans" holds the labels' in rating.notes[1]
 
 
 def test_a_column_of_lists_holds_the_points(table):

@@ -93,17 +93,17 @@ def test_a_row_for_each_cluster_is_not_taken_for_an_item(kind, tmp_path):
 
     truth = pd.DataFrame({"cluster": [0, 1], "members": [["a", "b"], ["c"]]})
     pred = pd.DataFrame({"cluster": [0, 1], "members": [["a"], ["b", "c"]]})
-    with pytest.raises(ValueError, match="`explode`"):
-        cs.evaluate(given(truth), given(pred))
-    exploded = [given(frame.explode("members")) for frame in (truth, pred)]
-    assert cs.evaluate(*exploded)["pairwise_f"] == 0
+    assert cs.evaluate(given(truth), given(pred))["pairwise_f"] == 0
+    assert cs.evaluate(given(truth), {"c": 5, "b": 6, "a": 6})["pairwise_f"] == 1
 
 
-def test_a_table_of_labels_lends_no_coordinate_to_the_points():
+def test_a_table_of_labels_lends_no_coordinate_to_the_points(tmp_path):
     frame = pd.DataFrame({"id": list("abcd"), "x": [0.0, 1.0, 10.0, 11.0], "leiden": [0, 0, 50, 50]})
-    for labels in (frame, frame[["id", "leiden"]]):
-        with pytest.raises(ValueError, match="Pass the column of labels alone"):
-            cs.internal(frame, labels, pred_column="leiden")
+    frame.to_csv(tmp_path / "points.csv", index=False)
+    frame[["id", "leiden"]][::-1].to_csv(tmp_path / "labels.csv", index=False)
+    for points in (frame, frame.assign(kind=list("ppqq")), tmp_path / "points.csv"):
+        for labels in (frame, frame[["id", "leiden"]][::-1], tmp_path / "labels.csv"):
+            assert cs.internal(points, labels, pred_column="leiden")["calinski_harabasz"] == 200
     assert cs.internal(frame, frame["leiden"])["calinski_harabasz"] == 200
     assert cs.internal(frame[["id", "x"]], frame[["id", "leiden"]][::-1])["calinski_harabasz"] == 200
 

@@ -337,8 +337,7 @@ def report(
     points = None
     if features is not None:
         features, _ = in_order_of(truth, features)
-        labelings = [one.table or one.labels for one in described.described]
-        points = matrix(features, distance, has_ids(truth), described.notes, labelings)
+        points = matrix(features, distance, has_ids(truth), described.notes)
         points = points._replace(reader=described.reader)
     data, view = _native.report(described, _with_intervals(scoring), listing, points, distance, images)
 

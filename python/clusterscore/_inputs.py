@@ -190,8 +190,8 @@ def in_one_order(named: Sequence[tuple[str, Any]]) -> tuple[list[Any], list[str]
         if (rows < 0).any():
             raise ValueError(
                 f"{first} and {name} have different indexes, so it is ambiguous how their rows pair up. "
-                "Pass `.to_numpy()` to pair them by position. To join them by index, pass `.to_dict()`, or say "
-                "with `missing` what becomes of the items that only one has."
+                "Pass `.to_numpy()` to pair them by position. To join them by index, pass `.to_dict()`, or "
+                "say with `missing` what becomes of the items that only one has."
             )
         values[at] = theirs.iloc[rows]
         notes.append(

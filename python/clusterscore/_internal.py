@@ -129,7 +129,7 @@ def rate(
         for (name, _), labels in zip(named, labelings, strict=True)
     ]
     by_id = bool(reading) or any(map(has_ids, labelings))
-    described_points = matrix(points, distance, by_id, notes, [one.table or one.labels for one in each])
+    described_points = matrix(points, distance, by_id, notes)
     described = Clusterings(
         each, None, notes, described_points.reader, read_options(reading) if reading else None
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from ._frames import point_columns
 from ._inputs import TRUTH, Path, in_one_order, index_ids, is_path
-from ._reader import Reader, collected, from_tensor, is_array_like, is_pandas, is_table
+from ._reader import Reader, collected, column_names, from_tensor, is_array_like, is_pandas, is_table
 from ._tables import is_anndata
 
 
@@ -33,6 +32,8 @@ class Matrix(NamedTuple):
 
     values: Dense | Sparse | Path
     ids: Any
+    # The names of the coordinates, if they are the columns of a frame.
+    names: list[str]
     reader: Reader
 
 
@@ -128,18 +129,19 @@ def matrix(
     distance: str,
     by_id: bool = False,
     notes: list[str] | None = None,
-    labelings: Sequence[Any] = (),
 ) -> Matrix:
-    """With `by_id`, a frame's ids go with its points. A column that is one of `labelings` is left out."""
+    """With `by_id`, a frame's ids go with its points."""
     notes = [] if notes is None else notes
     points = collected(points)
     ids = index_ids(row_index(points))
+    names: list[str] = []
     if is_anndata(points):
         points = _of_anndata(points, notes)
     elif is_table(points) and distance != "precomputed":
-        points, id_column, unused = point_columns(points, labelings)
+        points, id_column, unused = point_columns(points)
+        names = list(map(str, column_names(points)))
         if id_column is not None:
             ids = id_column
         if unused:
             notes.append(f"These columns are not taken as coordinates: {', '.join(map(repr, unused))}.")
-    return Matrix(_values(points, distance), ids if by_id else None, Reader())
+    return Matrix(_values(points, distance), ids if by_id else None, names, Reader())

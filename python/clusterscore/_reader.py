@@ -178,6 +178,20 @@ class Reader(dict[Hashable, bytes]):
             )
         return "plain", list(values), None
 
+    def flattened(self, column: Any) -> tuple[list[Any], list[int]] | None:
+        """The values of a column of lists, and where each list starts. None for lists of floats."""
+        values: list[Any] = []
+        starts = [0]
+        for cell in column:
+            cell = cell.as_py() if hasattr(cell, "as_py") else cell
+            if isinstance(cell, str | bytes | Mapping) or not isinstance(cell, Iterable | None):
+                return None
+            values.extend(() if cell is None else cell)
+            starts.append(len(values))
+            if values and isinstance(values[0], float | np.floating):
+                return None
+        return values, starts
+
     def label(self, value: Any, name: str, position: int) -> int | float | str | bytes | None:
         """A built-in value that equals `value`; or else, as bytes, a name that only its equals have."""
         if isinstance(value, Set):

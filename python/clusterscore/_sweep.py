@@ -145,7 +145,7 @@ def sweep(
         source = graph(edges, None if has_ids(truth) else len(truth))
     else:
         features, notes = in_order_of(truth, features)
-        points = matrix(features, distance, has_ids(truth), notes, [truth])
+        points = matrix(features, distance, has_ids(truth), notes)
         source = NearestNeighbours(points, distance, whole("knn", knn))
     of_truth: Any = dict(reading)
     if isinstance(source, EdgeTable) or is_path(source):

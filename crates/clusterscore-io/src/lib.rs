@@ -39,6 +39,7 @@ pub use readers::sweep::{SweepTruth, read_sweep_truth};
 pub use readers::turns::lines::read_path_list;
 pub use readers::turns::rttm::read_rttm;
 pub use readers::turns::uem::read_uem;
+pub use table::rows::Lists;
 
 /// The values of NumPy arrays.
 pub mod npy {

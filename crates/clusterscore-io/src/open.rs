@@ -1,5 +1,6 @@
 //! Opening any file as a table.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ use crate::formats::workbook::table::SheetTable;
 use crate::guess::json::is_json;
 use crate::scan::file::TextFile;
 use crate::table::memory::MemoryTable;
-use crate::table::rows::Table;
+use crate::table::rows::{Lists, Table};
 use crate::table::schema::Schema;
 
 /// Where a table is.
@@ -33,10 +34,16 @@ pub enum TableSource {
 
 impl TableSource {
     /// A table of columns, with `names` or none. One that could not be read matters only if it is wanted.
-    pub fn of_columns(origin: Origin, names: Vec<String>, columns: Vec<Result<Arc<dyn Column>>>) -> Self {
+    /// `lists` has those that hold lists.
+    pub fn of_columns(
+        origin: Origin,
+        names: Vec<String>,
+        columns: Vec<Result<Arc<dyn Column>>>,
+        lists: BTreeMap<usize, Lists>,
+    ) -> Self {
         let rows = columns.iter().flatten().next().map_or(0, |column| column.len());
         let schema = Schema { columns: columns.len(), ..Schema::typed(names, "a table", origin, rows) };
-        Self::Memory(Box::new(MemoryTable { schema, columns }))
+        Self::Memory(Box::new(MemoryTable { schema, columns, lists }))
     }
 
     /// The same table, whose columns are the two items of each pair and perhaps an answer.

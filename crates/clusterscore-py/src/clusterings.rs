@@ -1,12 +1,13 @@
 //! Clusterings as Python describes them. They are taken in under the interpreter lock, and encoded without it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clusterscore::building::Origin;
 use clusterscore::building::spelling::Spelling;
 use clusterscore::{Aligned, Clustering, Column, LabelList, Noise, Note, Repeats, Result, Rules, Side};
-use clusterscore_io::{ReadOptions, SweepTruth, TableSource, read_sweep_truth, read_tables};
+use clusterscore_io::{Lists, ReadOptions, SweepTruth, TableSource, read_sweep_truth, read_tables};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 
@@ -37,6 +38,7 @@ pub struct Frame<'py> {
 impl Frame<'_> {
     pub fn into_source(self, origin: Origin, reader: &Bound<'_, PyAny>) -> PyResult<TableSource> {
         let mut columns = Vec::new();
+        let mut lists = BTreeMap::new();
         for (index, values) in self.columns.iter().enumerate() {
             let name = match self.names.get(index) {
                 Some(title) => format!("{}, column {title:?}", origin.name),
@@ -46,12 +48,20 @@ impl Frame<'_> {
                 Ok(column) => Ok(Arc::from(column)),
                 Err(error) if !error.is_instance_of::<PyException>(reader.py()) => return Err(error),
                 Err(error) => {
+                    lists.extend(lists_of(values, &name, reader).map(|found| (index, found)));
                     Err(BindingError::UnreadableColumn(error.value(reader.py()).to_string()).into())
                 }
             });
         }
-        Ok(TableSource::of_columns(origin, self.names, columns))
+        Ok(TableSource::of_columns(origin, self.names, columns, lists))
     }
+}
+
+/// A column as lists, if it holds lists of labels.
+fn lists_of(values: &Bound<'_, PyAny>, name: &str, reader: &Bound<'_, PyAny>) -> Option<Lists> {
+    let (values, starts): (Bound<'_, PyAny>, Vec<usize>) =
+        reader.call_method1("flattened", (values,)).ok()?.extract().ok()?;
+    Some(Lists { values: column(&values, name, reader).ok()?.into(), starts })
 }
 
 /// `_inputs.Clusterings`.

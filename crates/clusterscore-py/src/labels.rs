@@ -156,16 +156,21 @@ pub fn report(
         explain.examples = ReportView::THUMBNAILS;
     }
     run(py, UNKNOWN, options.threads, || {
+        let reading = clusterings.reading.clone();
         let aligned = clusterings.align(options.scoring.rules)?;
-        let points = features.as_ref().map(|matrix| matrix.points(&aligned.clusterings())).transpose()?;
+        let mut notes = Vec::new();
+        let points =
+            features.as_ref().map(|matrix| matrix.points(&aligned.clusterings(), &reading, &mut notes));
+        let points = points.transpose()?;
         let contents = ReportOptions {
             explain,
             points: points.as_ref(),
             distance: distance.parse()?,
             ..ReportOptions::default()
         };
-        let page =
-            ReportView::new(aligned.report(&options.scoring, &contents)?, Vec::new(), images.as_deref())?;
+        let mut report = aligned.report(&options.scoring, &contents)?;
+        report.notes.extend(notes);
+        let page = ReportView::new(report, Vec::new(), images.as_deref())?;
         Ok((Data::of(page.report())?, View::new(page)))
     })
 }

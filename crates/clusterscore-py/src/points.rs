@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clusterscore::internal::{InternalOptions, Points, Rating, rate_all};
-use clusterscore::{Clustering, LabelList, Noise, Result, Rules, Side};
+use clusterscore::{Clustering, LabelList, Noise, Note, Result, Rules, Side};
 use clusterscore_io::npy::Numbers;
 use clusterscore_io::{ReadOptions, read_features, sparse_points};
 use clusterscore_report::views::InternalView;
@@ -32,6 +32,7 @@ enum Values {
 struct DescribedMatrix<'py> {
     values: Values,
     ids: Option<Bound<'py, PyAny>>,
+    names: Vec<String>,
     reader: Bound<'py, PyAny>,
 }
 
@@ -39,25 +40,30 @@ struct DescribedMatrix<'py> {
 pub struct Matrix {
     values: Values,
     ids: Option<Arc<LabelList>>,
+    /// The names of the coordinates, if they are the columns of a frame.
+    names: Vec<String>,
 }
 
 impl<'py> FromPyObject<'_, 'py> for Matrix {
     type Error = PyErr;
 
     fn extract(matrix: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let DescribedMatrix { values, ids, reader } = matrix.extract()?;
+        let DescribedMatrix { values, ids, names, reader } = matrix.extract()?;
         let ids = ids.map(|ids| column(&ids, "the index of the points", &reader)).transpose()?;
-        Ok(Self { values, ids: ids.map(|ids| ids.to_list().into()) })
+        Ok(Self { values, ids: ids.map(|ids| ids.to_list().into()), names })
     }
 }
 
 impl Matrix {
-    /// A file is read with the help of the `labelings` of its points.
-    pub fn points(&self, labelings: &[Clustering]) -> Result<Points<'_>> {
-        let points = match &self.values {
-            Values::File(path) => {
-                read_features(path, None, labelings, &ReadOptions::default(), &mut Vec::new())
-            }
+    /// The points that `labelings` label. A column of a frame that holds those labels is left out, with a note.
+    pub fn points(
+        &self,
+        labelings: &[Clustering],
+        reading: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) -> Result<Points<'_>> {
+        let mut points = match &self.values {
+            Values::File(path) => read_features(path, None, labelings, reading, &mut Vec::new()),
             Values::Dense { array, dim } => match array.numbers()? {
                 Numbers::F32(values) => Points::from_f32(values, *dim),
                 Numbers::F64(values) => Points::from_f64(values, *dim),
@@ -67,10 +73,17 @@ impl Matrix {
                 sparse_points([starts.numbers()?, columns.numbers()?, values.numbers()?], *dim)
             }
         }?;
-        match &self.ids {
-            Some(ids) => points.with_ids(Arc::clone(ids)),
-            None => Ok(points),
+        if let Some(ids) = self.ids.as_ref().filter(|_| !reading.by_position) {
+            points = points.with_ids(Arc::clone(ids))?;
         }
+        if self.names.is_empty() {
+            return Ok(points);
+        }
+        let (points, removed) = points.without_labels(labelings, |_, _| true);
+        notes.extend(
+            removed.into_iter().map(|column| Note::LabelsAmongPoints { column: self.names[column].clone() }),
+        );
+        Ok(points)
     }
 
     /// The size of the work of measuring every pair.
@@ -159,9 +172,11 @@ pub fn internal(
     run(py, points.size(labelings.size()), options.threads, || {
         let distance = distance.parse()?;
         internal.check(distance)?;
-        let notes = labelings.notes.clone();
+        let mut notes = labelings.notes.clone();
+        let reading = labelings.reading.clone();
         let labelings = labelings.encode(rules, Side::Pred)?;
-        let mut ratings = rate_all(&points.points(&labelings)?, distance, &labelings, &internal)?;
+        let points = points.points(&labelings, &reading, &mut notes)?;
+        let mut ratings = rate_all(&points, distance, &labelings, &internal)?;
         let mut each = Vec::new();
         for rating in &mut ratings {
             rating.notes.extend_from_slice(&notes);
@@ -182,7 +197,8 @@ pub fn silhouettes_of_block<'py>(
     let silhouettes = run(py, UNKNOWN, 0, || {
         let clustering = Clustering::new("the labels", &labels.numbers()?);
         let rules = Rules { noise: Noise::Cluster, ..Rules::default() };
-        clusterscore::building::silhouettes_of_block(&block.points(&[])?, first_row, &clustering, rules)
+        let block = block.points(&[], &ReadOptions::default(), &mut Vec::new())?;
+        clusterscore::building::silhouettes_of_block(&block, first_row, &clustering, rules)
     })?;
     Ok(silhouettes.into_pyarray(py))
 }

@@ -2,7 +2,7 @@
 
 use clusterscore::building::{GraphSource, Origin, RowUnit, sweep_graph};
 use clusterscore::sweep::{Edge, Sweep, SweepOptions};
-use clusterscore::{Clustering, Result};
+use clusterscore::{Clustering, Note, Result};
 use clusterscore_io::{
     NeighbourLists, ReadOptions, SweepTruth, TableSource, graph_of_arrays, graph_of_sparse, read_edges,
 };
@@ -88,7 +88,12 @@ impl<'py> FromPyObject<'_, 'py> for Source {
 }
 
 impl Source {
-    fn load(&self, truth: &Clustering, reading: &ReadOptions) -> Result<GraphSource<'_>> {
+    fn load(
+        &self,
+        truth: &Clustering,
+        reading: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) -> Result<GraphSource<'_>> {
         if !matches!(self, Self::Table(_) | Self::Neighbours(_)) {
             truth.require_every_item()?;
         }
@@ -108,7 +113,7 @@ impl Source {
                 NeighbourLists::new("the graph".into(), ids.numbers()?, scores, *k, truth.len())?.into_graph()
             }
             Self::Neighbours(Neighbours { points, distance, k }) => {
-                let points = points.points(std::slice::from_ref(truth))?;
+                let points = points.points(std::slice::from_ref(truth), reading, notes)?;
                 return Ok(GraphSource::Neighbours { points, distance: distance.parse()?, k: *k });
             }
         };
@@ -165,13 +170,13 @@ pub fn sweep<'py>(
     let (data, mut sweep) = run(py, UNKNOWN, options.threads, || {
         sweep_options.check()?;
         let scoring = settings.scores.as_deref().map(str::parse).transpose()?;
-        let notes = truth.notes.clone();
+        let mut notes = truth.notes.clone();
         let reading = truth.reading.clone();
         let edges = if let Source::Table(edges) = &source { Some(edges) } else { None };
         let SweepTruth { truth, graph } = truth.sweep_truth(sweep_options.rules, edges)?;
         let load = |truth: &Clustering| match graph {
             Some(graph) => Ok(GraphSource::Edges(graph)),
-            None => source.load(truth, &reading),
+            None => source.load(truth, &reading, &mut notes),
         };
         let mut sweep = sweep_graph(truth, load, scoring, &sweep_options)?;
         sweep.notes.extend(notes);

@@ -153,7 +153,7 @@ pub mod building {
     pub use crate::base::note::merge_notes;
     pub use crate::base::origin::{Origin, RowUnit};
     pub use crate::base::{job, parallel, words};
-    pub use crate::dataset::{Census, IdIndex, Items, Presence, counts_from};
+    pub use crate::dataset::{Census, IdIndex, Items, Presence, counts_from, duplicate_id, missing_id};
     pub use crate::evidence::CellKind;
     pub use crate::geometry::silhouettes_of_block;
     pub use crate::labels::{Chunked, Dictionary, Location, compound, spelling};

@@ -39,6 +39,12 @@ const CD_HIT: ForeignFormat = ForeignFormat {
              {gsub(/^>|[.][.][.]$/, \"\", $3); print $3 \"\\t\" c}' in.clstr > out.tsv`.",
 };
 
+const MCL_MATRIX: ForeignFormat = ForeignFormat {
+    name: "MCL's native format",
+    remedy: "Write a line for each cluster, as `mcxdump -icl in.mcl -o out.txt` does, and give that the layout \
+             \"clusters\".",
+};
+
 const R_DATA: ForeignFormat =
     ForeignFormat { name: "R's own format", remedy: "Load it in R, and save it with `write.csv`." };
 
@@ -52,6 +58,7 @@ pub fn foreign_format(signature: &[u8], extension: &str) -> Option<ForeignFormat
         _ if signature.starts_with(b"ARROW1\0") => Some(FEATHER),
         _ if is_matlab(signature) => Some(MATLAB),
         _ if signature.starts_with(b">Cluster ") => Some(CD_HIT),
+        _ if memchr::memmem::find(signature, b"(mclheader").is_some() => Some(MCL_MATRIX),
         _ if is_arff(signature, extension) => Some(ARFF),
         _ => None,
     }

@@ -14,6 +14,8 @@ use crate::base::foreign::foreign_format;
 /// Bytes that are read ahead to recognise a format.
 const SIGNATURE_BYTES: u64 = 1 << 10;
 
+const WORKBOOK_ENDINGS: [&str; 5] = ["xlsx", "xlsm", "xlsb", "xls", "ods"];
+
 pub type Stream = Box<dyn Read + Send>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +35,8 @@ pub struct Source {
     pub extension: String,
     /// The file or folder, if it holds the bytes just as they are read.
     pub plain_path: Option<PathBuf>,
+    /// The sheet that a path such as `book.xlsx:Runs` names.
+    pub sheet: Option<String>,
     /// The bytes on disk; 0 for a pipe.
     pub size: u64,
     pub stream: Stream,
@@ -62,6 +66,16 @@ fn extension_of(name: &str) -> String {
     let uncompressed = [".gz", ".zst", ".zstd"].iter().find_map(|ending| name.strip_suffix(ending));
     let extension = Path::new(uncompressed.unwrap_or(&name)).extension();
     extension.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Splits `book.xlsx:Runs` into a workbook and its sheet. No sheet has a colon in its name.
+fn split_sheet(path: &Path) -> (&Path, Option<&str>) {
+    match path.to_str().and_then(|text| text.rsplit_once(':')) {
+        Some((book, sheet)) if WORKBOOK_ENDINGS.contains(&extension_of(book).as_str()) && !path.exists() => {
+            (Path::new(book), Some(sheet))
+        }
+        _ => (path, None),
+    }
 }
 
 /// Whether a zip archive is a workbook, by the name of its first member.
@@ -95,9 +109,11 @@ impl Source {
     /// Opens a path without looking at its bytes.
     pub fn open_raw(path: &Path) -> Result<Self> {
         let name = name_of(path);
+        let (path, sheet) = split_sheet(path);
         let mut source = Self {
-            extension: extension_of(&name),
+            extension: extension_of(&name_of(path)),
             name,
+            sheet: sheet.map(String::from),
             format: Format::Text,
             plain_path: None,
             size: 0,
@@ -148,7 +164,7 @@ impl Source {
         if let Some(format) = foreign_format(signature, &self.extension) {
             return Err(SourceError::Unsupported { name: name(), format });
         }
-        let is_named_workbook = matches!(self.extension.as_str(), "xlsx" | "xlsm" | "xlsb" | "ods");
+        let is_named_workbook = WORKBOOK_ENDINGS.contains(&self.extension.as_str());
         match signature {
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Ok(Format::Npy),
             [b'P', b'A', b'R', b'1', 0x15 | 0, ..] => Ok(Format::Parquet),

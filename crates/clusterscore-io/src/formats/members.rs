@@ -1,4 +1,4 @@
-//! The members of each cluster, in text or in folders, as a table with a row for each membership.
+//! The members of each cluster, in text, in a column of lists or in folders, as a table with a row for each membership.
 
 use std::collections::HashSet;
 use std::io::Read;
@@ -11,10 +11,13 @@ use clusterscore::{Label, LabelList, Result};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::base::error::unreadable;
-use crate::base::options::Hints;
+use crate::base::options::{Hints, RowLayout};
 use crate::base::source::name_of;
 use crate::formats::text::TextTable;
-use crate::guess::members::{MemberTable, filled_lines, separator, split_name};
+use crate::guess::members::{
+    MemberTable, Scalar, are_items, cluster_rows, filled_lines, separator, split_name, split_prefix,
+};
+use crate::guess::values::could_be_ids;
 use crate::scan::cells::label;
 use crate::scan::file::TextFile;
 use crate::table::memory::MemoryTable;
@@ -80,8 +83,10 @@ fn read_lines(mut file: TextFile) -> Result<MemoryTable> {
     let mut text = Vec::new();
     file.stream.read_to_end(&mut text).map_err(|error| unreadable(&file.name, error))?;
     let mut clusters = Vec::new();
+    let has_prefixes = filled_lines(&text).all(|(_, content)| split_prefix(content).is_some());
+    let split = if has_prefixes { split_prefix } else { split_name };
     for (number, (line, content)) in (0..).zip(filled_lines(&text)) {
-        clusters.push(match split_name(content) {
+        clusters.push(match split(content) {
             Some((name, members)) => (line, label(name, false, Role::Label), members.trim_ascii()),
             None => (line, Label::Int(number), content),
         });
@@ -130,6 +135,46 @@ fn read_rows(file: TextFile, layout: &MemberTable) -> Result<MemoryTable> {
         }
     }
     Ok(memberships.into_table("a row of members for each cluster"))
+}
+
+/// A table with a row for each cluster and a column of lists of members, as one with a row for each member. Any other
+/// table is returned as it is. `asked` is the column of the clusters' names, if the user gave one.
+pub fn with_row_for_each_member(
+    mut table: Box<dyn Table>,
+    layout: Option<RowLayout>,
+    asked: Option<&String>,
+) -> Result<Box<dyn Table>> {
+    let schema = table.schema();
+    let (mut lists, columns): (Vec<usize>, Vec<usize>) =
+        (0..schema.columns).partition(|&column| table.holds_lists(column));
+    if lists.len() > 1 || layout.is_none() {
+        lists.retain(|&column| are_items(&table.preview_of_lists(column)));
+    }
+    let [members] = lists[..] else { return Ok(table) };
+    let name_of = |column| schema.name(column).unwrap_or_default();
+    let scalar = |&column: &usize| Scalar {
+        name: name_of(column),
+        never_repeats: could_be_ids(&table.preview(column)),
+    };
+    let scalars: Vec<Scalar<'_>> = columns.iter().map(scalar).collect();
+    let Some(rows) = cluster_rows(name_of(members), &scalars, layout) else { return Ok(table) };
+    let name = asked.map(|asked| schema.find(asked)).transpose()?.or(rows.name.map(|index| columns[index]));
+
+    let format =
+        format!("{}, with each cluster's members in column {}", schema.format, schema.title(members));
+    let mut memberships = Memberships::new(schema.origin.clone().with_unit(RowUnit::ListedItem));
+    let mut number = 0;
+    for (lists, names) in table.read_lists(members, name)? {
+        for (row, &[start, end]) in lists.starts.array_windows().enumerate() {
+            let cluster = names.as_ref().map_or(Label::Int(number), |names| names.label(row));
+            for member in start..end {
+                memberships.ids.push(lists.values.label(member));
+                memberships.labels.push(cluster);
+            }
+            number += 1;
+        }
+    }
+    Ok(Box::new(memberships.into_table(&format)))
 }
 
 fn is_hidden(entry: &DirEntry) -> bool {

@@ -66,9 +66,12 @@ impl Table for TextTable {
 fn parse(data: &[u8], layout: &Layout, wanted: &[Wanted]) -> ParsedChunk {
     let mut parsed = scan(data, layout, wanted);
     // A second header puts text in every column, so chunks with a column of plain numbers need no search.
-    if let Some(header) = &layout.header_line
-        && parsed.batch.iter().all(|column| column.as_list().is_some())
-        && let Some(line) = repeated_header(&data[..parsed.bytes], header)
+    if parsed.batch.iter().all(|column| column.as_list().is_some())
+        && let Some(line) = layout
+            .header_lines
+            .iter()
+            .filter_map(|header| repeated_header(&data[..parsed.bytes], header))
+            .min()
     {
         parsed.fault = Some(Fault { line, error: TextError::RepeatedHeader.into() });
     }

@@ -37,6 +37,10 @@ struct Twins {
     target: usize,
 }
 
+pub fn is_marker(word: &str) -> bool {
+    MARKERS.iter().any(|&(first, second)| word == first || word == second)
+}
+
 /// The rest of a name whose first, second or last word is `marker`.
 fn stem(name: &str, marker: &str) -> Option<String> {
     let mut words = words(name);

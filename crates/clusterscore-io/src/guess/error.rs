@@ -5,13 +5,15 @@ use clusterscore::building::words::quoted;
 use clusterscore::wording::{Advice, Setting};
 use clusterscore::{Side, Sides};
 
-use crate::base::options::{Delimiter, RowLayout};
+use crate::base::options::{Delimiter, Header, RowLayout};
 
 /// A file that can be read in several ways, or in none. `listing` names its columns or arrays.
 #[derive(Debug, thiserror::Error)]
 pub enum Unclear {
     #[error("{name}: it is unclear whether a line such as {} is one label or several columns.", quoted(line))]
     Delimiter { name: String, line: String, candidate: Delimiter },
+    #[error("{names}: the first row, which starts with {}, may be an item or a header.{}", quoted(example), if example == "0" { " pandas writes that header above an unnamed column." } else { "" })]
+    FirstRow { names: String, example: String },
     #[error("{name}: it is unclear which column holds {}. {listing}", side.name())]
     LabelColumn { name: String, side: Side, listing: String },
     #[error("{name}: it is unclear which column holds the item ids. {listing}")]
@@ -39,11 +41,6 @@ pub enum Unclear {
         None => "some numbers are in both columns, so it is unclear whether they are ids in one table or in two.",
     })]
     Tables { name: String, known: Option<[String; 2]> },
-    #[error(
-        "{name}: each row seems to be a cluster, with its members in column {column}. Give each member a row, as \
-         `explode` does in pandas and polars."
-    )]
-    ColumnOfMembers { name: String, column: String },
     #[error(
         "{name}: it is unclear whether {} is one label or several. For several, write a row for each.",
         quoted(cell)
@@ -101,12 +98,23 @@ impl Cause for Unclear {
                 Advice::new("Pass {} or {}.", Setting::Delimiter.to(Delimiter::None))
                     .and(Setting::Delimiter.to(candidate))
             }
+            Self::FirstRow { .. } => Advice::new(
+                "Pass {} if every file has a header, or {} if none has.",
+                Setting::Header.to(Header::Yes),
+            )
+            .and(Setting::Header.to(Header::No)),
             Self::LabelColumn { side, .. } => {
-                Advice::new("Name it with {}, and the item ids with {}.", column_of(*side))
-                    .and(Setting::IdColumn)
+                let sentence = "Name it with {}, and the item ids with {}, or with {} for this side alone.";
+                let own_ids =
+                    if *side == Side::Truth { Setting::TruthIdColumn } else { Setting::PredIdColumn };
+                Advice::new(sentence, column_of(*side)).and(Setting::IdColumn).and(own_ids)
             }
             Self::IdColumn { .. } => {
-                Advice::new("Name it with {}, or pair the rows in order with {}.", Setting::IdColumn)
+                let sentence =
+                    "Name it with {}, or with {} or {} for one side alone. {} pairs the rows in order.";
+                Advice::new(sentence, Setting::IdColumn)
+                    .and(Setting::TruthIdColumn)
+                    .and(Setting::PredIdColumn)
                     .and(Setting::ByPosition)
             }
             Self::Key { keys, .. } => return keys.iter().map(choice_of_key).collect(),
@@ -136,7 +144,7 @@ impl Cause for Unclear {
             )
             .and(Setting::Tables.to(format!("{second},{first}"))),
             Self::SeveralLabels { .. } => Advice::new("Then pass {}.", Setting::Overlapping),
-            Self::ColumnOfMembers { .. } | Self::PointArray { .. } | Self::GraphArrays { .. } => {
+            Self::PointArray { .. } | Self::GraphArrays { .. } => {
                 return Vec::new();
             }
         };

@@ -20,8 +20,5 @@ pub fn example(header: &str, rows: &str) -> MemoryTable {
     };
     let columns = rows[0].len();
     let schema = Schema::typed(names, "an example", Origin::in_memory("example"), rows.len());
-    MemoryTable {
-        schema: Schema { columns, typed: false, ..schema },
-        columns: (0..columns).map(column).collect(),
-    }
+    MemoryTable::new(Schema { columns, typed: false, ..schema }, (0..columns).map(column).collect())
 }

@@ -1,17 +1,20 @@
-//! Whether a record is a header. It is if any one of five rules says so.
+//! Whether a record is a header. It is if any one of these rules says so.
 
 use clusterscore::Label;
 use clusterscore::building::spelling;
 
 use crate::base::options::Hints;
-use crate::guess::names::{known_words, names_labels, was_asked};
-use crate::guess::sample::{Record, cells_in, count_distinct, holds_numbers, is_numeric};
+use crate::guess::ends::is_marker;
+use crate::guess::names::{known_words, names_labels, was_asked, words};
+use crate::guess::sample::{Record, cells_in, count_distinct, has_digit, holds_numbers, is_numeric};
 
 pub fn is_header(record: &Record, below: &[Record], hints: &Hints<'_>) -> bool {
     has_unnamed_index(record, below)
         || has_pandas_numbers(record, below, hints)
         || has_word_above_numbers(record, below)
+        || has_word_above_codes(record, below)
         || has_column_name(record, below, hints)
+        || has_only_numbered_names(record, below)
         || is_repeated_header(record, below, hints)
 }
 
@@ -38,6 +41,39 @@ fn has_pandas_numbers(record: &Record, below: &[Record], hints: &Hints<'_>) -> b
 
 fn has_word_above_numbers(record: &Record, below: &[Record]) -> bool {
     (0..record.width()).any(|column| !is_numeric(&record.cells[column]) && holds_numbers(below, column))
+}
+
+/// A column of codes such as `AAAC-1` has a digit in every cell but its name. No cell of a header occurs again.
+fn has_word_above_codes(record: &Record, below: &[Record]) -> bool {
+    const FEWEST_CODES: usize = 4;
+    let mut columns = 0..record.width();
+    let is_new_word = |column: usize| {
+        let cell = &record.cells[column];
+        !is_numeric(cell) && cells_in(below, column).all(|other| other != cell)
+    };
+    let is_above_codes =
+        |column: usize| !has_digit(&record.cells[column]) && cells_in(below, column).all(has_digit);
+    record.width() > 1
+        && below.len() >= FEWEST_CODES
+        && columns.clone().all(is_new_word)
+        && columns.any(is_above_codes)
+}
+
+/// Alone, `id1` or `left` may be a value. A row of nothing else, whose words the values lack, is a header.
+fn has_only_numbered_names(record: &Record, below: &[Record]) -> bool {
+    let is_name = |(column, name): (usize, &String)| {
+        let words = words(name);
+        let is_usual = |word: &String| !known_words(word).is_empty() || (word.len() > 1 && is_marker(word));
+        let digits = name.bytes().filter(u8::is_ascii_digit).count();
+        digits <= 1
+            && !words.is_empty()
+            && words.iter().all(|word| is_usual(word) && !occurs_in(below, column, word))
+    };
+    record.width() > 1 && !below.is_empty() && record.to_names().iter().enumerate().all(is_name)
+}
+
+fn occurs_in(records: &[Record], column: usize, word: &str) -> bool {
+    cells_in(records, column).any(|cell| String::from_utf8_lossy(cell).to_lowercase().contains(word))
 }
 
 /// Files that were joined end to end repeat their header, which hides it from the other rules. A row of data may
@@ -79,10 +115,7 @@ pub fn column_names(record: &Record, below: &[Record], hints: &Hints<'_>) -> imp
 /// Whether `name` has a usual word that the values below lack. "cluster_a" above "cluster_b" is a value.
 fn is_usual_name(name: &str, column: usize, below: &[Record]) -> bool {
     let is_code_or_path = name.contains(|c: char| c.is_ascii_digit() || c == '/');
-    let occurs_below = |word: &str| {
-        cells_in(below, column).any(|cell| String::from_utf8_lossy(cell).to_lowercase().contains(word))
-    };
-    !is_code_or_path && known_words(name).iter().any(|word| !occurs_below(word))
+    !is_code_or_path && known_words(name).iter().any(|word| !occurs_in(below, column, word))
 }
 
 #[cfg(test)]
@@ -115,6 +148,11 @@ mod tests {
             ("a repeated row", "cat,person\ndog,car\ncat,person\n", false),
             ("a repeated word among numbers", "noise\n1\nnoise\n2\n", false),
             ("a number with a comma", "\"1,324\"\n\"0,5\"\n", false),
+            ("numbered names", "id1,label1\nann,x\nbob,y\n", true),
+            ("numbered values", "node1,cluster1\nnode2,cluster1\n", false),
+            ("the names of two ends", "left,right\nann,bob\n", true),
+            ("a word above codes", "barcode,kind\nAC-1,b\nGT-1,b\nCA-1,t\nTT-1,t\n", true),
+            ("a code without a number", "ann.jpg,ann\nann2.jpg,ann\nb1.jpg,b\nb2.jpg,b\nb3.jpg,b\n", false),
             ("a path", "img/a,x\nb,y\n", false),
         ];
         for (case, text, expected) in examples {

@@ -3,8 +3,7 @@
 use serde_json::value::RawValue;
 
 use crate::base::options::Hints;
-use crate::guess::names::{is_column_number, is_plain_name, names_labels};
-use crate::table::schema::same_name;
+use crate::guess::names::{is_plain_name, names_labels, was_asked};
 
 /// Whether a file with this extension and these first lines is JSON or JSON Lines.
 pub fn is_json(extension: &str, head: &[u8]) -> bool {
@@ -45,13 +44,13 @@ pub fn holds_columns(keys: &[String], lists: &[Vec<&RawValue>], hints: &Hints<'_
     if lists.len() > MOST_COLUMNS || lists.iter().any(|list| list.len() != lists[0].len()) {
         return false;
     }
-    let was_asked =
-        |key: &str| !is_column_number(key) && hints.names.iter().any(|asked| same_name(asked, key));
-    if keys.iter().any(|key| is_label_key(key) || was_asked(key)) {
-        return true;
-    }
     // One cluster would not list an item twice.
-    matches!(lists, [only] if repeated(only).is_some())
+    names_columns(keys, hints) || matches!(lists, [only] if repeated(only).is_some())
+}
+
+/// Whether some of an object's keys are the names of columns.
+pub fn names_columns(keys: &[String], hints: &Hints<'_>) -> bool {
+    keys.iter().any(|key| is_label_key(key) || was_asked(key, hints))
 }
 
 /// Whether a key such as `labels` or `y_true` names a column. `cluster_1` names a cluster.

@@ -8,7 +8,7 @@ use clusterscore::{Result, Side};
 use crate::base::options::ReadOptions;
 use crate::guess::error::Unclear;
 use crate::guess::names::{LabelWord, is_column_number, is_index, label_fit, names_ids};
-use crate::guess::picker::ColumnPicker;
+use crate::guess::picker::{ColumnPicker, Unnamed};
 use crate::guess::values::could_be_labels;
 use crate::table::rows::Table;
 use crate::table::schema::{RangeIndex, Schema, same_name};
@@ -92,19 +92,24 @@ impl LabelColumns {
         let counts = applicable.pick(&mut picker, count_column)?;
         let truth = applicable.pick(&mut picker, options.truth_column.as_ref().filter(|_| has_truth))?;
 
+        let unnamed = match (one_side, ids.is_empty()) {
+            (false, _) => Unnamed::Refused,
+            (true, false) => Unnamed::BesideKnownIds,
+            (true, true) => Unnamed::BesideUnknownIds,
+        };
         let mut labels = Vec::new();
         if sides.contains(&Side::Pred) {
             for asked in &options.pred_columns {
                 labels.extend(applicable.pick(&mut picker, Some(asked))?);
             }
             if labels.is_empty() {
-                labels.push(picker.labels(Side::Pred, one_side)?);
+                labels.push(picker.labels(Side::Pred, unnamed)?);
             }
         }
         if has_truth {
             let truth = match truth {
                 Some(column) => column,
-                None => picker.labels(Side::Truth, one_side)?,
+                None => picker.labels(Side::Truth, unnamed)?,
             };
             labels.insert(0, truth);
         }

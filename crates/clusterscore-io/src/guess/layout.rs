@@ -7,7 +7,8 @@ use crate::guess::decimals::has_decimal_commas;
 use crate::guess::delimiter::find_delimiter;
 use crate::guess::header::column_names;
 use crate::guess::preamble::{
-    CAMI_HEADER_MARK, cami_header, excel_delimiter, is_plain_comment, length_before_tags, preamble_length,
+    CAMI_HEADER_MARK, cami_header, excel_delimiter, is_plain_comment, is_tag, length_before_tags,
+    preamble_length,
 };
 use crate::guess::sample::{Record, cells_in, holds_numbers, is_numeric, sample, usual_width};
 use crate::guess::titles::{Start, find_start};
@@ -25,8 +26,8 @@ pub struct Layout {
     pub decimal_commas: bool,
     /// The columns whose first rows hold nothing but numbers.
     pub number_columns: Vec<usize>,
-    /// The header as it is written, unless there is none or it could be a row of numbers.
-    pub header_line: Option<Vec<u8>>,
+    /// The ways to write the header, unless there is none or it could be a row of numbers.
+    pub header_lines: Vec<Vec<u8>>,
     /// Empty where there is no header.
     pub names: Vec<String>,
     pub columns: usize,
@@ -60,11 +61,12 @@ impl Layout {
             delimiter = Delimiter::None;
         }
 
+        drop_tags_among_numbers(&mut records);
         let start = find_start(&records, hints);
         let table = &records[start.titles..];
         let width = usual_width(table).fields;
         let mut names = Vec::new();
-        let mut header_line = None;
+        let mut header_lines = Vec::new();
         if start.has_header {
             let header = &table[0];
             names = names_in_header(header, &table[1..], width);
@@ -72,7 +74,7 @@ impl Layout {
                 *first = first.trim_start_matches(CAMI_HEADER_MARK).into();
             }
             if !header.cells.iter().all(|cell| is_numeric(cell)) {
-                header_line = Some(lines[preamble.len() + header.line].trim_ascii_end().to_vec());
+                header_lines = header_spellings(lines[preamble.len() + header.line], header, delimiter);
             }
         } else if let Some(comment) = last_comment(preamble, delimiter) {
             if comment.width() == width && column_names(&comment, &records, hints).next().is_some() {
@@ -93,7 +95,7 @@ impl Layout {
             opens_with_comment,
             decimal_commas: has_decimal_commas(&records),
             number_columns: (0..columns).filter(|&column| holds_numbers(&records, column)).collect(),
-            header_line,
+            header_lines,
             names,
             columns,
             skipped_bytes,
@@ -106,6 +108,32 @@ impl Layout {
     pub fn may_start_with_pandas_header(&self) -> bool {
         self.names.is_empty() && self.sample.first().is_some_and(|record| record.cells[..] == [b"0"])
     }
+}
+
+/// Between rows that start with numbers, a line such as `#part two` is a comment.
+fn drop_tags_among_numbers(records: &mut Vec<Record>) {
+    let width = usual_width(records).fields;
+    let is_comment = |record: &Record| is_tag(&record.cells[0]) && (width == 1 || record.width() != width);
+    if !records.iter().any(is_comment) {
+        return;
+    }
+    let rows: Vec<Record> = records.iter().filter(|record| !is_comment(record)).cloned().collect();
+    // The first row may be a header.
+    if 2 * rows.len() > records.len() && holds_numbers(&rows[1..], 0) {
+        *records = rows;
+    }
+}
+
+/// The ways in which a header may be written again: as it is, and with every name or none in quotes.
+fn header_spellings(line: &[u8], header: &Record, delimiter: Delimiter) -> Vec<Vec<u8>> {
+    let separator = delimiter.bytes()[0];
+    let in_quotes: Vec<Vec<u8>> =
+        header.cells.iter().map(|cell| [b"\"", &cell[..], b"\""].concat()).collect();
+    let mut spellings =
+        vec![line.trim_ascii_end().to_vec(), header.cells.join(&separator), in_quotes.join(&separator)];
+    spellings.sort();
+    spellings.dedup();
+    spellings
 }
 
 /// The delimiter that Excel's `sep=` line declares to be `character`.

@@ -1,8 +1,12 @@
-//! Whether text lists the members of each cluster, and how.
+//! Whether a file lists the members of each cluster, and how.
 
-use crate::base::options::Delimiter;
-use crate::guess::names::{is_plain_name, words};
-use crate::guess::sample::{Record, cells_in, count_distinct, is_regular, sample};
+use clusterscore::building::spelling;
+use clusterscore::{LabelList, Side};
+
+use crate::base::options::{Delimiter, RowLayout};
+use crate::guess::names::{is_plain_name, label_fit, names_ids, words};
+use crate::guess::sample::{Record, cells_in, count_distinct, has_digit, is_regular, sample};
+use crate::guess::values::is_measured;
 use crate::table::rows::PREVIEW;
 
 /// What may part the members within one cell, in order of preference.
@@ -14,10 +18,12 @@ pub fn filled_lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     lines.filter(|(_, line)| !matches!(line, [] | [b'#', ..]))
 }
 
-/// Whether the lines hold different numbers of codes, which hardly ever repeat. No table of labels looks so.
+/// Whether the lines hold codes that hardly ever repeat, and that make no table of labels: either the lines differ in
+/// length, or not one code repeats.
 pub fn looks_like_member_lists(head: &[u8]) -> bool {
     let mut lines: Vec<&[u8]> = filled_lines(head).take(PREVIEW).map(|(_, line)| line).collect();
-    if lines.first().is_some_and(|header| !has_digit(header)) {
+    let has_header = lines.first().is_some_and(|header| !has_digit(header));
+    if has_header {
         lines.remove(0);
     }
     let rows: Vec<Vec<&[u8]>> = lines
@@ -26,15 +32,60 @@ pub fn looks_like_member_lists(head: &[u8]) -> bool {
         .collect();
     // The first code may be the cluster's name.
     let members = || rows.iter().flat_map(|row| row.iter().skip(1));
+    if !rows.iter().any(|row| row.len() > 2) || !members().all(|code| has_digit(code)) {
+        return false;
+    }
+    let distinct = count_distinct(members());
+    if count_distinct(rows.iter().map(Vec::len)) == 1 {
+        let is_fraction = |code: &&[u8]| spelling::number(code).is_some_and(|number| number.fract() != 0.0);
+        return !has_header && rows.len() > 1 && distinct == members().count() && !members().any(is_fraction);
+    }
     let is_plain_table = Delimiter::SPLITTING.into_iter().any(|delimiter| {
         let records = sample(head, delimiter, true);
         is_regular(&records) && records.first().is_some_and(|record| record.width() > 2)
     });
-    count_distinct(rows.iter().map(Vec::len)) > 1
-        && rows.iter().any(|row| row.len() > 2)
-        && members().all(|code| has_digit(code))
-        && 10 * count_distinct(members()) >= 7 * members().count()
-        && (!is_plain_table || MemberTable::find(head).is_some())
+    10 * distinct >= 7 * members().count() && (!is_plain_table || MemberTable::find(head).is_some())
+}
+
+/// Splits Kaldi's `ann ann-1 ann-2` into the cluster's name and its members, whose ids start with that name.
+pub fn split_prefix(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (name, members) = line.split_at(line.iter().position(u8::is_ascii_whitespace)?);
+    let extends_name =
+        |member: &[u8]| matches!(member.strip_prefix(name), Some([next, ..]) if next.is_ascii_punctuation());
+    members.trim_ascii().split(u8::is_ascii_whitespace).all(extends_name).then_some((name, members))
+}
+
+/// A field or column with one value for each row, beside one that holds lists.
+pub struct Scalar<'a> {
+    pub name: &'a str,
+    pub never_repeats: bool,
+}
+
+/// Rows that are clusters.
+pub struct ClusterRows {
+    /// The scalar that names each cluster, if one does.
+    pub name: Option<usize>,
+}
+
+/// Whether the values of some lists are items, which hardly ever repeat, unlike tags, boxes and embeddings.
+pub fn are_items(values: &LabelList) -> bool {
+    let distinct = count_distinct(values.iter().map(|value| value.to_string()));
+    !values.is_empty() && !is_measured(values) && 10 * distinct >= 7 * values.len()
+}
+
+/// Whether rows with a list called `members` are clusters. Rows of items have an id and a label, or a label that
+/// repeats.
+pub fn cluster_rows(members: &str, scalars: &[Scalar<'_>], layout: Option<RowLayout>) -> Option<ClusterRows> {
+    let is_label = |scalar: &Scalar<'_>| label_fit(scalar.name, Side::Pred).is_some();
+    let label = scalars.iter().position(|scalar| is_label(scalar) && scalar.never_repeats);
+    let id = scalars.iter().position(|scalar| names_ids(scalar.name));
+    let names_members = names_ids(members.trim_end_matches('s')) || names_ids(members);
+    let are_items = match label {
+        Some(_) => id.is_some() && !names_members,
+        None => scalars.iter().any(is_label) || (scalars.len() > 1 && !names_members),
+    };
+    let are_clusters = layout.map_or(!are_items, |layout| layout == RowLayout::Clusters);
+    are_clusters.then(|| ClusterRows { name: label.or(id.filter(|&id| scalars[id].never_repeats)) })
 }
 
 /// Splits `OG7: a b c` into the cluster's name and its members.
@@ -95,10 +146,6 @@ fn is_header(records: &[Record]) -> bool {
     has_usual_name || (is_word && records.len() > 1 && cells_in(&records[1..], 0).all(has_digit))
 }
 
-fn has_digit(text: &[u8]) -> bool {
-    text.iter().any(u8::is_ascii_digit)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -109,6 +156,8 @@ mod tests {
             ("1 2 3 4\n5 6\n7\n", true),
             ("0\t1,2,5\n1\t3,4\n", true),
             ("cluster,members\n0,\"a1 a2 a3\"\n1,a4\n", true),
+            ("1 2 3\n4 5 6\n", true),
+            ("a1 5 0.5\na2 6 0.25\n", false),
             ("1 0\n2 0\n3 1\n", false),
             ("a1,5,7\na2,,8\na3,6,9\n", false),
             ("Ann Lee\nBob de Wit\nCy\n", false),

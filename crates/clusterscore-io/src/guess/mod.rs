@@ -11,6 +11,7 @@ pub mod ends;
 pub mod error;
 #[cfg(test)]
 pub mod examples;
+pub mod first_row;
 pub mod header;
 pub mod index;
 pub mod json;
@@ -30,4 +31,3 @@ pub mod strays;
 pub mod tables;
 pub mod titles;
 pub mod values;
-pub mod zero_header;

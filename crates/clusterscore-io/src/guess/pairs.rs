@@ -7,7 +7,7 @@ use crate::guess::answers::answers;
 use crate::guess::ends::{Ends, is_twin};
 use crate::guess::error::Unclear;
 use crate::guess::names::{has_word, is_column_number, names_labels};
-use crate::guess::picker::ColumnPicker;
+use crate::guess::picker::{ColumnPicker, Unnamed};
 use crate::table::rows::Table;
 
 const ANSWER_WORDS: &[&str] =
@@ -217,7 +217,7 @@ impl Choice<'_> {
             _ => {
                 let mut among = picker.clone();
                 among.keep(|column| candidates.contains(&column));
-                among.labels(self.side, false).map_err(|_| Unclear::AnswerColumn {
+                among.labels(self.side, Unnamed::Refused).map_err(|_| Unclear::AnswerColumn {
                     name: schema.source_name(),
                     side: self.side,
                     listing: schema.listing(),

@@ -5,9 +5,9 @@ use clusterscore::{Result, Side};
 
 use crate::guess::error::Unclear;
 use crate::guess::names::{
-    LabelWord, has_word, is_index, label_fit, names_ids, names_kind, names_labels, names_source,
+    LabelFit, LabelWord, has_word, is_index, label_fit, names_ids, names_kind, names_labels, names_source,
 };
-use crate::guess::values::{could_be_ids, could_be_labels, is_blank};
+use crate::guess::values::{could_be_ids, could_be_labels, is_blank, is_measured};
 use crate::table::rows::Table;
 use crate::table::schema::same_name;
 
@@ -16,6 +16,25 @@ use crate::table::schema::same_name;
 pub struct ColumnPicker<'a> {
     table: &'a dyn Table,
     free: Vec<usize>,
+}
+
+/// Whether labels may be found in a column whose name does not say so.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unnamed {
+    /// In a table of both sides, nothing else tells the two apart.
+    Refused,
+    /// The ids have their columns already.
+    BesideKnownIds,
+    /// Of two columns, one is the ids.
+    BesideUnknownIds,
+}
+
+/// Strikes out the columns that pass `test`, unless none would be left.
+fn strike(columns: &mut Vec<usize>, test: impl Fn(usize) -> bool) {
+    let left: Vec<usize> = columns.iter().copied().filter(|&column| !test(column)).collect();
+    if !left.is_empty() {
+        *columns = left;
+    }
 }
 
 /// The one column that passes `test`, unless none or several do.
@@ -76,39 +95,64 @@ impl<'a> ColumnPicker<'a> {
         Ok(self.take(column))
     }
 
-    /// Picks the labels of `side`. Only in a table of `one_side` may they be found without a fitting name.
-    pub fn labels(&mut self, side: Side, one_side: bool) -> Result<usize> {
+    /// Picks the labels of `side`: the one column that is left once the rules have struck out the others.
+    pub fn labels(&mut self, side: Side, unnamed: Unnamed) -> Result<usize> {
         let schema = self.table.schema();
-        let mut columns = self.free_data();
-        if columns.is_empty() {
-            columns = self.free.clone();
-        }
         let fit = |column: usize| label_fit(schema.name(column)?, side);
-        let found = match columns.iter().filter_map(|&column| fit(column)).max() {
-            Some(best) => only(&columns, |column| fit(column) == Some(best)),
-            None if one_side => self.labels_by_elimination(&columns),
-            None => None,
+        let mut columns = self.free.clone();
+        strike(&mut columns, |column| self.is_named(column, is_index));
+        let found = if columns.iter().any(|&column| fit(column).is_some()) {
+            columns.retain(|&column| fit(column).is_some());
+            self.labels_by_name(columns, fit)
+        } else {
+            self.labels_by_elimination(columns, unnamed)
         };
-        match found {
-            Some(column) => Ok(self.take(column)),
-            None => {
-                Err(Unclear::LabelColumn { name: schema.source_name(), side, listing: schema.listing() }
-                    .into())
-            }
-        }
+        let unclear = || Unclear::LabelColumn { name: schema.source_name(), side, listing: schema.listing() };
+        Ok(self.take(found.ok_or_else(unclear)?))
     }
 
-    /// The only column, else the only one not named like ids, else the one of two that is not the ids.
-    fn labels_by_elimination(&self, columns: &[usize]) -> Option<usize> {
-        if let [column] = *columns {
+    /// Of columns that are all named like labels, the one whose name fits best, unless its values speak against it.
+    fn labels_by_name(
+        &self,
+        mut columns: Vec<usize>,
+        fit: impl Fn(usize) -> Option<LabelFit>,
+    ) -> Option<usize> {
+        /// Fewer labels may well all differ.
+        const FEWEST_CAPTIONS: usize = 8;
+        if let [column] = columns[..] {
             return Some(column);
         }
-        if let Some(column) = only(columns, |column| !self.is_named(column, names_ids)) {
-            return Some(column);
+        // Gephi's `Label` is a caption: it is blank, or it never repeats. So are the first labels of a long file.
+        let has_plain_word = |column| fit(column).is_some_and(|fit| fit.word == LabelWord::EitherSide);
+        strike(&mut columns, |column| has_plain_word(column) && is_blank(&self.table.preview(column)));
+        strike(&mut columns, |column| is_measured(&self.table.preview(column)));
+        let best = columns.iter().map(|&column| fit(column)).max()?;
+        let column = only(&columns, |column| fit(column) == best)?;
+        let may_be_caption = has_plain_word(column)
+            && self.table.preview(column).len() >= FEWEST_CAPTIONS
+            && self.is_distinct(column);
+        let has_rival = || columns.iter().any(|&other| could_be_labels(&self.table.preview(other)));
+        if may_be_caption && has_rival() { None } else { Some(column) }
+    }
+
+    /// The only column that is neither measurements nor ids.
+    fn labels_by_elimination(&self, mut columns: Vec<usize>, unnamed: Unnamed) -> Option<usize> {
+        if unnamed == Unnamed::Refused {
+            return None;
         }
-        let [first, second] = *columns else { return None };
-        let ids_come_last = could_be_labels(&self.table.preview(first)) && self.is_distinct(second);
-        Some(if ids_come_last { first } else { second })
+        strike(&mut columns, |column| self.is_named(column, names_ids));
+        if let ([first, second], Unnamed::BesideUnknownIds, 2) =
+            (&columns[..], unnamed, self.free_data().len())
+        {
+            let ids_come_last = could_be_labels(&self.table.preview(*first)) && self.is_distinct(*second);
+            return Some(if ids_come_last { *first } else { *second });
+        }
+        if columns.len() > 1 {
+            columns.retain(|&column| !is_measured(&self.table.preview(column)));
+            // One whole number among measurements may as well be one of them, unless it repeats as labels do.
+            return only(&columns, |_| true).filter(|&column| could_be_labels(&self.table.preview(column)));
+        }
+        columns.pop()
     }
 
     /// Picks the column that says which table each record came from, if others are left to hold the ids.
@@ -196,9 +240,14 @@ mod tests {
             ("", "1,a 1,b", Some(0)),
             ("", "a,1, b,2,", Some(1)),
             ("", "a,1,1 b,2,2", None),
+            ("node_id,module,flow", "1,1,0.5 2,1,0.25", Some(1)),
+            ("prediction,cluster", "0.9,1", Some(1)),
+            ("Id,Label,modularity_class", "a,,0 b,,0", Some(2)),
+            ("Label,modularity_class", "a,0 b,0 c,0 d,0 e,1 f,1 g,1 h,1", None),
         ];
         for (header, rows, expected) in examples {
-            let found = ColumnPicker::new(&example(header, rows)).labels(Side::Pred, true);
+            let found =
+                ColumnPicker::new(&example(header, rows)).labels(Side::Pred, Unnamed::BesideUnknownIds);
             assert_eq!(found.ok(), expected, "{header}: {rows}");
         }
     }

@@ -32,7 +32,7 @@ pub struct PointColumns {
 impl PointColumns {
     /// Every column is a coordinate, except for ids, labels, words, times and an index.
     ///
-    /// Labels that are numbers show only once all rows are read; see [`is_label_column`].
+    /// Labels that are numbers show only once all rows are read; see [`may_hold_labels`].
     pub fn choose(
         table: &dyn Table,
         declared: &Declared,
@@ -84,27 +84,15 @@ impl PointColumns {
     }
 }
 
-/// Whether a column, whose numbers are `values`, is one of the labelings.
+/// Whether a column that equals a labeling in every row is that labeling.
 ///
-/// It must equal that labeling in every row. A bare matrix in another file may do so by chance, so the column must
-/// also have a name, or have been asked for, or be in the file of the labels.
-pub fn is_label_column(
-    schema: &Schema,
-    column: usize,
-    values: impl ExactSizeIterator<Item = f64> + Clone,
-    labelings: &[Clustering],
-    options: &ReadOptions,
-) -> bool {
+/// A bare matrix in another file may do so by chance, so the column must also have a name, or have been asked for,
+/// or be in the file of the labels.
+pub fn may_hold_labels(schema: &Schema, column: usize, labeling: &Clustering, options: &ReadOptions) -> bool {
     let mut asked = options.truth_column.iter().chain(&options.pred_columns);
-    let was_asked = asked.any(|asked| schema.find(asked) == Ok(column));
-    labelings.iter().any(|labeling| {
-        let is_same_file = labeling.name() == schema.origin.name;
-        let is_label =
-            |(row, value)| number(labeling.labels.label(row)).map(Label::from) == Some(Label::from(value));
-        (schema.has_header() || was_asked || is_same_file)
-            && labeling.len() == values.len()
-            && values.clone().enumerate().all(is_label)
-    })
+    schema.has_header()
+        || asked.any(|asked| schema.find(asked) == Ok(column))
+        || labeling.name() == schema.origin.name
 }
 
 /// Whether these first values are those of a labeling, and repeat, and are not all numbers.

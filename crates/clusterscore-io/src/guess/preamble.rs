@@ -1,6 +1,6 @@
-//! Which lines at the top of a text file are comments, blank, Excel's `sep=;` or CAMI's `@Version:0.9`.
+//! Which lines at the top of a text file are a heading, comments, blank, Excel's `sep=;` or CAMI's `@Version:0.9`.
 
-use crate::guess::sample::is_missing;
+use crate::guess::sample::{is_missing, is_numeric};
 
 /// Whether a line starts with `#`, and is not a spreadsheet's error such as `#N/A`.
 fn is_marked(line: &[u8]) -> bool {
@@ -14,7 +14,7 @@ pub fn is_plain_comment(line: &[u8]) -> bool {
 }
 
 /// Whether a line such as `#tag` could be either a comment or a label.
-fn is_tag(line: &[u8]) -> bool {
+pub fn is_tag(line: &[u8]) -> bool {
     is_marked(line) && !is_plain_comment(line)
 }
 
@@ -48,10 +48,24 @@ fn tags_are_labels(lines: &[&[u8]]) -> bool {
     top == lines.len() || lines[top..].iter().any(|line| is_tag(line))
 }
 
+/// The line of dashes that ends a heading above a list of numbers, as in the `.pa` files of clustering benchmarks.
+fn rule_above_numbers(lines: &[&[u8]]) -> Option<usize> {
+    const LONGEST_HEADING: usize = 16;
+    let is_rule = |line: &&[u8]| {
+        line.len() > 5 && line.trim_ascii().iter().all(|&byte| byte == b'-') && !is_blank(line)
+    };
+    let rule = lines.iter().take(LONGEST_HEADING).position(is_rule)?;
+    let starts_with_text = !is_numeric(lines[0].trim_ascii());
+    (starts_with_text && lines[rule + 1..].iter().all(|line| is_numeric(line.trim_ascii()))).then_some(rule)
+}
+
 /// How many of a file's first `lines` are its preamble.
 pub fn preamble_length(lines: &[&[u8]]) -> usize {
     if let Some(header) = cami_header(lines) {
         return header;
+    }
+    if let Some(rule) = rule_above_numbers(lines) {
+        return rule + 1;
     }
     let tags_are_comments = !tags_are_labels(lines);
     let in_preamble = |line: &[u8]| {
@@ -88,6 +102,8 @@ mod tests {
             ("sep=;;;\na;b;c\n", 1),
             ("@Version:0.9\n\n@@SEQUENCEID\tBINID\nc\t1\n", 2),
             ("@ann:1\n@bob:2\n", 0),
+            ("VQ PARTITIONING 2.0\n15\n5000\n----------\n1\n2\n", 4),
+            ("ann\n----------\nbob\n", 0),
             ("#DIV/0!\n1\n", 0),
         ];
         for (text, expected) in examples {

@@ -54,22 +54,6 @@ impl Reading<'_> {
         Ok(())
     }
 
-    /// Refuses a typed table with a row for each cluster, whose members are in a column of lists.
-    pub fn refuse_column_of_members(&self) -> Result<()> {
-        let schema = self.table.schema();
-        let lists_items = |&column: &usize| {
-            let names_members = |name: &str| names_ids(name.trim_end_matches('s')) || names_ids(name);
-            schema.name(column).is_some_and(names_members) && self.table.preview(column).is_empty()
-        };
-        match (0..schema.columns).find(lists_items) {
-            Some(column) if could_be_ids(&self.table.preview(self.columns.labels[0])) => {
-                Err(Unclear::ColumnOfMembers { name: schema.source_name(), column: schema.title(column) }
-                    .into())
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// Refuses a cell such as `1 2` among labels such as `1` and `2`, which puts its item in both.
     pub fn refuse_several_labels_in_a_cell(&self) -> Result<()> {
         let schema = self.table.schema();

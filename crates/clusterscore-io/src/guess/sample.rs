@@ -70,6 +70,10 @@ pub fn cells_in(records: &[Record], column: usize) -> impl Iterator<Item = &[u8]
     records.iter().filter_map(move |record| record.cells.get(column).map(Vec::as_slice))
 }
 
+pub fn has_digit(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_digit)
+}
+
 pub fn is_missing(cell: &[u8]) -> bool {
     cells::label(cell, false, Role::Label) == Label::Missing
 }

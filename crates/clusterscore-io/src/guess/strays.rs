@@ -4,6 +4,7 @@ use memchr::memmem;
 
 use crate::base::options::Delimiter;
 use crate::guess::layout::Layout;
+use crate::guess::preamble::is_tag;
 use crate::guess::sample::{is_number, is_numeric};
 use crate::scan::file::count_lines;
 use crate::scan::records::{Field, starts_as_comment};
@@ -12,8 +13,12 @@ use crate::scan::records::{Field, starts_as_comment};
 /// that does not fit the columns. Words can fit columns of words, and then the file's opening decides.
 #[cold]
 pub fn is_comment(data: &[u8], fields: &[Field], layout: &Layout) -> bool {
-    if fields[0].quoted || !starts_as_comment(&data[fields[0].start as usize..]) {
+    if fields[0].quoted {
         return false;
+    }
+    if !starts_as_comment(&data[fields[0].start as usize..]) {
+        let misfits = layout.columns == 1 || fields.len() != layout.columns;
+        return misfits && layout.number_columns.contains(&0) && is_tag(&fields[0].text(data));
     }
     let has_word_for_number =
         || layout.number_columns.iter().any(|&column| !is_numeric(&fields[column].text(data)));

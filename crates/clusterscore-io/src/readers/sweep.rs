@@ -105,5 +105,5 @@ fn three_columns(schema: Schema, filled: [(usize, LabelList); 3]) -> MemoryTable
     for (column, values) in filled {
         columns[column] = Ok(Arc::new(values));
     }
-    MemoryTable { schema, columns }
+    MemoryTable::new(schema, columns)
 }

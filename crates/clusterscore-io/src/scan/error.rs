@@ -4,7 +4,7 @@ use clusterscore::building::Cause;
 use clusterscore::building::words::{counted, grouped, quoted};
 use clusterscore::wording::{Advice, Setting};
 
-use crate::base::options::{Delimiter, Header};
+use crate::base::options::Delimiter;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TextError {
@@ -40,8 +40,6 @@ pub enum TextError {
         quoted(delimiter)
     )]
     UnknownDelimiter { name: String, delimiter: String },
-    #[error("{names} each start with a line \"0\", which may be a label or the header that pandas writes.")]
-    ZeroMayBeHeader { names: String },
 }
 
 impl Cause for TextError {
@@ -52,11 +50,6 @@ impl Cause for TextError {
                     "If each whole line is one label, pass {}.",
                     Setting::Delimiter.to(Delimiter::None),
                 )]
-            }
-            Self::ZeroMayBeHeader { .. } => {
-                let advice =
-                    Advice::new("Pass {} if it is a header, or {} if not.", Setting::Header.to(Header::Yes));
-                vec![advice.and(Setting::Header.to(Header::No))]
             }
             _ => Vec::new(),
         }

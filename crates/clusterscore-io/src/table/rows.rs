@@ -2,6 +2,8 @@
 //!
 //! A round is as much as all threads can parse at once. It comes as batches, one for each task.
 
+use std::sync::Arc;
+
 use clusterscore::building::spelling;
 use clusterscore::{Column, Label, LabelList, Result};
 
@@ -35,6 +37,26 @@ pub struct RowRange {
     pub table: Box<dyn Table>,
 }
 
+/// Some rows of a column of lists.
+#[derive(Clone)]
+pub struct Lists {
+    /// The values of all the lists, end to end.
+    pub values: Arc<dyn Column>,
+    /// Where each list starts, and then where the last one ends.
+    pub starts: Vec<usize>,
+}
+
+impl Lists {
+    /// The first values.
+    pub(crate) fn preview(&self) -> LabelList {
+        let all = self.starts[0]..self.starts[self.starts.len() - 1];
+        all.take(PREVIEW).map(|at| self.values.label(at)).collect()
+    }
+}
+
+/// Some lists, and the same rows of another column.
+pub type ListBatch = (Lists, Option<Arc<dyn Column>>);
+
 /// Columns of values in any format.
 pub trait Table: Send {
     fn schema(&self) -> &Schema;
@@ -44,6 +66,20 @@ pub trait Table: Send {
 
     /// The next round, or no batches at the end. Every call must want the same columns.
     fn next(&mut self, wanted: &[Wanted]) -> Result<Vec<Batch>>;
+
+    fn holds_lists(&self, _column: usize) -> bool {
+        false
+    }
+
+    /// The first values within the lists of a column.
+    fn preview_of_lists(&self, _column: usize) -> LabelList {
+        LabelList::default()
+    }
+
+    /// All of a column that holds lists, and of another column if one is wanted.
+    fn read_lists(&mut self, _column: usize, _other: Option<usize>) -> Result<Vec<ListBatch>> {
+        Ok(Vec::new())
+    }
 
     /// Hands over the unread rows as `count` even ranges. A table that cannot do so keeps them and returns none.
     fn split(&mut self, _count: usize) -> Result<Vec<RowRange>> {

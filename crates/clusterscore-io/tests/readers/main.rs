@@ -10,5 +10,6 @@ mod points;
 mod sources;
 mod support;
 mod text;
+mod tools;
 mod turns;
 mod workbooks;

@@ -104,7 +104,7 @@ fn a_zero_above_labels_that_count_from_one_needs_a_choice() {
     let truth = folder.write("truth.csv", "0\n1\n1\n2\n");
     let preds = [folder.write("pred.csv", "0\n0\n1\n1\n")];
     let error =
-        assert_refused(evaluate(&truth, &preds, &ReadOptions::default()), "the header that pandas writes");
+        assert_refused(evaluate(&truth, &preds, &ReadOptions::default()), "pandas writes that header");
     assert_eq!(error.advice()[0].remedies(), [Setting::Header.to("yes"), Setting::Header.to("no")]);
     for (header, items) in [(Header::Yes, 3), (Header::No, 4)] {
         let options = ReadOptions { header, ..ReadOptions::default() };
@@ -137,7 +137,11 @@ fn broken_files_name_their_place_and_remedy() {
             "one label or",
             &[Setting::Delimiter.to("none"), Setting::Delimiter.to("space")],
         ),
-        ("a,b,c\n1,1,1\n", r#""a", "b", "c""#, &[Setting::PredColumn.into(), Setting::IdColumn.into()]),
+        (
+            "a,b,c\n1,1,1\n",
+            r#""a", "b", "c""#,
+            &[Setting::PredColumn.into(), Setting::IdColumn.into(), Setting::PredIdColumn.into()],
+        ),
         ("[1, 2, ", "not valid JSON", &[]),
         ("[1, [2]]", "entry 2: labels not one-dimensional", &[]),
         ("[[0], [1, 1]]", "entry 2: the item \"1\" is listed twice", &[]),

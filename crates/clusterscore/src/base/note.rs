@@ -71,6 +71,8 @@ pub enum Note {
     SampledPoints { sample: usize, points: usize },
     /// Most clusters hold one point.
     MostlySingletons,
+    /// A `column` of the points holds the labels, and was left out.
+    LabelsAmongPoints { column: String },
     /// One `coordinate` of the points equals the labels.
     CoordinateEqualsLabels { coordinate: usize },
     /// A report has no silhouette plot for a run.
@@ -237,6 +239,9 @@ impl Note {
             ),
             Self::MostlySingletons => {
                 "Most clusters are singletons, which flatters Calinski-Harabasz and Davies-Bouldin.".into()
+            }
+            Self::LabelsAmongPoints { column } => {
+                format!("Column {} holds the labels, so it is not taken as a coordinate.", quoted(column))
             }
             Self::CoordinateEqualsLabels { coordinate } => format!(
                 "Coordinate {coordinate} (from 0) equals the labels, which flatters every index. Leave it out of \

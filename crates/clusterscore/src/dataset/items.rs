@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::error::DatasetError;
+use crate::base::error::Error;
 use crate::base::origin::Origin;
 use crate::labels::{Label, LabelList};
 
@@ -40,6 +42,17 @@ impl Items {
             None => Label::Int(row as i64),
         }
     }
+}
+
+/// The refusal of a row without an id.
+pub fn missing_id(origin: &Origin, row: usize) -> Error {
+    DatasetError::MissingId { place: origin.place(row) }.into()
+}
+
+/// The refusal of a row whose `id` is that of `first_row` too.
+pub fn duplicate_id(origin: &Origin, id: Label<'_>, first_row: usize, row: usize) -> Error {
+    let first_seen = origin.rows(&[first_row as u64]);
+    DatasetError::DuplicateId { place: origin.place(row), id: id.to_string(), first_seen }.into()
 }
 
 /// The first id, if the ids count up by one from 0 or from 1.

@@ -6,7 +6,7 @@ use super::aligned::{Aligned, Assignment, Labeling, Memberships};
 use super::clustering::Clustering;
 use super::error::{DatasetError, Unlabelled};
 use super::index::IdIndex;
-use super::items::{Items, MOST_ROWS};
+use super::items::{Items, MOST_ROWS, missing_id};
 use super::links::{GivenPairs, with_singletons};
 use super::pairing::{Distinct, Placement, Reference, refuse_repeats};
 use super::rules::{Missing, Noise, Rules};
@@ -77,7 +77,7 @@ fn check_and_respell_ids(clusterings: Vec<&mut Clustering>) -> Result<()> {
         let kinds = ids.kinds();
         if kinds.missing {
             let row = ids.iter().position(|id| id == Label::Missing).unwrap_or_default();
-            return Err(DatasetError::MissingId { place: origin.place(row) }.into());
+            return Err(missing_id(origin, row));
         }
         any_integers |= kinds.integers;
         if kinds.text {

@@ -24,7 +24,7 @@ pub(crate) use census::{SideRule, note_coverage};
 pub use clustering::{Clustering, Repeats};
 pub(crate) use error::Unlabelled;
 pub use index::IdIndex;
-pub use items::{Items, counts_from};
+pub use items::{Items, counts_from, duplicate_id, missing_id};
 pub use join::align;
 pub(crate) use links::{Judgements, Links, Pair};
 pub use noise::Presence;

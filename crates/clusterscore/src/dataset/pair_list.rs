@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::clustering::Clustering;
 use super::error::DatasetError;
-use super::items::MOST_ROWS;
+use super::items::{MOST_ROWS, missing_id};
 use super::links::GivenPairs;
 use crate::base::error::Result;
 use crate::base::origin::Origin;
@@ -95,7 +95,7 @@ impl PairList {
             ends.extend(&column);
         }
         if let Some(end) = ends.codes.iter().position(|&code| code == MISSING) {
-            return Err(DatasetError::MissingId { place: origin.place(end % pairs) }.into());
+            return Err(missing_id(&origin, end % pairs));
         }
 
         let mut components = UnionFind::new(ends.dictionary.codes());

@@ -3,7 +3,7 @@
 use super::clustering::{Clustering, Repeats};
 use super::error::DatasetError;
 use super::index::IdIndex;
-use super::items::counts_from;
+use super::items::{counts_from, duplicate_id};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::words::{listed, quoted};
@@ -56,9 +56,7 @@ pub(super) fn refuse_repeats(clustering: &Clustering, item_of_row: &[u32], items
     for (row, &item) in item_of_row.iter().enumerate() {
         let first_row = std::mem::replace(&mut first_rows[item as usize], row as u32);
         if first_row != ABSENT {
-            let id = clustering.items.id(row).to_string();
-            let first_seen = origin.rows(&[first_row.into()]);
-            return Err(DatasetError::DuplicateId { place: origin.place(row), id, first_seen }.into());
+            return Err(duplicate_id(origin, clustering.items.id(row), first_row as usize, row));
         }
     }
     Ok(())

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::error::GeometryError;
 use crate::base::error::Result;
 use crate::base::origin::{Origin, RowUnit};
-use crate::dataset::{Items, note_coverage};
+use crate::dataset::{Clustering, Items, Missing, note_coverage};
+use crate::labels::spelling::as_number;
 use crate::labels::{Column, Label, LabelList};
 
 #[derive(Clone, Debug)]
@@ -185,12 +186,53 @@ impl<'a> Points<'a> {
         if self.rows() < 20 || !(2..1 << 16).contains(&self.dim) {
             return None;
         }
-        let value = |at: usize| match &self.values {
-            Values::Single(values) => Label::from(f64::from(values[at])),
-            Values::Double(values) => Label::from(values[at]),
+        (0..self.dim).find(|&column| self.holds_labels(column, labels))
+    }
+
+    /// Whether a coordinate equals the label in most rows, and in all that are in a cluster.
+    fn holds_labels(&self, column: usize, labels: &dyn Column) -> bool {
+        let value = |row: usize| match &self.values {
+            Values::Single(values) => Label::from(f64::from(values[row * self.dim + column])),
+            Values::Double(values) => Label::from(values[row * self.dim + column]),
             Values::Sparse(_) => Label::Missing,
         };
-        (0..self.dim)
-            .find(|column| (0..self.rows()).all(|row| value(row * self.dim + column) == labels.label(row)))
+        // The label -1 may stand for another label of noise.
+        let is_labelled = |row: &usize| !matches!(labels.label(*row), Label::Missing | Label::Int(-1));
+        let is_equal = |row: usize| value(row) == as_number(labels.label(row));
+        let rows = 0..self.rows();
+        rows.clone().filter(is_labelled).all(is_equal)
+            && 2 * rows.filter(|&row| is_equal(row)).count() > self.rows()
+    }
+
+    /// The same points without the coordinates that are one of `labelings`, and the numbers of those. A coordinate is
+    /// tried against a labeling only if `may_hold` allows it, and one always stays.
+    #[doc(hidden)]
+    pub fn without_labels(
+        mut self,
+        labelings: &[Clustering],
+        may_hold: impl Fn(usize, &Clustering) -> bool,
+    ) -> (Self, Vec<usize>) {
+        let mut is_labels = vec![false; self.dim];
+        for labeling in labelings {
+            let mut in_order = labeling.clone();
+            // Labels that do not fit the points are refused when they are scored.
+            if in_order.follow(&self.items, Missing::Singletons, &mut Vec::new()).is_ok() {
+                for (column, is_labels) in is_labels.iter_mut().enumerate() {
+                    *is_labels |= may_hold(column, labeling) && self.holds_labels(column, &in_order.labels);
+                }
+            }
+        }
+        if !is_labels.contains(&true) || !is_labels.contains(&false) {
+            return (self, Vec::new());
+        }
+        let mut of_values = is_labels.iter().cycle();
+        match &mut self.values {
+            Values::Single(values) => values.to_mut().retain(|_| of_values.next() == Some(&false)),
+            Values::Double(values) => values.to_mut().retain(|_| of_values.next() == Some(&false)),
+            Values::Sparse(_) => {}
+        }
+        let removed: Vec<usize> = (0..self.dim).filter(|&column| is_labels[column]).collect();
+        self.dim -= removed.len();
+        (self, removed)
     }
 }

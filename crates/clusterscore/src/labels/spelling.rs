@@ -270,7 +270,7 @@ impl Spelling {
     }
 }
 
-pub(super) fn as_number(label: Label<'_>) -> Label<'_> {
+pub(crate) fn as_number(label: Label<'_>) -> Label<'_> {
     match label {
         Label::Text(text) => printed_number(text).unwrap_or(label),
         other => other,

@@ -1,9 +1,10 @@
 //! One JSON document, which is held whole. Its first entry decides its form.
 
 use std::io::Read;
+use std::sync::Arc;
 
-use clusterscore::Result;
 use clusterscore::building::{Origin, RowUnit};
+use clusterscore::{Column, Result};
 use serde_json::value::RawValue;
 
 use crate::base::error::unreadable;
@@ -13,7 +14,7 @@ use crate::formats::json::records::ClusterFields;
 use crate::formats::json::values::{
     Object, column, opening, parse_all, string, table_of_clusters, table_of_records,
 };
-use crate::guess::json::holds_columns;
+use crate::guess::json::{holds_columns, names_columns};
 use crate::scan::file::TextFile;
 use crate::table::memory::MemoryTable;
 use crate::table::rows::PREVIEW;
@@ -57,7 +58,7 @@ fn table_of_list(values: Vec<&RawValue>, origin: Origin, hints: &Hints<'_>) -> R
                 let columns = [0, 1].map(|end| column(pairs.iter().map(|pair| pair[end]), &origin));
                 let schema =
                     Schema::typed(vec!["source".into(), "target".into()], "a JSON list", origin, rows);
-                return Ok(MemoryTable { schema, columns: columns.into() });
+                return Ok(MemoryTable::new(schema, columns.into()));
             }
             let cluster_numbers: Vec<usize> = (0..rows).collect();
             table_of_clusters(&cluster_numbers, &parse_all(values, "a list", &origin)?, origin)
@@ -73,12 +74,48 @@ fn table_of_list(values: Vec<&RawValue>, origin: Origin, hints: &Hints<'_>) -> R
         }
         _ => {
             let columns = vec![column(values, &origin)];
-            Ok(MemoryTable {
-                schema: Schema::typed(Vec::new(), "a JSON list of labels", origin, rows),
-                columns,
-            })
+            Ok(MemoryTable::new(Schema::typed(Vec::new(), "a JSON list of labels", origin, rows), columns))
         }
     }
+}
+
+/// `{cluster: record}`, `{item: record}`, or pandas' `{column: {item: value}}`. `keys` and `inner` are the entries of
+/// `outer`.
+fn table_of_objects(
+    outer: &Object<'_>,
+    keys: Arc<dyn Column>,
+    inner: &[Object<'_>],
+    origin: Origin,
+    hints: &Hints<'_>,
+) -> Result<MemoryTable> {
+    if let Some(fields) = ClusterFields::find(inner, hints.layout) {
+        return fields.table(inner, origin);
+    }
+    let names = |object: &Object<'_>| -> Vec<String> {
+        object.entries.iter().take(PREVIEW).map(|entry| string(entry.key).into_owned()).collect()
+    };
+    let rows = || inner[0].entries.iter().map(|entry| entry.key);
+    let has_same_rows =
+        |other: &Object<'_>| other.entries.iter().map(|entry| entry.key.get()).eq(rows().map(RawValue::get));
+    let (mut table, index) =
+        match (names_columns(&names(outer), hints), names_columns(&names(&inner[0]), hints)) {
+            (false, true) => (table_of_records(inner, "JSON records by id", origin, inner.len()), Ok(keys)),
+            (true, false) if inner.iter().all(has_same_rows) => {
+                let values =
+                    |object: &Object<'_>| column(object.entries.iter().map(|entry| entry.value), &origin);
+                let schema = Schema::typed(names(outer), "JSON columns", origin.clone(), rows().len());
+                (
+                    MemoryTable::new(schema, inner.iter().take(PREVIEW).map(values).collect()),
+                    column(rows(), &origin),
+                )
+            }
+            _ => return Err(JsonError::NestedObjects { name: origin.name.into_owned() }.into()),
+        };
+    // The keys are the index, which has no name.
+    table.schema.names.push(String::new());
+    table.schema.columns += 1;
+    table.columns.push(index.map(|index| Arc::new(index.to_ids()) as _));
+    Ok(table)
 }
 
 /// `{item: label}`, `{column: [values]}` or `{cluster: [items]}`.
@@ -87,7 +124,9 @@ fn table_of_object(object: &Object<'_>, origin: Origin, hints: &Hints<'_>) -> Re
     let keys = column(entries.iter().map(|entry| entry.key), &origin)?;
     let values = entries.iter().map(|entry| entry.value);
     match entries.first().map(|entry| opening(entry.value)) {
-        Some(b'{') => Err(JsonError::NestedObjects { name: origin.name.into_owned() }.into()),
+        Some(b'{') => {
+            table_of_objects(object, keys, &parse_all(values, "an object", &origin)?, origin, hints)
+        }
         Some(b'[') => {
             let lists: Vec<Vec<&RawValue>> = parse_all(values, "a list", &origin)?;
             let names: Vec<String> =
@@ -97,13 +136,13 @@ fn table_of_object(object: &Object<'_>, origin: Origin, hints: &Hints<'_>) -> Re
             }
             let rows = lists[0].len();
             let columns = lists.into_iter().map(|list| column(list, &origin)).collect();
-            Ok(MemoryTable { schema: Schema::typed(names, "JSON columns", origin, rows), columns })
+            Ok(MemoryTable::new(Schema::typed(names, "JSON columns", origin, rows), columns))
         }
         _ => {
             let columns = vec![Ok(keys), column(values, &origin)];
             let schema =
                 Schema::typed(id_and_label(), "a JSON object from item to label", origin, entries.len());
-            Ok(MemoryTable { schema, columns })
+            Ok(MemoryTable::new(schema, columns))
         }
     }
 }

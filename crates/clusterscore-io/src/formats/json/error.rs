@@ -31,7 +31,7 @@ pub enum JsonError {
     )]
     RepeatedItem { item: String },
     #[error(
-        "{name} holds objects within an object. Give a list of labels, {{item: label}} or {{cluster: [items]}}; from \
+        "{name} holds objects within an object, and no key says where the labels are. Give a list of labels, {{item: label}} or {{cluster: [items]}}; from \
          pandas, use orient=\"records\"."
     )]
     NestedObjects { name: String },

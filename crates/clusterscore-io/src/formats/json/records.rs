@@ -3,14 +3,14 @@
 use std::io::Read;
 
 use clusterscore::building::{Origin, RowUnit};
-use clusterscore::{Column, Error, Result, Side};
+use clusterscore::{Column, Error, Result};
 use serde_json::value::RawValue;
 
 use crate::base::error::unreadable;
 use crate::base::options::RowLayout;
 use crate::formats::json::error::JsonError;
 use crate::formats::json::values::{Object, column, opening, parse_all, string, table_of_clusters};
-use crate::guess::names::{label_fit, names_ids};
+use crate::guess::members::{Scalar, are_items, cluster_rows};
 use crate::guess::sample::count_distinct;
 use crate::scan::file::TextFile;
 use crate::table::memory::MemoryTable;
@@ -26,18 +26,14 @@ fn list<'a>(record: &Object<'a>, key: &str) -> Vec<&'a RawValue> {
     serde_json::from_str(record.get(key).get()).unwrap_or_default()
 }
 
-/// Whether the lists under `key` are of things that hardly ever repeat, unlike tags, boxes and embeddings.
+/// Whether the lists under `key` are of items.
 fn lists_items(records: &[Object<'_>], key: &str) -> bool {
-    let lists: Vec<Vec<&RawValue>> = records.iter().map(|record| list(record, key)).collect();
-    let values = || lists.iter().flatten().map(|value| value.get());
-    let is_fraction = |value: &str| value.parse::<f64>().is_ok_and(|number| number.fract() != 0.0);
-    values().next().is_some()
-        && !values().any(is_fraction)
-        && 10 * count_distinct(values()) >= 7 * values().count()
+    let values = column(records.iter().flat_map(|record| list(record, key)), &Origin::in_memory("a list"));
+    values.is_ok_and(|values| are_items(&values.to_list()))
 }
 
 impl ClusterFields {
-    /// The fields, if the records are clusters. Records of items have an id and a label, or a label that repeats.
+    /// The fields, if the records are clusters.
     pub fn find(records: &[Object<'_>], layout: Option<RowLayout>) -> Option<Self> {
         let records = &records[..records.len().min(PREVIEW)];
         let mut lists = Vec::new();
@@ -46,28 +42,17 @@ impl ClusterFields {
             let keys = if opening(entry.value) == b'[' { &mut lists } else { &mut scalars };
             keys.push(string(entry.key).into_owned());
         }
-        let is_stated = layout == Some(RowLayout::Clusters);
-        if lists.len() > 1 || !is_stated {
+        if lists.len() > 1 || layout.is_none() {
             lists.retain(|key| lists_items(records, key));
         }
         let [members] = &lists[..] else { return None };
 
-        let never_repeats = |key: &String| {
-            count_distinct(records.iter().map(|record| record.get(key).get())) == records.len()
-        };
-        let labels: Vec<&String> =
-            scalars.iter().filter(|key| label_fit(key, Side::Pred).is_some()).collect();
-        let ids = scalars.iter().find(|key| names_ids(key));
-        let name = labels.iter().copied().find(|key| never_repeats(key));
-        let names_members = names_ids(members.trim_end_matches('s'));
-        let are_items = match name {
-            Some(_) => ids.is_some() && !names_members,
-            None => !labels.is_empty() || (scalars.len() > 1 && !names_members),
-        };
-        if !is_stated && (layout.is_some() || are_items) {
-            return None;
-        }
-        Some(Self { members: members.clone(), name: name.or(ids.filter(|key| never_repeats(key))).cloned() })
+        let never_repeats =
+            |key: &str| count_distinct(records.iter().map(|record| record.get(key).get())) == records.len();
+        let fields: Vec<Scalar<'_>> =
+            scalars.iter().map(|name| Scalar { name, never_repeats: never_repeats(name) }).collect();
+        let rows = cluster_rows(members, &fields, layout)?;
+        Some(Self { members: members.clone(), name: rows.name.map(|index| scalars[index].clone()) })
     }
 
     pub fn table(&self, records: &[Object<'_>], origin: Origin) -> Result<MemoryTable> {

@@ -109,7 +109,7 @@ pub fn table_of_records(records: &[Object<'_>], format: &str, origin: Origin, ro
     }
     let columns =
         names.iter().map(|name| column(records.iter().map(|record| record.get(name)), &origin)).collect();
-    MemoryTable { schema: Schema::typed(names, format, origin, rows), columns }
+    MemoryTable::new(Schema::typed(names, format, origin, rows), columns)
 }
 
 /// The bracket or other first byte of a value.

@@ -75,9 +75,6 @@ impl Archive {
         }
         let columns: Vec<_> = keys.iter().map(|key| self.read(key)?.into_column()).collect();
         let rows = columns.iter().flatten().map(|column| column.len()).max().unwrap_or(0);
-        Ok(MemoryTable {
-            schema: Schema::typed(keys, "NumPy arrays", array_origin(self.name), rows),
-            columns,
-        })
+        Ok(MemoryTable::new(Schema::typed(keys, "NumPy arrays", array_origin(self.name), rows), columns))
     }
 }

@@ -164,5 +164,5 @@ pub fn array_table(source: Source) -> Result<MemoryTable> {
     let name = source.name.clone();
     let column = Array::open(source)?.into_column()?;
     let schema = Schema::typed(Vec::new(), "a NumPy array", array_origin(name), column.len());
-    Ok(MemoryTable { schema, columns: vec![Ok(column)] })
+    Ok(MemoryTable::new(schema, vec![Ok(column)]))
 }

@@ -18,7 +18,7 @@ use crate::formats::parquet::error::ParquetError;
 use crate::formats::parquet::folder::find_parts;
 use crate::formats::parquet::part::{Part, RowGroup, pandas_index};
 use crate::formats::parquet::partitions::{PartitionColumn, partition_columns};
-use crate::table::rows::{Batch, PREVIEW, RowRange, Table, Wanted};
+use crate::table::rows::{Batch, ListBatch, Lists, PREVIEW, RowRange, Table, Wanted};
 use crate::table::schema::{Schema, same_name};
 
 const BATCH_ROWS: usize = 1 << 13;
@@ -259,6 +259,12 @@ impl ParquetTable {
     }
 }
 
+/// `array` has a type of lists.
+fn lists_of(array: &ArrayRef) -> Result<Lists> {
+    let (values, starts) = arrow::lists(array).unwrap_or_else(|| (Arc::clone(array), vec![0]));
+    Ok(Lists { values: arrow::column(&values)?.into(), starts })
+}
+
 impl Table for ParquetTable {
     fn schema(&self) -> &Schema {
         &self.schema
@@ -267,6 +273,40 @@ impl Table for ParquetTable {
     fn preview(&self, column: usize) -> LabelList {
         // Any error comes again when the column is read.
         self.first_values(column).unwrap_or_default()
+    }
+
+    fn holds_lists(&self, column: usize) -> bool {
+        let stored = self.columns.stored.get(column);
+        stored.is_some_and(|field| {
+            matches!(
+                field.data_type(),
+                DataType::List(_) | DataType::LargeList(_) | DataType::FixedSizeList(..)
+            )
+        })
+    }
+
+    fn preview_of_lists(&self, column: usize) -> LabelList {
+        /// A row may hold a whole embedding.
+        const ROWS: usize = 64;
+        let Some(Queued { group, part, .. }) = self.queue.front() else { return LabelList::default() };
+        let rows = group.rows.min(ROWS);
+        let task = Task { group, part: *part, partition: None, column, rows, decoder: &mut None };
+        let first = task.run(rows, |_, array| lists_of(&array)).ok().and_then(|mut batches| batches.pop());
+        first.map(|lists| lists.preview()).unwrap_or_default()
+    }
+
+    fn read_lists(&mut self, column: usize, other: Option<usize>) -> Result<Vec<ListBatch>> {
+        let columns: Vec<usize> = [column].into_iter().chain(other).collect();
+        let mut all = Vec::new();
+        while let batches = self.next_arrays(&columns, columns.len(), |_, array| Ok(array))?
+            && !batches.is_empty()
+        {
+            for arrays in batches {
+                let other = arrays.get(1).map(|array| arrow::column(array).map(Arc::from)).transpose()?;
+                all.push((lists_of(&arrays[0]).map_err(|error| error.at(&self.schema.origin.name))?, other));
+            }
+        }
+        Ok(all)
     }
 
     fn split(&mut self, count: usize) -> Result<Vec<RowRange>> {

@@ -11,8 +11,12 @@ pub enum WorkbookError {
     NotAWorkbook { name: String },
     #[error("no items to score: {name} has no visible sheet with anything in it.")]
     Empty { name: String },
-    #[error("{name} has several sheets that could hold the table: {sheets}. Save the one to read as CSV.")]
-    SeveralSheets { name: String, sheets: String },
+    #[error(
+        "{name} has several sheets that could hold the table: {sheets}. Name one after the file, as in `{name}:{first}`."
+    )]
+    SeveralSheets { name: String, sheets: String, first: String },
+    #[error("{name}: there is no such sheet. The sheets are {sheets}.")]
+    NoSuchSheet { name: String, sheets: String },
 }
 
 impl Cause for WorkbookError {}

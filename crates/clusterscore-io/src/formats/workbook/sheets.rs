@@ -4,12 +4,14 @@ use std::io::{Cursor, Read};
 
 use calamine::{Data, Dimensions, Range, Reader, SheetType, SheetVisible, Sheets};
 use clusterscore::Result;
+use clusterscore::building::words::{listed, quoted};
 
 use crate::base::error::unreadable;
 use crate::base::guard::guarded;
 use crate::base::source::Source;
 use crate::formats::workbook::error::WorkbookError;
 use crate::guess::sample::Record;
+use crate::table::schema::same_name;
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
@@ -20,7 +22,7 @@ pub struct Sheet {
     pub rows: Vec<Record>,
 }
 
-/// The visible sheets that have a value.
+/// The visible sheets that have a value, or the one that the path names.
 pub fn read_sheets(mut source: Source) -> Result<Vec<Sheet>> {
     let name = source.name;
     let mut bytes = Vec::new();
@@ -28,14 +30,20 @@ pub fn read_sheets(mut source: Source) -> Result<Vec<Sheet>> {
     let mut workbook = guarded(&name, || calamine::open_workbook_auto_from_rs(Cursor::new(&bytes[..])))
         .map_err(|_| WorkbookError::NotAWorkbook { name: name.clone() })?;
 
+    let all = workbook.sheets_metadata().to_vec();
+    let is_wanted = |sheet: &&calamine::Sheet| match &source.sheet {
+        Some(asked) => same_name(asked, &sheet.name),
+        None => sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible,
+    };
+    if source.sheet.is_some() && all.iter().find(is_wanted).is_none() {
+        let sheets = listed(all.iter().map(|sheet| quoted(&sheet.name)), 12);
+        return Err(WorkbookError::NoSuchSheet { name, sheets }.into());
+    }
     let mut sheets = Vec::new();
-    for sheet in workbook.sheets_metadata().to_vec() {
-        if sheet.typ != SheetType::WorkSheet || sheet.visible != SheetVisible::Visible {
-            continue;
-        }
+    for sheet in all.iter().filter(is_wanted) {
         let rows = filled_rows(&guarded(&name, || cells_of(&mut workbook, &sheet.name))?);
         if !rows.is_empty() {
-            sheets.push(Sheet { name: sheet.name, rows });
+            sheets.push(Sheet { name: sheet.name.clone(), rows });
         }
     }
     Ok(sheets)

@@ -1,6 +1,6 @@
 //! The one table of a workbook.
 
-use clusterscore::building::words::{listed, quoted};
+use clusterscore::building::words::{listed, printable, quoted};
 use clusterscore::building::{Origin, RowUnit};
 use clusterscore::{LabelList, Result};
 
@@ -57,8 +57,9 @@ fn only_table(mut sheets: Vec<Sheet>, name: &str) -> Result<Sheet, WorkbookError
         sheets.retain(|sheet| !is_notes(&sheet.rows));
     }
     if sheets.len() > 1 {
+        let first = printable(&sheets[0].name);
         let sheets = listed(sheets.iter().map(|sheet| quoted(&sheet.name)), 12);
-        return Err(WorkbookError::SeveralSheets { name: name.into(), sheets });
+        return Err(WorkbookError::SeveralSheets { name: name.into(), sheets, first });
     }
     sheets.pop().ok_or_else(|| WorkbookError::Empty { name: name.into() })
 }

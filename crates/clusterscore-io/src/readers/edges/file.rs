@@ -96,7 +96,7 @@ fn of_array(array: Array, truth: &Clustering, options: &ReadOptions) -> Result<G
             let column = |first: usize| -> Result<Arc<dyn Column>> {
                 Ok(Arc::new(values.iter().skip(first).step_by(3).copied().collect::<Vec<f64>>()))
             };
-            of_table(Box::new(MemoryTable { schema, columns: (0..3).map(column).collect() }), truth, options)
+            of_table(Box::new(MemoryTable::new(schema, (0..3).map(column).collect())), truth, options)
         }
         _ => Err(EdgesError::Shape { shape: array.shape_text(), name: array.name }.into()),
     }

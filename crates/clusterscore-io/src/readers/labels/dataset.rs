@@ -5,18 +5,20 @@ use std::path::{Path, PathBuf};
 use clusterscore::building::{Predictions, job, parallel};
 use clusterscore::{Aligned, Clustering, Labels, PairList, Result, Rules, Side, align};
 
+use crate::base::error::unreadable;
 use crate::base::input::Input;
 use crate::base::options::ReadOptions;
+use crate::base::source::name_of;
 use crate::open::TableSource;
 use crate::readers::labels::error::LabelsError;
 use crate::readers::labels::files::{File, Given, open_all};
 use crate::readers::labels::pairs::ReadPairs;
 use crate::readers::labels::reader::{FileLabels, Place, Reader, prediction_places};
-use crate::readers::labels::streaming::tallies;
+use crate::readers::labels::streaming::{tallies, tallies_of_distinct_ids};
 use crate::readers::labels::tables::{OtherIds, settle_tables};
 
-/// One table with more rows than this is streamed, so its ids are checked for repeats only if asked.
-const MOST_ROWS_CHECKED: usize = 2_000_000;
+/// One table with more rows than this is streamed, even if it has ids.
+const MOST_ROWS_HELD: usize = 2_000_000;
 
 /// Clusterings that were read whole and joined.
 pub struct Dataset {
@@ -223,29 +225,32 @@ pub fn read_predictions(
         }
         return Ok(Predictions::Joined(Box::new(load(files, options, rules, inputs)?.aligned)));
     }
-    let of_labels = |file| if let File::Labels(reader) = file { Some(reader) } else { None };
-    let mut readers: Vec<Reader> = files.into_iter().filter_map(of_labels).collect();
-    // The size of a pipe is unknown, so its rows are only a guess.
-    let is_on_disk = truth.is_file() || truth.is_dir();
-    if let [only] = &mut readers[..]
-        && only.schema().rows > MOST_ROWS_CHECKED
-        && is_on_disk
-        && options.id_columns_of(&Side::BOTH).is_empty()
-        && !options.overlapping
-    {
-        only.ignore_ids();
-    }
+    let mut readers: Vec<Reader> = files.into_iter().filter_map(File::into_labels).collect();
     if let Some(column) = &options.count_column {
         check_counts(&readers, column)?;
         readers[0].ignore_ids();
     }
-    if readers.iter().any(Reader::has_ids) {
+    let has_ids = readers.iter().any(Reader::has_ids);
+    // A repeat is found by reading again, which a pipe does not allow.
+    let is_on_disk = truth.is_file() || truth.is_dir();
+    let is_long_table = preds.is_empty() && readers[0].schema().rows > MOST_ROWS_HELD;
+    let streams_ids = is_long_table && is_on_disk && !options.overlapping;
+    if has_ids && !streams_ids {
         let dataset = load(readers.into_iter().map(File::Labels).collect(), options, rules, inputs)?;
         return Ok(Predictions::Joined(Box::new(dataset.aligned)));
     }
     inputs.extend(readers.iter().map(Reader::description));
     let names = prediction_names(&readers);
-    Ok(Predictions::Counted(names.into_iter().zip(tallies(readers)?).collect()))
+    let tallies = if has_ids {
+        let reopen = || {
+            let reader = open_sides(truth, preds, options)?.pop().and_then(File::into_labels);
+            reader.ok_or_else(|| unreadable(&name_of(truth), "it changed while it was read"))
+        };
+        tallies_of_distinct_ids(readers.remove(0), reopen)?
+    } else {
+        tallies(readers)?
+    };
+    Ok(Predictions::Counted(names.into_iter().zip(tallies).collect()))
 }
 
 /// Exactly one file must have the counts, and the rows must pair up in order.

@@ -10,6 +10,10 @@ use crate::base::options::RowLayout;
 pub enum LabelsError {
     #[error("no items to score: {name} is empty. Check that it was written in full.")]
     Empty { name: String },
+    #[error(
+        "the ids cannot be checked for repeats without a temporary file: {0}. Set TMPDIR to a folder with room."
+    )]
+    NoRoomForIds(std::io::Error),
     #[error("standard input can be read only once. Give the others as files.")]
     StandardInputTwice,
     #[error("no file has the column of counts, {}.", quoted(column))]
@@ -42,6 +46,7 @@ impl Cause for LabelsError {
     fn advice(&self) -> Vec<Advice> {
         match self {
             Self::NoCounts { .. } => vec![Advice::new("Check how {} spells it.", Setting::CountColumn)],
+            Self::NoRoomForIds(_) => vec![Advice::new("{} skips the check.", Setting::ByPosition)],
             Self::TablesOfNoPairs => vec![Advice::new("Leave out {}.", Setting::Tables)],
             Self::EndsOfNoPairs { .. } => vec![
                 Advice::new(

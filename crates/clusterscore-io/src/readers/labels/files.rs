@@ -5,18 +5,18 @@ use std::path::Path;
 use clusterscore::building::parallel;
 use clusterscore::{Result, Side, Sides};
 
-use crate::base::options::{Hints, ReadOptions, RowLayout, Tables};
+use crate::base::options::{Header, Hints, ReadOptions, RowLayout, Tables};
 use crate::base::source::{Format, Source};
 use crate::formats::json::lines::JsonLines;
 use crate::formats::json::records::{lines_are_clusters, read_cluster_lines};
-use crate::formats::members::{read_member_folders, read_member_lists};
+use crate::formats::members::{read_member_folders, read_member_lists, with_row_for_each_member};
 use crate::guess::error::Unclear;
+use crate::guess::first_row::refuse_doubtful_first_rows;
 use crate::guess::json::is_json;
 use crate::guess::labels::{LabelColumns, Reading};
 use crate::guess::members::looks_like_member_lists;
 use crate::guess::pairs::PairColumns;
 use crate::guess::shared::{Alone, shared_key};
-use crate::guess::zero_header::refuse_zero_headers;
 use crate::open::{TableSource, open_table, open_text};
 use crate::readers::labels::error::LabelsError;
 use crate::readers::labels::pairs::PairFile;
@@ -45,6 +45,13 @@ impl File {
         }
     }
 
+    pub fn into_labels(self) -> Option<Reader> {
+        match self {
+            Self::Labels(reader) => Some(reader),
+            Self::Pairs(_) => None,
+        }
+    }
+
     pub fn pairs(&self) -> Option<&PairFile> {
         match self {
             Self::Labels(_) => None,
@@ -66,10 +73,13 @@ fn open(given: Given<'_>, options: &ReadOptions) -> Result<Box<dyn Table>> {
     let layout = options.layouts[side];
     hints.layout = layout;
     hints.is_table |= layout.is_some_and(RowLayout::is_pairs);
-    let table = match given.source.path() {
+    let mut table = match given.source.path() {
         Some(path) => open_one_side(path, side, &hints, options)?,
         None => given.source.open(&hints)?,
     };
+    if options.label_columns_of(side).is_empty() || layout == Some(RowLayout::Clusters) {
+        table = with_row_for_each_member(table, layout, options.label_columns_of(side).first())?;
+    }
     let schema = table.schema();
     match layout {
         Some(layout) if (layout == RowLayout::Clusters) != schema.cluster_lists => {
@@ -109,7 +119,11 @@ fn open_one_side(
         }
     } else if layout == Some(RowLayout::Clusters) {
         return Ok(Box::new(read_member_lists(file)?));
-    } else if layout.is_none() && hints.delimiter.is_none() && looks_like_member_lists(&file.head) {
+    } else if layout.is_none()
+        && hints.delimiter.is_none()
+        && options.label_columns_of(side).is_empty()
+        && looks_like_member_lists(&file.head)
+    {
         return Err(Unclear::Layout { name: file.name, side, rival: RowLayout::Clusters }.into());
     }
     open_text(file, hints)
@@ -156,13 +170,15 @@ fn shared_ids(tables: &[Option<&dyn Table>], options: &ReadOptions) -> Result<Ve
 fn check_against_each_other(files: &[File], given: &[Given<'_>], options: &ReadOptions) -> Result<()> {
     let readings: Vec<Option<Reading<'_>>> =
         files.iter().map(|file| file.labels().map(Reader::reading)).collect();
+    if options.header == Header::Auto {
+        let of_labels: Vec<&Reading<'_>> = readings.iter().flatten().collect();
+        let has_both_sides = of_labels.len() == files.len() && (files.len() > 1 || given[0].sides.len() > 1);
+        refuse_doubtful_first_rows(&of_labels, has_both_sides)?;
+    }
     for (index, (reading, given)) in readings.iter().zip(given).enumerate() {
         let Some(reading) = reading else { continue };
         let &[side] = given.sides else { continue };
         let is_asked = !options.label_columns_of(side).is_empty();
-        if options.layouts[side].is_none() {
-            reading.refuse_column_of_members()?;
-        }
         if options.layouts[side].is_none() && !is_asked {
             let others = readings.iter().enumerate().filter(|&(other, _)| other != index);
             let others: Vec<&Reading<'_>> = others.filter_map(|(_, other)| other.as_ref()).collect();
@@ -190,7 +206,6 @@ pub fn open_all(given: &[Given<'_>], options: &ReadOptions) -> Result<Vec<File>>
     }
     let tables =
         parallel::map(given, |&given| open(given, options)).into_iter().collect::<Result<Vec<_>>>()?;
-    refuse_zero_headers(&tables)?;
     let mut pairs = Vec::new();
     for (table, given) in tables.iter().zip(given) {
         pairs.push(match given.source {

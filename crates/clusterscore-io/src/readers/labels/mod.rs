@@ -5,5 +5,6 @@ pub mod error;
 pub mod files;
 pub mod pairs;
 pub mod reader;
+pub mod repeats;
 pub mod streaming;
 pub mod tables;

@@ -12,7 +12,8 @@ use crate::guess::index::restarts;
 use crate::guess::labels::{LabelColumns, Reading};
 use crate::guess::names::is_index;
 use crate::readers::labels::error::LabelsError;
-use crate::table::rows::{Batch, Role, Table, Wanted, append_ids};
+use crate::readers::labels::repeats::Seen;
+use crate::table::rows::{Batch, Role, RowRange, Table, Wanted, append_ids};
 use crate::table::schema::{RangeIndex, Schema};
 
 /// The most ids to make room for ahead, since the number of rows is only an estimate.
@@ -26,6 +27,8 @@ pub struct Reader {
     /// The number of the next row.
     pub rows_read: u64,
     pub ended: bool,
+    /// The ids so far, if they are checked for repeats as the table streams.
+    pub seen: Option<Seen>,
 }
 
 /// All that a file holds.
@@ -38,17 +41,18 @@ pub struct FileLabels {
 impl Reader {
     pub fn new(table: Box<dyn Table>, columns: LabelColumns, first_row: u64) -> Self {
         let pending = columns.labels.iter().chain(&columns.extra).map(|_| Chunked::default()).collect();
-        Self { table, columns, pending, rows_read: first_row, ended: false }
+        Self { table, columns, pending, rows_read: first_row, ended: false, seen: None }
     }
 
     /// Readers of `count` ranges of the rows, if the format allows. This one must outlive them, since it may own a
     /// temporary file.
     pub fn split(&mut self, count: usize) -> Result<Vec<Self>> {
         let ranges = self.table.split(count)?;
-        Ok(ranges
-            .into_iter()
-            .map(|range| Self::new(range.table, self.columns.clone(), range.first_row))
-            .collect())
+        let reader = |range: RowRange| Self {
+            seen: self.seen.as_ref().map(|seen| Seen::new(seen.marker.clone())),
+            ..Self::new(range.table, self.columns.clone(), range.first_row)
+        };
+        Ok(ranges.into_iter().map(reader).collect())
     }
 
     pub fn schema(&self) -> &Schema {
@@ -130,6 +134,9 @@ impl Reader {
             for (pending, column) in self.pending.iter_mut().zip(batch) {
                 pending.push(column);
             }
+        }
+        if let Some(seen) = &mut self.seen {
+            seen.add(&ids).map_err(LabelsError::NoRoomForIds)?;
         }
         Ok(ids)
     }

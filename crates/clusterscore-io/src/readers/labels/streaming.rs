@@ -1,10 +1,15 @@
 //! Counting rows that pair up in order, a round at a time, so that memory follows the contingency table's cells.
 
-use clusterscore::building::{Chunked, Counting, count_of, job, parallel};
-use clusterscore::{Column, Label, Result, Side, Tally};
+use std::collections::HashMap;
 
+use clusterscore::building::compound::compound_ids;
+use clusterscore::building::{Chunked, Counting, count_of, duplicate_id, job, missing_id, parallel};
+use clusterscore::{Column, Label, LabelList, Result, Side, Tally};
+
+use crate::readers::labels::error::LabelsError;
 use crate::readers::labels::reader::{Place, Reader, prediction_places};
-use crate::table::rows::number;
+use crate::readers::labels::repeats::{Marker, Seen, suspects};
+use crate::table::rows::{Batch, number};
 
 /// The rows of one reader's columns that were read and not yet counted.
 type Waiting = Vec<Chunked<'static>>;
@@ -99,8 +104,9 @@ fn check_lengths(readers: &mut [Reader]) -> Result<()> {
 }
 
 /// As [`count`], where each thread reads and counts a range of one table's rows by itself.
-fn count_ranges(ranges: Vec<Reader>) -> Result<Vec<Counting>> {
-    let mut counted = parallel::map(ranges, |range| job::alone(|| count(&mut [range]))).into_iter();
+fn count_ranges(ranges: &mut [Reader]) -> Result<Vec<Counting>> {
+    let mut counted =
+        parallel::map(ranges, |range| job::alone(|| count(std::slice::from_mut(range)))).into_iter();
     let mut totals = counted.next().transpose()?.unwrap_or_default();
     for later in counted {
         for (total, later) in totals.iter_mut().zip(later?) {
@@ -110,10 +116,53 @@ fn count_ranges(ranges: Vec<Reader>) -> Result<Vec<Counting>> {
     Ok(totals)
 }
 
+/// As [`tallies`], for one table of both sides whose ids must not repeat. `reopen` starts it again.
+pub fn tallies_of_distinct_ids(
+    mut reader: Reader,
+    reopen: impl FnOnce() -> Result<Reader>,
+) -> Result<Vec<Tally>> {
+    let marker = Marker::new(reader.schema().rows);
+    reader.seen = Some(Seen::new(marker.clone()));
+    let (tallies, seen) = tallies_and_ids(vec![reader])?;
+    let suspects = suspects(seen).map_err(LabelsError::NoRoomForIds)?;
+    if !suspects.is_empty() {
+        refuse_repeats(reopen()?, |parts, row| suspects.contains(&marker.mark(parts, row)))?;
+    }
+    Ok(tallies)
+}
+
+/// Refuses the first id among the suspects that is missing or repeated.
+fn refuse_repeats(mut reader: Reader, is_suspect: impl Fn(&Batch, usize) -> bool) -> Result<()> {
+    let mut first_rows = HashMap::new();
+    let mut first_row = 0;
+    while !reader.ended {
+        reader.pending.fill_with(Default::default);
+        for parts in reader.read()? {
+            for row in (0..parts[0].len()).filter(|&row| is_suspect(&parts, row)) {
+                let id =
+                    compound_ids(parts.iter().map(|part| LabelList::from_iter([part.label(row)])).collect());
+                let origin = &reader.schema().origin;
+                if id.label(0) == Label::Missing {
+                    return Err(missing_id(origin, first_row + row));
+                }
+                if let Some(earlier) = first_rows.insert(id.label(0).to_string(), first_row + row) {
+                    return Err(duplicate_id(origin, id.label(0), earlier, first_row + row));
+                }
+            }
+            first_row += parts[0].len();
+        }
+    }
+    Ok(())
+}
+
 /// Each prediction's counts against the truth.
-pub fn tallies(mut readers: Vec<Reader>) -> Result<Vec<Tally>> {
-    let ranges = if let [only] = &mut readers[..] { only.split(job::threads())? } else { Vec::new() };
-    let countings = if ranges.is_empty() { count(&mut readers)? } else { count_ranges(ranges)? };
+pub fn tallies(readers: Vec<Reader>) -> Result<Vec<Tally>> {
+    Ok(tallies_and_ids(readers)?.0)
+}
+
+fn tallies_and_ids(mut readers: Vec<Reader>) -> Result<(Vec<Tally>, Vec<Seen>)> {
+    let mut ranges = if let [only] = &mut readers[..] { only.split(job::threads())? } else { Vec::new() };
+    let countings = if ranges.is_empty() { count(&mut readers)? } else { count_ranges(&mut ranges)? };
     let truth = Place { reader: 0, column: 0 };
     let mut tallies = Vec::new();
     for (counting, pred) in countings.into_iter().zip(prediction_places(&readers)) {
@@ -125,5 +174,5 @@ pub fn tallies(mut readers: Vec<Reader>) -> Result<Vec<Tally>> {
         }
         tallies.push(tally);
     }
-    Ok(tallies)
+    Ok((tallies, ranges.into_iter().chain(readers).filter_map(|reader| reader.seen).collect()))
 }

@@ -5,6 +5,7 @@ use clusterscore::internal::Points;
 
 pub struct Loaded {
     pub points: Points<'static>,
+    /// Ids that the points do not hold yet.
     pub ids: Option<LabelList>,
     /// How the file was read, such as "a NumPy array".
     pub description: String,

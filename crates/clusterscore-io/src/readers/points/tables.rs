@@ -12,7 +12,8 @@ use clusterscore::{Clustering, Label, LabelList, Result};
 use crate::base::options::ReadOptions;
 use crate::formats::arrow;
 use crate::formats::parquet::table::ParquetTable;
-use crate::guess::points::{Declared, PointColumns, is_label_column};
+use crate::guess::index::restarts;
+use crate::guess::points::{Declared, PointColumns, may_hold_labels};
 use crate::readers::points::error::PointsError;
 use crate::readers::points::loaded::Loaded;
 use crate::table::rows::{Batch, Role, Table, Wanted, append_ids, number};
@@ -49,7 +50,7 @@ fn finish(
     let ids = compound_ids(id_parts);
     // A column with no name that only counts the rows says nothing about the items.
     let is_named = columns.ids.iter().filter_map(|&column| schema.name(column)).any(|name| !name.is_empty());
-    let has_ids = !ids.is_empty() && (is_named || counts_from(&ids).is_none());
+    let has_ids = !ids.is_empty() && (is_named || (counts_from(&ids).is_none() && !restarts(&ids)));
     let ids = match schema.index {
         _ if has_ids => Some(ids),
         Some(RangeIndex { start, step }) => {
@@ -82,17 +83,6 @@ fn fill(
         }
     }
     Ok(())
-}
-
-/// Takes the columns that hold the labels out of `values` and `coordinates`, unless nothing would be left.
-fn remove_labels(values: &mut Vec<f64>, coordinates: &mut Vec<usize>, is_labels: &[bool]) {
-    if !is_labels.contains(&true) || !is_labels.contains(&false) {
-        return;
-    }
-    let mut of_values = is_labels.iter().cycle();
-    values.retain(|_| of_values.next() == Some(&false));
-    let mut of_coordinates = is_labels.iter();
-    coordinates.retain(|_| of_coordinates.next() == Some(&false));
 }
 
 /// A table whose format says nothing of its columns.
@@ -143,13 +133,6 @@ fn of_columns(
         });
         filled.into_iter().collect::<Result<()>>()?;
     }
-    let holds_labels = |(place, &column): (usize, &usize)| {
-        let column_values = values.iter().copied().skip(place).step_by(dim);
-        is_label_column(table.schema(), column, column_values, labelings, options)
-    };
-    let is_labels: Vec<bool> = columns.coordinates.iter().enumerate().map(holds_labels).collect();
-    remove_labels(&mut values, &mut columns.coordinates, &is_labels);
-    let dim = columns.coordinates.len();
 
     // Columns that were stored as float32 were widened on the way, and are narrowed again.
     let all_single = table.schema().typed
@@ -160,7 +143,19 @@ fn of_columns(
     } else {
         Points::from_f64(values, dim)
     };
-    finish(points, id_parts, table.schema(), &columns)
+    let schema = table.schema();
+    let Loaded { mut points, ids, .. } = finish(points, id_parts, schema, &columns)?;
+    if let Some(ids) = ids.filter(|_| !options.by_position) {
+        points = points.with_ids(ids)?;
+    }
+    let may_hold = |place: usize, labeling: &Clustering| {
+        may_hold_labels(schema, columns.coordinates[place], labeling, options)
+    };
+    let (points, removed) = points.without_labels(labelings, may_hold);
+    for &place in removed.iter().rev() {
+        columns.coordinates.remove(place);
+    }
+    Ok(Loaded { points, ids: None, description: describe(schema, &columns) })
 }
 
 /// One column of lists holds whole points; otherwise each column is a coordinate.
