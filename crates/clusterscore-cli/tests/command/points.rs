@@ -55,7 +55,7 @@ fn written_labels_read_back_the_same() {
     let folder = with_points_and_edges();
     folder.write("truth.csv", "id,truth\n@ann,ann\n-dQw4,ann\n'@ann,bob\n\" a,\"\"b\",bob\n");
     let sweep = "sweep truth.csv --features points.csv --knn 3 --distance euclidean --write-labels";
-    for name in ["best.csv", "best.tsv", "best.txt", "best.jsonl", "best.json", "best.npy"] {
+    for name in ["best.csv", "best.tsv", "best.txt", "best.jsonl", "best.json", "best.parquet", "best.npy"] {
         folder.run(&format!("{sweep} {name}"));
         let found = folder.json(&format!("eval truth.csv {name}"));
         assert_close(&found["runs"][0]["metrics"]["pairwise_f"], 1.0);
@@ -77,7 +77,7 @@ fn outputs_that_clash_or_mislead_are_refused_before_any_input_is_read() {
         ("explain absent absent --per-item y.csv -o sub/../y.csv", "would be overwritten"),
         ("explain absent absent --per-item y.json", "End it with `.csv`"),
         ("report absent absent -o r.pdf", "End it with `.html`"),
-        ("sweep absent --edges absent --write-labels l.parquet", "`.jsonl`"),
+        ("sweep absent --edges absent --write-labels l.npz", "`.jsonl`"),
     ];
     for (line, message) in examples {
         folder.assert_refused(line, message);

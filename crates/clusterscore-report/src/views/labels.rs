@@ -2,10 +2,13 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
+use arrow_array::{ArrayRef, Int64Array, LargeStringArray, RecordBatch};
 use clusterscore::building::Items;
 use clusterscore::building::words::is_unprintable;
 use clusterscore::{Label, LabelList};
+use parquet::arrow::ArrowWriter;
 
 use crate::formats::{csv, rows};
 
@@ -21,6 +24,8 @@ pub enum LabelFormat {
     JsonLines,
     /// A list of those objects.
     Json,
+    /// A column `label`, after a column `id` if the items have ids.
+    Parquet,
     /// A NumPy array of the labels alone, in the order of the items.
     Npy,
 }
@@ -33,12 +38,13 @@ impl LabelFormat {
             "tsv" => Some(Self::Tsv),
             "jsonl" | "ndjson" => Some(Self::JsonLines),
             "json" => Some(Self::Json),
+            "parquet" | "pq" => Some(Self::Parquet),
             "npy" => Some(Self::Npy),
             _ => None,
         }
     }
 
-    /// The first of the items' ids that this format would change. Only JSON keeps control characters, and no format
+    /// The first of the items' ids that this format would change. Only JSON and Parquet keep control characters, and no format
     /// keeps bytes that are not UTF-8.
     pub fn first_lost_id(self, items: &Items) -> Option<String> {
         let is_lost = |id: &Label<'_>| {
@@ -46,7 +52,7 @@ impl LabelFormat {
             let is_escaped = |character| character != '\n' && is_unprintable(character);
             match self {
                 Self::Csv | Self::Tsv => str::from_utf8(bytes).map_or(true, |text| text.contains(is_escaped)),
-                Self::JsonLines | Self::Json => str::from_utf8(bytes).is_err(),
+                Self::JsonLines | Self::Json | Self::Parquet => str::from_utf8(bytes).is_err(),
                 Self::Npy => false,
             }
         };
@@ -71,6 +77,7 @@ pub fn write_labels(
             write_objects(ids, clusters, ",", out)?;
             writeln!(out, "]")
         }
+        LabelFormat::Parquet => out.write_all(&parquet_bytes(ids, clusters)?),
         LabelFormat::Npy => write_npy(clusters, out),
     }
 }
@@ -110,6 +117,23 @@ fn write_objects(
         let separator = if row + 1 < clusters.len() { separator } else { "" };
         line.extend_from_slice(format!("{{{id_field}\"label\": {}}}{separator}\n", clusters[row]).as_bytes());
     })
+}
+
+/// Ids are integers if all of them are, and otherwise text.
+fn parquet_bytes(ids: Option<&LabelList>, clusters: &[u32]) -> io::Result<Vec<u8>> {
+    let mut columns: Vec<(&str, ArrayRef)> = Vec::new();
+    if let Some(ids) = ids {
+        let integer = |id| if let Label::Int(id) = id { Some(id) } else { None };
+        columns.push(match ids.iter().map(integer).collect::<Option<Vec<i64>>>() {
+            Some(integers) => ("id", Arc::new(Int64Array::from(integers))),
+            None => ("id", Arc::new(LargeStringArray::from_iter_values(ids.iter().map(|id| id.to_string())))),
+        });
+    }
+    columns.push(("label", Arc::new(Int64Array::from_iter_values(clusters.iter().copied().map(i64::from)))));
+    let batch = RecordBatch::try_from_iter(columns).map_err(io::Error::other)?;
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), None)?;
+    writer.write(&batch)?;
+    Ok(writer.into_inner()?)
 }
 
 /// Version 1 of NumPy's format, with 64-bit integers as scikit-learn's labels have.
