@@ -155,6 +155,61 @@ def pairs(folder):
 
     peer = "polars reads, and SciPy finds the components"
     row("10M pairs of 5M items", command("eval", *paths), peer, components, 2, megabytes("eval", *paths))
+    row(
+        "The same pairs as the prediction, with link metrics", command("eval", *paths[::-1]), peer, components
+    )
+
+
+@group
+def layouts(folder):
+    """Other layouts, 5M faces with ids."""
+    truth, pred = faces(5_000_000, 75_000, shuffled=True)
+    numbers = generator(7).permutation(len(truth))
+    path = folder / "table.csv"
+
+    def checked_and_grouped():
+        table = pl.scan_csv(path)
+        return pl.collect_all([table.group_by("truth", "pred").len(), table.select(pl.col("id").n_unique())])
+
+    for kind, ids in [("whole numbers", numbers), ("strings", named(numbers, "img_"))]:
+        pl.DataFrame({"id": ids, "truth": truth, "pred": pred}).write_csv(path)
+        peer = "polars groups, and counts the ids"
+        memory = megabytes("eval", path)
+        row(
+            f"One CSV table whose ids are {kind}",
+            command("eval", path),
+            peer,
+            checked_and_grouped,
+            memory=memory,
+        )
+
+    labels = pl.DataFrame({"id": numbers, "label": truth})
+    clusters = pl.DataFrame({"id": numbers, "cluster": pred}).group_by("cluster").agg(members="id")
+    paths = [folder / "truth.parquet", folder / "clusters.parquet", folder / "clusters.txt"]
+    labels.write_parquet(paths[0])
+    clusters.write_parquet(paths[1])
+    members = pl.col("members").cast(pl.List(pl.String)).list.join(" ")
+    clusters.select(members).write_csv(paths[2], include_header=False)
+
+    def joined(truth, pred):
+        return truth.join(pred, on="id").group_by("label", "cluster").len().collect()
+
+    def of_lists(lists):
+        return lambda: joined(pl.scan_parquet(paths[0]), lists.explode("members").rename({"members": "id"}))
+
+    peer = "polars reads, joins and groups"
+    row("A Parquet column of members", command("eval", *paths[:2]), peer, of_lists(pl.scan_parquet(paths[1])))
+    text = pl.scan_csv(paths[2], has_header=False, new_columns=["members"], infer_schema=False)
+    split = text.select(pl.col("members").str.split(" ").cast(pl.List(pl.Int64))).with_row_index("cluster")
+    by_line = command("eval", paths[0], paths[2], "--pred-layout", "clusters")
+    row("A line of members for each cluster", by_line, peer, of_lists(split))
+    run = pl.DataFrame({"id": numbers, "cluster": pred})[generator(6).permutation(len(truth))]
+    row(
+        "Two polars frames in Python",
+        lambda: cs.evaluate(labels, run),
+        "polars joins and groups",
+        lambda: joined(labels.lazy(), run.lazy()),
+    )
 
 
 @group

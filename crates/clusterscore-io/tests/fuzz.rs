@@ -174,6 +174,7 @@ fn read_every_way(extension: &str, bytes: &[u8]) -> usize {
     let clusters = with_layouts(RowLayout::Clusters, RowLayout::Clusters);
     let pairs = with_layouts(RowLayout::Pairs, RowLayout::Pairs);
     let pairs_against_labels = with_layouts(RowLayout::Labels, RowLayout::Pairs);
+    let judged = with_layouts(RowLayout::JudgedPairs, RowLayout::Pairs);
     let sweep = |graph: clusterscore::building::Graph<'_>| {
         clusterscore::sweep::sweep(&truth, graph.edges.as_ref(), Scoring::Distance, &SweepOptions::default())
     };
@@ -185,6 +186,7 @@ fn read_every_way(extension: &str, bytes: &[u8]) -> usize {
         evaluate_files(&paths[0], &paths, &read, &options).map(drop),
         evaluate_files(&paths[0], &paths, &clusters, &options).map(drop),
         evaluate_files(&paths[0], &paths, &pairs, &options).map(drop),
+        evaluate_files(&paths[0], &paths, &judged, &options).map(drop),
         evaluate_files(&truth_path, &paths, &pairs_against_labels, &options).map(drop),
         evaluate_files(&paths[0], &[], &read, &options).map(drop),
         evaluate_files(&paths[0], &[], &counted, &options).map(drop),
