@@ -7,6 +7,13 @@ use crate::base::parallel;
 use crate::base::side::{Side, Sides};
 use crate::table::Contingency;
 
+/// The numbers of items, classes and clusters.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counts {
+    pub items: f64,
+    pub groups: Sides<f64>,
+}
+
 /// Each cell's count, class size and cluster size, and how many cells have those three.
 pub(crate) struct CellHistogram<'a> {
     pub stats: &'a TableStats,
@@ -28,13 +35,8 @@ impl<'a> CellHistogram<'a> {
         Self { stats, source: Source::Grouped { kinds, in_majority } }
     }
 
-    pub fn items(&self) -> f64 {
-        self.stats.items() as f64
-    }
-
-    /// The numbers of classes and clusters.
-    pub fn groups(&self) -> Sides<f64> {
-        self.stats.groups().map(|groups| groups as f64)
+    pub fn counts(&self) -> Counts {
+        Counts { items: self.stats.items() as f64, groups: self.stats.groups().map(|groups| groups as f64) }
     }
 
     /// The sum of `term` over every cell that is not empty. It does not depend on the order of the cells.

@@ -33,46 +33,91 @@ impl<'a> Matchings<'a> {
         Some(AllPairs { joined, true_negatives: (all_pairs - true_pairs - wrong) as f64 })
     }
 
-    /// The most items that a matching can hold.
-    pub fn most_items(&self) -> f64 {
-        self.best_total(|cell| cell.count) as f64
-    }
-
-    /// The greatest total over a matching of a share of each matched cell, given as a part and its whole.
-    pub fn best_total_share(&self, share: impl Fn(&CellKind) -> (u64, u64)) -> f64 {
-        /// Shares are matched as integers, so that ties are exact.
-        const WHOLE: u128 = 1 << 60;
-        let weight = |cell: &CellKind| {
-            let (part, whole) = share(cell);
-            (u128::from(part) * WHOLE / u128::from(whole)) as u64
-        };
-        self.best_total(weight) as f64 / WHOLE as f64
-    }
-
-    fn best_total(&self, weight: impl Fn(&CellKind) -> u64) -> u128 {
+    /// The greatest total gain of any matching.
+    pub fn best_total(&self, gain: Gain) -> f64 {
         let table = self.table;
-        let Sides { truth, pred } = &table.margins;
-        let classes = truth.totals.len() as u32;
-        let clusters = pred.totals.len() as u32;
-
-        // An item that is a singleton on both sides is always matched with itself.
-        let is_alone = |cell: &&Cell| {
-            truth.is_implicit_singleton(cell.class) && pred.is_implicit_singleton(cell.cluster)
-        };
-        let weight_alone = |cell: &Cell| u128::from(cell.count) * u128::from(weight(&table.kind(cell)));
-        let total_alone: u128 = table.cells.iter().filter(is_alone).map(weight_alone).sum();
-
-        // A group can be matched with only one of the implicit singletons in it. So one extra row stands for those
-        // in each cluster, and one extra column for those in each class.
-        let edges = table.cells.iter().filter(|cell| !is_alone(cell)).map(|cell| {
-            let row =
-                if truth.is_implicit_singleton(cell.class) { classes + cell.cluster } else { cell.class };
-            let column =
-                if pred.is_implicit_singleton(cell.cluster) { clusters + cell.class } else { cell.cluster };
-            (row, Edge { column, weight: weight(&table.kind(cell)) })
-        });
-        let rows = if truth.implicit_singletons() > 0 { classes + clusters } else { classes };
-        let matched = best_matching(&Buckets::new(rows as usize, edges), (clusters + classes) as usize);
-        total_alone + matched.iter().flatten().map(|edge| u128::from(edge.weight)).sum::<u128>()
+        let weight_alone = |cell: &Cell| u128::from(cell.count) * u128::from(gain.weight(&table.kind(cell)));
+        let alone: u128 = table.cells.iter().filter(|cell| is_alone(table, cell)).map(weight_alone).sum();
+        let matched: u128 =
+            best_edges(table, gain).iter().flatten().map(|edge| u128::from(edge.weight)).sum();
+        (alone + matched) as f64 / gain.unit() as f64
     }
+}
+
+/// What a matching gains from a cell.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Gain {
+    Items,
+    ShareOfClass,
+}
+
+impl Gain {
+    /// Shares are matched as integers, so that ties are exact. This is the weight of a gain of 1.
+    fn unit(self) -> u64 {
+        match self {
+            Self::Items => 1,
+            Self::ShareOfClass => 1 << 60,
+        }
+    }
+
+    /// The items that make a gain of 1.
+    pub fn whole(self, cell: &CellKind) -> u64 {
+        match self {
+            Self::Items => 1,
+            Self::ShareOfClass => cell.class_size,
+        }
+    }
+
+    fn weight(self, cell: &CellKind) -> u64 {
+        match self {
+            Self::Items => cell.count,
+            Self::ShareOfClass => {
+                (u128::from(cell.count) * u128::from(self.unit()) / u128::from(cell.class_size)) as u64
+            }
+        }
+    }
+}
+
+/// For each stored cell, the share of its items that a best matching holds.
+pub(crate) fn matched_shares(table: &Contingency, gain: Gain) -> Vec<f64> {
+    let edges = best_edges(table, gain);
+    let share = |cell: &Cell| {
+        if is_alone(table, cell) {
+            return 1.0;
+        }
+        let (row, column) = place(table, cell);
+        let is_matched = edges[row as usize].is_some_and(|edge| edge.column == column);
+        f64::from(is_matched) / table.real_cells(cell) as f64
+    };
+    table.cells.iter().map(share).collect()
+}
+
+/// An item that is a singleton on both sides is always matched with itself.
+fn is_alone(table: &Contingency, cell: &Cell) -> bool {
+    let Sides { truth, pred } = &table.margins;
+    truth.is_implicit_singleton(cell.class) && pred.is_implicit_singleton(cell.cluster)
+}
+
+/// A cell's row and column. A group can be matched with only one of the implicit singletons in it. So one extra row
+/// stands for those in each cluster, and one extra column for those in each class.
+#[inline]
+fn place(table: &Contingency, cell: &Cell) -> (u32, u32) {
+    let Sides { truth, pred } = &table.margins;
+    let classes = truth.totals.len() as u32;
+    let clusters = pred.totals.len() as u32;
+    let row = if truth.is_implicit_singleton(cell.class) { classes + cell.cluster } else { cell.class };
+    let column = if pred.is_implicit_singleton(cell.cluster) { clusters + cell.class } else { cell.cluster };
+    (row, column)
+}
+
+/// Each row's edge in a best matching.
+fn best_edges(table: &Contingency, gain: Gain) -> Vec<Option<Edge>> {
+    let Sides { truth, pred } = &table.margins;
+    let edges = table.cells.iter().filter(|cell| !is_alone(table, cell)).map(|cell| {
+        let (row, column) = place(table, cell);
+        (row, Edge { column, weight: gain.weight(&table.kind(cell)) })
+    });
+    let groups = truth.totals.len() + pred.totals.len();
+    let rows = if truth.implicit_singletons() > 0 { groups } else { truth.totals.len() };
+    best_matching(&Buckets::new(rows, edges), groups)
 }

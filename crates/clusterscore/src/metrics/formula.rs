@@ -4,9 +4,10 @@ use super::error::MetricError;
 use crate::base::choice::MoreOptions;
 use crate::base::error::Result;
 use crate::base::fixed::ratio_or;
+use crate::base::side::Side;
 use crate::evidence::{
-    AllPairs, BCubed, CellHistogram, ChanceEntropies, Distances, Entropies, Ginis, JoinedPairs, Matchings,
-    Moments, PointEvidence, Shuffled, Silhouettes, TableStats, Totals, WeightedSums,
+    AllPairs, BCubed, CellHistogram, CellKind, ChanceEntropies, Counts, Distances, Entropies, Gain, Ginis,
+    JoinedPairs, Matchings, Moments, PointEvidence, Shuffled, Silhouettes, TableStats, Totals, WeightedSums,
 };
 
 /// The settings that formulas read.
@@ -49,8 +50,8 @@ pub(crate) enum Formula {
     Ginis(fn(&Ginis, &Parameters) -> f64),
     Entropies(fn(&Entropies, &Parameters) -> f64),
     ChanceEntropies(fn(&ChanceEntropies, &Parameters) -> f64),
-    CellHistogram(fn(&CellHistogram<'_>, &Parameters) -> f64),
-    Matchings(fn(&Matchings<'_>, &Parameters) -> f64),
+    /// A sum over the cells, and what turns it into the score.
+    Total(Total, fn(f64, &Counts) -> f64),
     /// The pairs that a prediction lists, against those of the truth.
     ListedPairs(fn(&JoinedPairs, &Parameters) -> f64),
     /// The same, among all pairs.
@@ -60,12 +61,25 @@ pub(crate) enum Formula {
     Moments(fn(&Moments<'_>) -> f64),
 }
 
+/// A sum over the cells of a table. A formula names it, and does not compute it, so that it can be resampled.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Total {
+    /// A term for each cell that is not empty.
+    Cells(fn(&CellKind, &Parameters) -> f64),
+    /// The number of cells that pass a test.
+    CellsWhere(fn(&CellKind, &Parameters) -> bool),
+    /// The items in the largest cell of their class, or of their cluster.
+    InMajority(Side),
+    /// The most that a one-to-one matching of clusters to classes can hold.
+    Matched(Gain),
+}
+
 /// How much a formula needs to know. Among the kinds for labels, each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Needs {
     /// Overlapping clusterings have this much.
     BCubed,
-    /// This much can be resampled, sliced and estimated from a sampled truth.
+    /// This much can be sliced, and estimated from a sampled truth.
     ClassSums,
     /// This much can be followed through a sweep.
     Totals,
@@ -90,8 +104,8 @@ impl Formula {
             Self::JoinedPairs(_) => Needs::ClassSums,
             Self::AllPairs(_) | Self::Ginis(_) | Self::Entropies(_) => Needs::Totals,
             Self::ChanceEntropies(_) => Needs::GroupSizes,
-            Self::CellHistogram(_) => Needs::CellHistogram,
-            Self::Matchings(_) => Needs::WholeTable,
+            Self::Total(Total::Matched(_), _) => Needs::WholeTable,
+            Self::Total(..) => Needs::CellHistogram,
             Self::ListedPairs(_) => Needs::Links,
             Self::Blocking(_) => Needs::LinksAndItems,
             Self::Silhouettes(_) | Self::Distances(_) => Needs::Distances,
@@ -163,17 +177,23 @@ impl Evidence for Shuffled {
 
 impl Evidence for CellHistogram<'_> {
     fn apply(&self, formula: Formula, parameters: &Parameters) -> Option<f64> {
-        match formula {
-            Formula::CellHistogram(compute) => Some(compute(self, parameters)),
-            _ => self.stats.apply(formula, parameters),
-        }
+        let Formula::Total(total, finish) = formula else { return self.stats.apply(formula, parameters) };
+        let total = match total {
+            Total::Cells(term) => self.sum(|cell| term(cell, parameters)),
+            Total::CellsWhere(test) => self.sum(|cell| f64::from(test(cell, parameters))),
+            Total::InMajority(side) => self.in_majority(side),
+            Total::Matched(_) => return None,
+        };
+        Some(finish(total, &self.counts()))
     }
 }
 
 impl Evidence for Matchings<'_> {
     fn apply(&self, formula: Formula, parameters: &Parameters) -> Option<f64> {
         match formula {
-            Formula::Matchings(compute) => Some(compute(self, parameters)),
+            Formula::Total(Total::Matched(gain), finish) => {
+                Some(finish(self.best_total(gain), &self.cells.counts()))
+            }
             Formula::ListedPairs(compute) => Some(compute(&self.links()?.joined, parameters)),
             Formula::Blocking(compute) => Some(compute(&self.links()?, parameters)),
             _ => self.cells.apply(formula, parameters),

@@ -1,37 +1,29 @@
 //! Metrics that match clusters to classes.
 
-use super::formula::Formula;
+use super::formula::{Formula, Total};
 use super::metric::{Better, Family, Metric, SIMILARITY};
 use crate::base::side::Side;
-use crate::evidence::{CellHistogram, CellKind, Matchings};
+use crate::evidence::{CellKind, Counts, Gain};
 
 const MATCHING: Metric = Metric { family: Family::Matching, ..SIMILARITY };
 
 const PURITY: Metric = Metric { source: "Amigó et al. 2009, Information Retrieval 12", ..MATCHING };
 
-fn normalized_accuracy(matchings: &Matchings<'_>) -> f64 {
-    let groups = matchings.cells.groups();
+fn share_of_items(items: f64, counts: &Counts) -> f64 {
+    items / counts.items
+}
+
+fn normalized_accuracy(classes_found: f64, counts: &Counts) -> f64 {
+    let groups = counts.groups;
     if groups.truth == 1.0 {
         return if groups.pred == 1.0 { 1.0 } else { f64::NAN };
     }
-    let found = matchings.best_total_share(|cell| (cell.count, cell.class_size));
-    (found - 1.0) / (groups.truth - 1.0)
+    (classes_found - 1.0) / (groups.truth - 1.0)
 }
 
-fn identity_f(cells: &CellHistogram<'_>, theta: f64) -> f64 {
-    let is_identity =
-        |cell: &CellKind| cell.count as f64 / cell.class_size.max(cell.cluster_size) as f64 > theta;
-    let identities = cells.sum(|cell| f64::from(is_identity(cell)));
-    let groups = cells.groups();
-    2.0 * identities / (groups.truth + groups.pred)
-}
-
-fn element_centric(cells: &CellHistogram<'_>) -> f64 {
-    let of_its_items = |cell: &CellKind| {
-        let count = cell.count as f64;
-        count * (count / cell.class_size.max(cell.cluster_size) as f64)
-    };
-    cells.sum(of_its_items) / cells.items()
+/// The share of the larger of its class and its cluster that a cell holds.
+fn share_of_larger(cell: &CellKind) -> f64 {
+    cell.count as f64 / cell.class_size.max(cell.cluster_size) as f64
 }
 
 pub(super) const METRICS: &[Metric] = &[
@@ -42,7 +34,7 @@ pub(super) const METRICS: &[Metric] = &[
         formula: "Σ_j max_i n_ij / n",
         misleads: "All singletons score 1, and so do many-to-one accuracies, which are this number.",
         default: true,
-        compute: Formula::CellHistogram(|cells, _| cells.in_majority(Side::Pred) / cells.items()),
+        compute: Formula::Total(Total::InMajority(Side::Pred), share_of_items),
         ..PURITY
     },
     Metric {
@@ -51,7 +43,7 @@ pub(super) const METRICS: &[Metric] = &[
         meaning: "The share of items that are in the largest fragment of their class.",
         formula: "Σ_i max_j n_ij / n",
         misleads: "One cluster scores 1.",
-        compute: Formula::CellHistogram(|cells, _| cells.in_majority(Side::Truth) / cells.items()),
+        compute: Formula::Total(Total::InMajority(Side::Truth), share_of_items),
         ..PURITY
     },
     Metric {
@@ -62,7 +54,7 @@ pub(super) const METRICS: &[Metric] = &[
         misleads: "It ignores how the unmatched items are grouped, and one cluster scores the largest class's share.",
         source: "Meilă and Heckerman 2001, Machine Learning 42",
         symmetric: true,
-        compute: Formula::Matchings(|matchings, _| matchings.most_items() / matchings.cells.items()),
+        compute: Formula::Total(Total::Matched(Gain::Items), share_of_items),
         ..MATCHING
     },
     Metric {
@@ -74,7 +66,7 @@ pub(super) const METRICS: &[Metric] = &[
         source: "Gagolewski 2025, Journal of Classification 42",
         range: (-1.0, 1.0),
         undefined: "the truth has one class",
-        compute: Formula::Matchings(|matchings, _| normalized_accuracy(matchings)),
+        compute: Formula::Total(Total::Matched(Gain::ShareOfClass), normalized_accuracy),
         ..MATCHING
     },
     Metric {
@@ -85,7 +77,10 @@ pub(super) const METRICS: &[Metric] = &[
         misleads: "Every stray singleton counts as a false identity, and one item can tip a class over θ.",
         source: "Yu et al. 2022, FaceMap, arXiv:2203.10090",
         symmetric: true,
-        compute: Formula::CellHistogram(|cells, parameters| identity_f(cells, parameters.theta)),
+        compute: Formula::Total(
+            Total::CellsWhere(|cell, parameters| share_of_larger(cell) > parameters.theta),
+            |identities, counts| 2.0 * identities / (counts.groups.truth + counts.groups.pred),
+        ),
         ..MATCHING
     },
     Metric {
@@ -96,7 +91,10 @@ pub(super) const METRICS: &[Metric] = &[
         misleads: "It takes the worse of each item's BCubed precision and recall, so it does not tell merges from splits.",
         source: "Gates et al. 2019, Scientific Reports 9",
         symmetric: true,
-        compute: Formula::CellHistogram(|cells, _| element_centric(cells)),
+        compute: Formula::Total(
+            Total::Cells(|cell, _| cell.count as f64 * share_of_larger(cell)),
+            share_of_items,
+        ),
         ..MATCHING
     },
     Metric {
@@ -108,7 +106,7 @@ pub(super) const METRICS: &[Metric] = &[
         source: "A plain count of the table",
         range: (1.0, f64::INFINITY),
         better: Better::Lower,
-        compute: Formula::CellHistogram(|cells, _| cells.sum(|_| 1.0) / cells.groups().truth),
+        compute: Formula::Total(Total::Cells(|_, _| 1.0), |cells, counts| cells / counts.groups.truth),
         ..MATCHING
     },
 ];
