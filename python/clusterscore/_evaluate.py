@@ -18,7 +18,7 @@ from ._inputs import (
     repeatable,
     sides,
 )
-from ._options import Metrics, Missing, Noise, NoiseLabels, Sampling, allows_missing, options
+from ._options import Metrics, Missing, Noise, NoiseLabels, Resample, Sampling, allows_missing, options
 from ._reader import Reader, SetsOfLabels
 from ._results import Scores
 from ._tables import Reading
@@ -42,7 +42,9 @@ def evaluate(
     pred_noise_label: NoiseLabels = None,
     missing: Missing = "error",
     ci: float | bool | None = None,
+    resample: Resample | None = None,
     sampled_truth: Sampling | None = None,
+    population: float | None = None,
     theta: float = 0.5,
     bits: bool = False,
     resamples: int = 1000,
@@ -62,8 +64,10 @@ def evaluate(
         noise_label: Other labels that mean what -1 does, such as 0 or "Unknown".
         truth_noise_label, pred_noise_label: The same, for one side.
         missing: What becomes of None, NaN and items that only one side has.
-        ci: A confidence level, such as 0.95, for the pairwise and BCubed metrics.
+        ci: A confidence level, such as 0.95, for an interval around each score.
+        resample: What the intervals draw again. By default, the items of a few large classes, or else classes.
         sampled_truth: How the labelled classes were drawn, if only some are labelled.
+        population: The number of items that they were drawn from, if those given are an excerpt.
         theta: The share that identity F asks a match to exceed.
         bits: Give information in bits, not nats.
         resamples, seed: The resampling behind `ci`.
@@ -78,7 +82,7 @@ def evaluate(
     """
     parsed = options(
         metrics, beta, noise, truth_noise, missing, ci, sampled_truth, theta, bits, resamples, seed, threads,
-        noise_label, truth_noise_label, pred_noise_label,
+        noise_label, truth_noise_label, pred_noise_label, resample, population,
     )  # fmt: skip
     notes: list[str] = []
     if reading or type(truth) not in _PLAIN or type(pred) not in _PLAIN:

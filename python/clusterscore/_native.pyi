@@ -28,9 +28,9 @@ class Options:
         cls,
         metrics: str | None,
         parameters: tuple[float, float, bool],
-        rules: tuple[str, str, str, str | None],
+        rules: tuple[str, str, str, str | None, int | None],
         noise_labels: Sequence[Sequence[str]],
-        confidence: tuple[float, int, int] | None,
+        confidence: tuple[float, int, int, str | None] | None,
         threads: int,
     ) -> Options: ...
 

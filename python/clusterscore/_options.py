@@ -6,7 +6,7 @@ import operator
 import sys
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from ._native import Options
 
@@ -16,6 +16,7 @@ Noise = Literal["singletons", "cluster", "drop"]
 NoiseLabels = str | float | Iterable[str | float] | None
 Missing = Literal["error", "singletons", "drop"]
 Sampling = Literal["by-size", "uniform"]
+Resample = Literal["classes", "items"]
 Distance = Literal["euclidean", "sqeuclidean", "cosine", "manhattan", "precomputed"]
 Top = int | Literal["all"]
 
@@ -32,7 +33,9 @@ class Scoring(TypedDict, total=False):
     pred_noise_label: NoiseLabels
     missing: Missing
     ci: float | bool | None
+    resample: Resample | None
     sampled_truth: Sampling | None
+    population: float | None
     theta: float
     bits: bool
     resamples: int
@@ -47,6 +50,12 @@ def whole(name: str, value: int) -> int:
     if not 0 <= value <= sys.maxsize:
         raise ValueError(f"{name} is {value}. Give a whole number from 0 up.")
     return operator.index(value)
+
+
+def _count(population: Any) -> int:
+    """A population may be written as 1e9."""
+    is_whole_float = isinstance(population, float) and population.is_integer()
+    return whole("population", int(population) if is_whole_float else population)
 
 
 def thread_count(threads: int | None) -> int:
@@ -86,14 +95,17 @@ def options(
     noise_label: NoiseLabels = None,
     truth_noise_label: NoiseLabels = None,
     pred_noise_label: NoiseLabels = None,
+    resample: Resample | None = None,
+    population: float | None = None,
 ) -> Options:
     """Parsed options. Parsing would take longer than scoring a small batch, so they are kept."""
     if metrics is not None and not isinstance(metrics, str):
         metrics = ",".join(metrics)
     confidence = None
-    if ci is not None and ci is not False:
-        confidence = (0.95 if ci is True else ci, whole("resamples", resamples), whole("seed", seed))
-    rules = (noise, truth_noise, missing, sampled_truth)
+    if resample is not None or (ci is not None and ci is not False):
+        level = 0.95 if ci is None or isinstance(ci, bool) else ci
+        confidence = (level, whole("resamples", resamples), whole("seed", seed), resample)
+    rules = (noise, truth_noise, missing, sampled_truth, None if population is None else _count(population))
     labels = (_printed(noise_label), _printed(truth_noise_label), _printed(pred_noise_label))
     return _parsed(
         metrics, (beta, theta, bits), rules, labels, confidence, thread_count(threads) if threads else 0

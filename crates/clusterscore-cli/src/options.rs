@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clusterscore::analysis::{Confidence, Sampling};
+use clusterscore::analysis::{Confidence, Resample, Sampling};
 use clusterscore::internal::{Distance, Points};
 use clusterscore::{
     Clustering, Error, Missing, Noise, NoiseLabels, Options, Parameters, Result, Rules, Selection, Side,
@@ -111,6 +111,29 @@ impl Unlabelled {
     }
 }
 
+#[derive(Args)]
+#[command(next_help_heading = "Noise and missing labels")]
+pub struct Sample {
+    /// Only some classes are labelled, each completely: how they were drawn
+    #[arg(long, value_name = "DESIGN", value_parser = one_of::<Sampling>(Sampling::NAMES))]
+    sampled_truth: Option<Sampling>,
+    /// The items that those classes were drawn from, if the files are an excerpt [default: the items in the files]
+    #[arg(long, value_name = "N", value_parser = whole_number)]
+    population: Option<u64>,
+}
+
+/// Parses a count, which may be written as 1e9.
+fn whole_number(word: &str) -> Result<u64, &'static str> {
+    let number = word.parse::<f64>().ok().filter(|number| *number >= 0.0 && number.fract() == 0.0);
+    number.map(|number| number as u64).ok_or("give a whole number, such as 20000000 or 2e7")
+}
+
+impl Sample {
+    pub fn added_to(&self, rules: Rules) -> Rules {
+        Rules { sampled_truth: self.sampled_truth, population: self.population, ..rules }
+    }
+}
+
 /// Everything that scoring against the truth depends on.
 #[derive(Args)]
 pub struct Scoring {
@@ -118,14 +141,15 @@ pub struct Scoring {
     formulas: Formulas,
     #[command(flatten)]
     unlabelled: Unlabelled,
-    /// Only some classes are labelled, each completely: how they were drawn
-    #[arg(long, value_name = "DESIGN", help_heading = "Noise and missing labels")]
-    #[arg(value_parser = one_of::<Sampling>(Sampling::NAMES))]
-    sampled_truth: Option<Sampling>,
+    #[command(flatten)]
+    sample: Sample,
     /// Give confidence intervals, at this level [default: 0.95]
     #[arg(long, value_name = "LEVEL", require_equals = true, help_heading = "Intervals")]
     ci: Option<Option<f64>>,
-    /// How many times to resample the classes
+    /// What intervals draw again; it implies --ci [default: the items of a few large classes, or else the classes]
+    #[arg(long, value_name = "UNIT", help_heading = "Intervals", value_parser = one_of::<Resample>(Resample::NAMES))]
+    resample: Option<Resample>,
+    /// How many times to draw them
     #[arg(long, value_name = "N", default_value_t = Confidence::default().resamples, help_heading = "Intervals")]
     resamples: usize,
     /// The seed of the resampling
@@ -136,7 +160,7 @@ pub struct Scoring {
 impl Scoring {
     /// The options, with intervals if `--ci` asks for them.
     pub fn options(&self) -> Result<Options> {
-        self.checked(self.ci.is_some())
+        self.checked(self.ci.is_some() || self.resample.is_some())
     }
 
     /// The options of a command that always gives intervals.
@@ -148,14 +172,19 @@ impl Scoring {
         let mut options = Options {
             metrics: self.formulas.chosen.selection()?,
             parameters: self.formulas.parameters(),
-            rules: Rules { sampled_truth: self.sampled_truth, ..self.unlabelled.rules() },
+            rules: self.sample.added_to(self.unlabelled.rules()),
             ..Options::default()
         };
         if intervals {
             let default = Confidence::default();
             let level = self.ci.flatten().unwrap_or(default.level);
-            options.confidence =
-                Some(Confidence { level, resamples: self.resamples, seed: self.seed, ..default });
+            options.confidence = Some(Confidence {
+                level,
+                resamples: self.resamples,
+                seed: self.seed,
+                resample: self.resample,
+                ..default
+            });
         }
         options.check()?;
         Ok(options)

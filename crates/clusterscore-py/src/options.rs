@@ -19,13 +19,13 @@ impl Options {
     fn new(
         metrics: Option<&str>,
         parameters: (f64, f64, bool),
-        rules: (String, String, String, Option<String>),
+        rules: (String, String, String, Option<String>, Option<u64>),
         noise_labels: [Vec<String>; 3],
-        confidence: Option<(f64, usize, u64)>,
+        confidence: Option<(f64, usize, u64, Option<String>)>,
         threads: usize,
     ) -> PyResult<Self> {
         let (beta, theta, bits) = parameters;
-        let (noise, truth_noise, missing, sampled_truth) = rules;
+        let (noise, truth_noise, missing, sampled_truth, population) = rules;
         let [noise_labels, truth, pred] = noise_labels.map(NoiseLabels::new);
         let parse = || -> Result<_> {
             Ok(clusterscore::Options {
@@ -38,19 +38,22 @@ impl Options {
                     side_noise_labels: Sides { truth, pred },
                     missing: missing.parse()?,
                     sampled_truth: sampled_truth.as_deref().map(str::parse).transpose()?,
+                    population,
                     ..Rules::default()
                 },
-                confidence: confidence.map(|(level, resamples, seed)| Confidence {
-                    level,
-                    resamples,
-                    seed,
-                    ..Confidence::default()
-                }),
+                confidence: confidence.map(parse_confidence).transpose()?,
                 ..Default::default()
             })
         };
         Ok(Self { scoring: parse().map_err(raised)?, threads })
     }
+}
+
+fn parse_confidence(
+    (level, resamples, seed, resample): (f64, usize, u64, Option<String>),
+) -> Result<Confidence> {
+    let resample = resample.as_deref().map(str::parse).transpose()?;
+    Ok(Confidence { level, resamples, seed, resample, ..Confidence::default() })
 }
 
 impl Options {

@@ -75,7 +75,7 @@ pub mod analysis {
         Baseline, ExplainOptions, Explanation, Fault, FaultKind, Faults, ItemScore, ItemScores, Part, Rank,
         Slice,
     };
-    pub use crate::tasks::options::Confidence;
+    pub use crate::tasks::options::{Confidence, Resample};
     pub use crate::tasks::report::{Report, ReportOptions};
 }
 

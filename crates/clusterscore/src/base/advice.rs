@@ -19,6 +19,10 @@ pub enum Setting {
     Missing,
     /// How the labelled classes were drawn.
     SampledTruth,
+    /// The items that a sampled truth was drawn from.
+    Population,
+    /// What intervals draw again.
+    Resample,
     /// How far apart two points are.
     Distance,
     /// Whether the scores of edges are similarities or distances.
@@ -71,6 +75,8 @@ impl Setting {
             Self::PredNoiseLabel => "pred_noise_label",
             Self::Missing => "missing",
             Self::SampledTruth => "sampled_truth",
+            Self::Population => "population",
+            Self::Resample => "resample",
             Self::Distance => "distance",
             Self::Scores => "scores",
             Self::TruthColumn => "truth_column",

@@ -57,16 +57,13 @@ pub enum Note {
     DominantClass { size: u64, share: f64 },
     /// The prediction is no better than shuffled labels.
     NoBetterThanChance,
-    /// Two runs were scored on different numbers of items.
-    UnequalItems { a: u64, b: u64 },
-    /// There is one class, and so nothing to resample.
-    NothingToResample,
-    /// There are too few `classes` for reliable intervals.
-    FewClasses { classes: usize },
-    /// Intervals were asked for, and none of the metrics has one.
-    NoMetricHasInterval,
-    /// The scores are estimated from some `classes`, which hold the `labelled` ones of the `items`.
-    SampledTruth { classes: u64, by_size: bool, labelled: u64, items: u64 },
+    /// Several runs leave out different items, so each is `scored` on those that all keep, of the `given`.
+    SharedItems { scored: u64, given: u64 },
+    /// Intervals were asked for, and some `metrics` have none.
+    NoInterval { metrics: Vec<&'static str> },
+    /// The scores are estimated from some `classes`, which hold the `labelled` ones of the `items`. Those are an
+    /// excerpt, if there is a `population`.
+    SampledTruth { classes: u64, by_size: bool, labelled: u64, items: u64, population: Option<u64> },
     /// The silhouette is estimated from a `sample` of the `points`.
     SampledPoints { sample: usize, points: usize },
     /// Most clusters hold one point.
@@ -115,6 +112,16 @@ impl Note {
             Self::Noise { side: Side::Truth, .. } => Setting::TruthNoise,
             Self::Noise { side: Side::Pred, .. } => Setting::Noise,
             Self::OfRun { note, .. } => return note.advice(),
+            Self::MissingLabels { side: Side::Truth, dropped: true, .. } => {
+                let sentence = "That hides their false merges. If only some classes are labelled, {} estimates the real scores.";
+                return vec![Advice::new(sentence, Setting::SampledTruth)];
+            }
+            Self::SampledTruth { population: None, .. } => {
+                return vec![Advice::new(
+                    "If the items are an excerpt of larger data, give its size as {}.",
+                    Setting::Population,
+                )];
+            }
             _ => return Vec::new(),
         };
         vec![Advice::new("{} makes -1 an ordinary label.", setting.to("cluster"))]
@@ -212,25 +219,20 @@ impl Note {
                                          that both list the same items in the same order."
                     .into()
             }
-            Self::UnequalItems { a, b } => format!(
-                "A is scored on {} items and B on {}, which flatters the one that leaves out more.",
-                grouped(a),
-                grouped(b)
+            Self::SharedItems { scored, given } => format!(
+                "Every run is scored on the same {} of {}: those that none of them leaves out.",
+                grouped(scored),
+                counted(given, "item")
             ),
-            Self::NothingToResample => "There is no interval: resampling classes needs at least two.".into(),
-            Self::FewClasses { classes } => {
-                format!("With only {}, the intervals are likely to be too narrow.", counted(classes, "class"))
-            }
-            Self::NoMetricHasInterval => {
-                "None of these metrics has an interval; the pairwise and BCubed metrics do.".into()
-            }
-            Self::SampledTruth { classes, by_size, labelled, items } => format!(
-                "These are estimates from {} sampled {}, which hold {} of the {}. Each class must be labelled \
+            Self::NoInterval { metrics } => format!("There is no interval for {}.", listed(metrics, 5)),
+            Self::SampledTruth { classes, by_size, labelled, items, population } => format!(
+                "These are estimates from {} sampled {}, which hold {} of the {}{}. Each class must be labelled \
                  completely.",
                 counted(classes, "class"),
-                if *by_size { "in proportion to size" } else { "uniformly" },
+                if *by_size { "by size" } else { "uniformly" },
                 grouped(labelled),
-                counted(items, "item")
+                counted(items, "item"),
+                population.map(|all| format!(", an excerpt of {}", grouped(all))).unwrap_or_default()
             ),
             Self::SampledPoints { sample, points } => format!(
                 "The silhouette is estimated from {} of {}, each scored against all the data.",

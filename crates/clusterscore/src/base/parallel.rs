@@ -131,14 +131,19 @@ pub fn shares(len: usize, least: usize) -> impl ExactSizeIterator<Item = Range<u
 
 /// Sorts on all threads.
 pub fn sort<T: Ord + Send>(values: &mut [T]) {
+    sort_by(values, T::cmp);
+}
+
+/// Sorts on all threads, in any `order`.
+pub fn sort_by<T: Send>(values: &mut [T], order: impl Fn(&T, &T) -> std::cmp::Ordering + Send + Sync) {
     use rayon::slice::ParallelSliceMut;
     if values.len() > 1 << 15
         && job::threads() > 1
         && let Some(pool) = pool(job::threads())
     {
-        pool.install(|| values.par_sort_unstable());
+        pool.install(|| values.par_sort_unstable_by(order));
     } else {
-        values.sort_unstable();
+        values.sort_unstable_by(order);
     }
 }
 

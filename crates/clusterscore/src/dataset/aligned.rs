@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 
+use super::census::SideRule;
 use super::clustering::Clustering;
 use super::error::DatasetError;
 use super::items::Items;
 use super::links::{Judgements, Links};
-use super::rules::Rules;
+use super::rules::{Missing, Noise, Rules};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::origin::Origin;
-use crate::base::side::Sides;
+use crate::base::side::{Side, Sides};
 use crate::labels::{Column, Label, Labels};
 
 /// The truth and some predictions over the same items, with the rules that they are scored under.
@@ -26,6 +27,8 @@ pub struct Aligned {
     pub(crate) notes: Vec<Note>,
     /// False if every side is pairs, which leave out the items that match nothing.
     pub(crate) lists_all_items: bool,
+    /// Whether every run keeps each item, if runs that leave out different ones must be scored on the same.
+    pub(crate) shared: Option<Vec<bool>>,
 }
 
 /// One clustering of a dataset's items.
@@ -145,6 +148,33 @@ impl Aligned {
     /// The id of an item: its row number from 0, if none were given.
     pub fn id(&self, item: usize) -> Label<'_> {
         self.items.id(item)
+    }
+
+    /// The same dataset, in which each of some `runs` leaves out every item that any of them does.
+    pub(crate) fn on_shared_items(&self, runs: &[usize]) -> Result<Cow<'_, Self>> {
+        let may_drop = self.rules.noise == Noise::Drop || self.rules.missing == Missing::Drop;
+        if !may_drop || runs.len() < 2 || self.shared.is_some() {
+            return Ok(Cow::Borrowed(self));
+        }
+        let mut shared = vec![true; self.items()];
+        for &run in runs {
+            let labels = self.preds[run].partition()?;
+            let rule = SideRule::of_labels(self.rules, Side::Pred, labels);
+            for (is_kept, &code) in shared.iter_mut().zip(&labels.codes) {
+                *is_kept &= !rule.drops(code);
+            }
+        }
+        Ok(if shared.contains(&false) {
+            Cow::Owned(Self { shared: Some(shared), ..self.clone() })
+        } else {
+            Cow::Borrowed(self)
+        })
+    }
+
+    /// Whether no other run leaves this item out.
+    #[inline]
+    pub(crate) fn is_shared(&self, item: usize) -> bool {
+        self.shared.as_ref().is_none_or(|shared| shared[item])
     }
 
     /// The labels of the truth and of prediction `index`, for work that needs partitions.

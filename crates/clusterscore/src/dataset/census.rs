@@ -7,7 +7,7 @@ use crate::base::note::Note;
 use crate::base::origin::Origin;
 use crate::base::side::Side;
 use crate::labels::spelling::is_plus_one;
-use crate::labels::{Dictionary, FIRST_ORDINARY, Label, MISSING, NOISE};
+use crate::labels::{Column, Dictionary, FIRST_ORDINARY, Label, Labels, MISSING, NOISE};
 
 /// The counts that decide how the rules apply to one side.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,6 +55,15 @@ impl SideRule {
     pub fn new(rules: Rules, side: Side, census: Census) -> Self {
         let noise = if census.only_signs { Noise::Cluster } else { rules.noise_of(side) };
         Self { side, rules, census, noise, missing: rules.missing_of(side) }
+    }
+
+    pub fn of_labels(rules: Rules, side: Side, labels: &Labels) -> Self {
+        Self::new(rules, side, Census::of_codes(labels.len() as u64, &labels.sizes(), &labels.dictionary))
+    }
+
+    /// The items that are in no group because of their label -1, before any is left out.
+    pub fn noise_items(&self) -> u64 {
+        if self.noise == Noise::Cluster { 0 } else { self.census.noise }
     }
 
     /// The first code that stands for one group. Items with a lower code are implicit singletons: they share the

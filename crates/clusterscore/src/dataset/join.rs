@@ -53,7 +53,7 @@ pub fn align(mut truth: Clustering, mut preds: Vec<Clustering>, rules: Rules) ->
         .zip(pred_placements)
         .map(|(pred, placement)| assign(&items, rules, Side::Pred, pred, placement))
         .collect::<Result<_>>()?;
-    Ok(Aligned { items, truth, preds, rules, notes, lists_all_items })
+    Ok(Aligned { items, truth, preds, rules, notes, lists_all_items, shared: None })
 }
 
 /// Refuses rows without an id, and makes the text "7" in one clustering the same id as the number 7 in another.

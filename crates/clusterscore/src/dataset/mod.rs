@@ -18,7 +18,7 @@ mod partition;
 mod rules;
 
 pub use aligned::Aligned;
-pub(crate) use aligned::{Labeling, Memberships};
+pub(crate) use aligned::{Assignment, Labeling, Memberships};
 pub use census::Census;
 pub(crate) use census::{SideRule, note_coverage};
 pub use clustering::{Clustering, Repeats};

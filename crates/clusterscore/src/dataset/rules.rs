@@ -85,6 +85,8 @@ pub struct Rules {
     pub missing: Missing,
     /// The truth covers only a sample of the classes, so its missing labels are expected.
     pub sampled_truth: Option<Sampling>,
+    /// The number of items that the sample was drawn from, if those given are only an excerpt.
+    pub population: Option<u64>,
     #[doc(hidden)]
     pub more: MoreOptions,
 }

@@ -109,7 +109,7 @@ pub(crate) struct WeightedSums {
 impl WeightedSums {
     /// Combines each sum with the same sum of `other`.
     #[inline(always)]
-    fn combined(&self, other: &Self, combine: impl Fn(f64, f64) -> f64) -> Self {
+    pub fn combined(&self, other: &Self, combine: impl Fn(f64, f64) -> f64) -> Self {
         Self {
             items: combine(self.items, other.items),
             pairs: JoinedPairs {

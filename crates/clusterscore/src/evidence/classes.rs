@@ -59,20 +59,26 @@ impl Classes {
     }
 }
 
+/// Refuses a table with too many items that are each a class of their own to take them one by one.
+pub(crate) fn check_singleton_classes(table: &Contingency) -> Result<()> {
+    if table.margins.truth.implicit_singletons() - table.unsampled_items() > MOST_SINGLETON_CLASSES {
+        return Err(EvidenceError::TooManySingletonClasses.into());
+    }
+    Ok(())
+}
+
 /// The cells whose items are each a class of their own, in order of cluster label. The unlabelled items of a
 /// sampled truth are not classes.
 pub(crate) fn singleton_class_cells(table: &Contingency) -> Result<Vec<Cell>> {
     let Sides { truth, pred } = &table.margins;
     let is_unsampled = |cell: &Cell| table.rules.sampled_truth.is_some() && cell.class == MISSING;
+    check_singleton_classes(table)?;
     let mut cells: Vec<Cell> = table
         .cells
         .iter()
         .copied()
         .filter(|cell| truth.is_implicit_singleton(cell.class) && !is_unsampled(cell))
         .collect();
-    if cells.iter().map(|cell| cell.count).sum::<u64>() > MOST_SINGLETON_CLASSES {
-        return Err(EvidenceError::TooManySingletonClasses.into());
-    }
     cells.sort_by(|a, b| pred.label(a.cluster).order(&pred.label(b.cluster)).then(a.class.cmp(&b.class)));
     Ok(cells)
 }

@@ -5,7 +5,7 @@
 //! | Evidence | Holds | Comes from |
 //! |---|---|---|
 //! | [`BCubed`] | Precision and recall | Overlapping clusterings |
-//! | [`WeightedSums`] | [`JoinedPairs`] too | Any set of items: a resample, a slice, a sampled truth |
+//! | [`WeightedSums`] | [`JoinedPairs`] too | Any set of items: a slice, a sampled truth |
 //! | [`Totals`] | [`AllPairs`], [`Ginis`], [`Entropies`] | Running sums, as in a sweep |
 //! | [`TableStats`] | [`ChanceEntropies`] | The sizes of the classes and clusters |
 //! | [`CellHistogram`] | Each kind of cell | Spark and Dask |
@@ -22,17 +22,19 @@ mod histogram;
 mod impurity;
 mod matchings;
 mod points;
+mod sampling;
 mod sizes;
 mod table_stats;
 mod totals;
 
 pub(crate) use class_sums::{BCubed, ClassSums, JoinedPairs, WeightedSums};
-pub(crate) use classes::{Classes, singleton_class_cells};
+pub(crate) use classes::{Classes, check_singleton_classes, singleton_class_cells};
 pub(crate) use covers::Covers;
 pub(crate) use histogram::{CellHistogram, Counts};
 pub(crate) use impurity::Impurity;
 pub(crate) use matchings::{Gain, Matchings, matched_shares};
 pub(crate) use points::{Distances, Moments, PointEvidence, Silhouettes};
+pub(crate) use sampling::Chances;
 pub use sizes::{CellKind, SizeCount};
 pub(crate) use table_stats::{Shuffled, TableStats};
 pub use totals::PairCounts;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::formula::{Evidence, Formula, Needs, Parameters};
+use super::formula::{Evidence, Formula, Needs, Parameters, Total};
 use crate::base::serial;
 use crate::choice;
 
@@ -85,7 +85,7 @@ pub struct Metric {
     /// Its part in a trade-off, if it has one.
     #[serde(skip)]
     pub role: Option<Role>,
-    /// Whether a comparison's verdict rests on it.
+    /// Whether a comparison's verdict rests on it, when no metrics are named.
     #[serde(skip)]
     pub(crate) decides_verdict: bool,
     /// Whether an explanation says what it would be if one fault were fixed.
@@ -143,9 +143,17 @@ impl Metric {
         greatest == 1.0
     }
 
-    /// Whether it gets a confidence interval. Those that are sums over classes do.
+    /// Whether it gets a confidence interval. Every metric of labels that ranks clusterings does.
     pub fn has_interval(&self) -> bool {
-        self.needs() <= Needs::ClassSums
+        self.needs() <= Needs::WholeTable && self.better != Better::Neither
+    }
+
+    /// The sum over the cells that it is made from, if any.
+    pub(crate) fn total(&self) -> Option<Total> {
+        match self.compute {
+            Formula::Total(total, _) => Some(total),
+            _ => None,
+        }
     }
 
     pub(crate) fn needs(&self) -> Needs {

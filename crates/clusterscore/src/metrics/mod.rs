@@ -18,8 +18,8 @@ mod tests;
 
 pub(crate) use bcubed::BCUBED_F;
 pub use catalogue::TradeOff;
-pub(crate) use formula::Needs;
 pub use formula::Parameters;
+pub(crate) use formula::{Evidence, Formula, Needs, Total};
 pub use metric::{Better, Family, Metric, NOTATION, Role};
 pub use scores::{Score, Scores};
 pub(crate) use selection::Scope;

@@ -161,6 +161,21 @@ impl Selection {
         }
     }
 
+    /// The same choice, with any of these metrics that it lacks at its end.
+    #[must_use]
+    pub fn including(self, metrics: &[&'static Metric]) -> Self {
+        let extended = |mut chosen| {
+            add_new(&mut chosen, metrics.to_vec());
+            chosen
+        };
+        match self {
+            Self::All => Self::All,
+            Self::Default => Self::AroundDefault { before: Vec::new(), after: metrics.to_vec() },
+            Self::Only(named) => Self::Only(extended(named)),
+            Self::AroundDefault { before, after } => Self::AroundDefault { before, after: extended(after) },
+        }
+    }
+
     /// The chosen metrics where there is no task, as in a catalogue. The default set is that of scoring labels.
     pub fn metrics(&self) -> Vec<&'static Metric> {
         match self {

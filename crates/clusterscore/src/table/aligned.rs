@@ -1,10 +1,12 @@
 //! The table of a joined dataset, with the counts of the pairs that a prediction lists.
 
 use super::contingency::{Contingency, LinkCounts, Margin};
+use super::error::TableError;
 use super::tally::Tally;
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::parallel;
+use crate::base::side::Sides;
 use crate::dataset::{Aligned, Items, Links, Noise, Pair, Rules};
 use crate::labels::compound::table_of;
 use crate::labels::{LabelList, Labels};
@@ -35,7 +37,23 @@ impl Aligned {
             }
             table.links = Some(counts);
         }
-        Ok(table)
+        if self.shared.is_some() { self.keep_shared(&table, labels) } else { Ok(table) }
+    }
+
+    fn keep_shared(&self, table: &Contingency, labels: Sides<&Labels>) -> Result<Contingency> {
+        let is_kept =
+            |&item: &usize| self.is_shared(item) && !table.margins.truth.rule.drops(labels.truth.codes[item]);
+        let kept: Vec<usize> = (0..self.items()).filter(is_kept).collect();
+        if kept.is_empty() {
+            return Err(TableError::NoSharedItems.into());
+        }
+        let Sides { truth, pred } = labels.map(|labels| labels.select(kept.len(), |row| kept[row]));
+        let mut tally = Tally::new(&truth, &pred)?;
+        tally.gather();
+        let mut shared = table.with_only(tally.cells);
+        shared.notes.retain(|note| !matches!(note, Note::Coverage { .. }));
+        shared.notes.push(Note::SharedItems { scored: shared.items, given: self.items() as u64 });
+        Ok(shared)
     }
 }
 

@@ -118,6 +118,23 @@ impl Contingency {
         if self.is_scattered(cell) { cell.count } else { 1 }
     }
 
+    /// The table of only some of the items, which are in these `cells`.
+    pub(crate) fn with_only(&self, cells: Vec<Cell>) -> Self {
+        let mut totals =
+            margin_totals(&cells, &self.margins.each_ref().map(|margin| Arc::clone(&margin.dictionary)));
+        let margins = Sides::from_fn(|side| {
+            let Margin { first_group_code, rule, ref dictionary, .. } = self.margins[side];
+            Margin {
+                totals: std::mem::take(&mut totals[side]),
+                first_group_code,
+                rule,
+                dictionary: Arc::clone(dictionary),
+            }
+        });
+        let items = margins.truth.totals.iter().sum();
+        Self { cells, margins, items, rules: self.rules, notes: self.notes.clone(), links: self.links }
+    }
+
     /// The cells of each cluster in turn.
     pub(crate) fn cells_by_cluster(&self) -> impl Iterator<Item = &[Cell]> {
         self.cells.chunk_by(|a, b| a.cluster == b.cluster)

@@ -5,6 +5,8 @@ use crate::base::words::{grouped, quoted};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum TableError {
+    #[error("no items to score: each is left out by at least one of the runs.")]
+    NoSharedItems,
     #[error(
         "the counts add up to more than {} items, which is the limit. Check that they are counts of items.",
         grouped(limit)

@@ -27,6 +27,10 @@ pub(super) enum TaskError {
     NoJudgedPairs,
     #[error("the truth labels {}, and an estimate needs at least two.", counted(classes, "class"))]
     TooFewSampledClasses { classes: usize },
+    #[error("a sampled truth was drawn class by class, so its items cannot be resampled.")]
+    ResamplingItemsOfSample,
+    #[error("a population is what a sampled truth was drawn from, and this truth is no sample.")]
+    PopulationWithoutSample,
     #[error("an explanation needs the class of every item, not a sampled truth.")]
     ExplainingSample,
     #[error("these options need every cell of the table, not its summary.")]
@@ -57,6 +61,10 @@ impl Cause for TaskError {
                 )
                 .and(Setting::Missing.to(Missing::Drop)),
             ],
+            Self::ResamplingItemsOfSample => vec![Advice::new("Leave out {}.", Setting::Resample)],
+            Self::PopulationWithoutSample => {
+                vec![Advice::new("Say how it was drawn with {}.", Setting::SampledTruth)]
+            }
             _ => Vec::new(),
         }
     }

@@ -4,13 +4,14 @@ use std::hash::Hash;
 
 use super::error::TaskError;
 use super::evaluation::{Evaluation, Run};
-use super::intervals::{add_intervals, estimate_from_sample};
+use super::intervals::{Resampler, Scored, suited_unit};
 use super::options::Options;
+use super::sampled;
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::side::Sides;
 use crate::base::{job, parallel};
-use crate::dataset::Aligned;
+use crate::dataset::{Aligned, Sampling};
 use crate::evidence::{Covers, Matchings, SizeCount, TableStats};
 use crate::metrics::{Metric, Needs, Parameters, Scope, Score, Scores, Selection};
 use crate::table::{Contingency, Tally};
@@ -54,21 +55,50 @@ impl Tally {
 impl Contingency {
     /// Scores the table, under the rules that it was made with.
     pub fn evaluate(&self, options: &Options) -> Result<Evaluation> {
-        self.evaluate_with(&TableStats::of_table(self), options)
-    }
-
-    /// For a caller that needs the table's `stats` too.
-    pub(super) fn evaluate_with(&self, stats: &TableStats, options: &Options) -> Result<Evaluation> {
-        let metrics = options.metrics_of(self)?;
-        if let Some(sampling) = self.rules.sampled_truth {
-            return estimate_from_sample(self, stats, sampling, &metrics, options);
-        }
-        let scores = score_table(&metrics, &Matchings::new(self, stats), &options.parameters);
-        let mut evaluation = Evaluation::of_table(stats, scores, self.notes.clone());
-        if let Some(confidence) = &options.confidence {
-            add_intervals(self, confidence, &options.parameters, &mut evaluation)?;
+        let stats = TableStats::of_table(self);
+        let mut evaluation = self.evaluate_plainly(&stats, options)?;
+        if let Some(resampler) = self.resampler(&stats, options)? {
+            resampler.add_intervals(&mut evaluation);
         }
         Ok(evaluation)
+    }
+
+    /// The scores without intervals. `stats` are the table's own.
+    pub(super) fn evaluate_plainly(&self, stats: &TableStats, options: &Options) -> Result<Evaluation> {
+        let metrics = options.metrics_of(self)?;
+        let Some(sampling) = self.rules.sampled_truth else {
+            let scores = score_table(&metrics, &Matchings::new(self, stats), &options.parameters);
+            return Ok(Evaluation::of_table(stats, scores, self.notes.clone()));
+        };
+        let chances = self.chances(stats)?;
+        let chance_of_code = |code| chances.of(self.margins.truth.size(code));
+        let scores = sampled::estimate(self, chance_of_code, &metrics, &options.parameters)?;
+
+        let unlabelled = self.unsampled_items();
+        let mut groups = stats.groups();
+        groups.truth -= unlabelled;
+        let mut singletons = stats.singletons();
+        singletons.truth -= unlabelled;
+        let mut notes = self.notes.clone();
+        notes.push(Note::SampledTruth {
+            classes: groups.truth,
+            by_size: sampling == Sampling::BySize,
+            labelled: self.items - unlabelled,
+            items: self.items,
+            population: self.rules.population,
+        });
+        Ok(Evaluation::new(self.items, groups, singletons, scores, notes))
+    }
+
+    /// `None` unless `options` ask for intervals.
+    pub(super) fn resampler<'a>(
+        &'a self,
+        stats: &'a TableStats,
+        options: &'a Options,
+    ) -> Result<Option<Resampler<'a>>> {
+        let Some(confidence) = options.confidence else { return Ok(None) };
+        let unit = confidence.resample.unwrap_or_else(|| suited_unit(self));
+        Resampler::new(&[Scored { table: self, stats }], unit, confidence, &options.parameters).map(Some)
     }
 }
 

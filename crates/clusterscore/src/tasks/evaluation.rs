@@ -5,6 +5,7 @@ use std::ops::Deref;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::options::Resample;
 use crate::base::note::Note;
 use crate::base::side::Sides;
 use crate::metrics::Scores;
@@ -27,6 +28,8 @@ pub struct Evaluation {
     pub scores: Scores,
     /// The level of the intervals, such as 0.95.
     pub confidence: Option<f64>,
+    /// What was resampled for them.
+    pub resampled: Option<Resample>,
     /// What a reader should know about the input and the values.
     pub notes: Vec<Note>,
 }
@@ -48,6 +51,7 @@ impl Evaluation {
             pred_singletons: singletons.pred,
             scores,
             confidence: None,
+            resampled: None,
             notes,
         }
     }
@@ -71,6 +75,7 @@ impl Serialize for Evaluation {
         map.serialize_entry("pred_singletons", &self.pred_singletons)?;
         map.serialize_entry("metrics", &self.scores)?;
         map.serialize_entry("intervals", &self.scores.intervals())?;
+        map.serialize_entry("resampled", &self.resampled)?;
         map.serialize_entry("standard_errors", &self.scores.standard_errors())?;
         map.serialize_entry("notes", &self.notes)?;
         map.end()

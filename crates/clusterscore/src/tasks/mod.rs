@@ -11,5 +11,6 @@ pub(crate) mod intervals;
 mod judged;
 pub(crate) mod options;
 pub(crate) mod report;
+mod sampled;
 pub(crate) mod summary;
 pub(crate) mod sweep;

@@ -3,6 +3,7 @@
 use super::error::TaskError;
 use crate::base::choice::MoreOptions;
 use crate::base::error::Result;
+use crate::choice;
 use crate::dataset::Rules;
 use crate::metrics::{Metric, Parameters, Scope, Selection};
 use crate::table::Contingency;
@@ -50,7 +51,31 @@ impl Options {
             return Err(TaskError::RulesGivenTwice.into());
         }
         self.parameters.check()?;
-        self.confidence.as_ref().map_or(Ok(()), Confidence::check)
+        check_population(rules)?;
+        let Some(confidence) = &self.confidence else { return Ok(()) };
+        if confidence.resample == Some(Resample::Items) && rules.sampled_truth.is_some() {
+            return Err(TaskError::ResamplingItemsOfSample.into());
+        }
+        confidence.check()
+    }
+}
+
+/// Refuses a population that no sample goes with.
+pub(super) fn check_population(rules: Rules) -> Result<()> {
+    if rules.population.is_some() && rules.sampled_truth.is_none() {
+        return Err(TaskError::PopulationWithoutSample.into());
+    }
+    Ok(())
+}
+
+choice! {
+    /// What another test set of the same kind would hold, and so what intervals draw again.
+    #[non_exhaustive]
+    Resample, "unit of resampling" {
+        /// Other classes, as with faces or records.
+        Classes = "classes",
+        /// Other items of the same classes, as with topics or cell types.
+        Items = "items",
     }
 }
 
@@ -63,13 +88,15 @@ pub struct Confidence {
     pub resamples: usize,
     /// The same seed gives the same interval.
     pub seed: u64,
+    /// What is resampled. By default that is the items of a few large classes, and otherwise the classes.
+    pub resample: Option<Resample>,
     #[doc(hidden)]
     pub more: MoreOptions,
 }
 
 impl Default for Confidence {
     fn default() -> Self {
-        Self { level: 0.95, resamples: 1000, seed: 0, more: MoreOptions::default() }
+        Self { level: 0.95, resamples: 1000, seed: 0, resample: None, more: MoreOptions::default() }
     }
 }
 

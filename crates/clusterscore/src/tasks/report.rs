@@ -47,8 +47,14 @@ pub struct Report {
 }
 
 impl Aligned {
-    /// Scores, explains and compares every prediction. Intervals are always given.
+    /// Scores, explains and compares every prediction. Intervals are always given. If the rules leave
+    /// items out, every run is scored on those that all keep.
     pub fn report(&self, options: &Options, contents: &ReportOptions<'_>) -> Result<Report> {
+        let runs: Vec<usize> = (0..self.predictions()).collect();
+        self.on_shared_items(&runs)?.report_each(options, contents)
+    }
+
+    fn report_each(&self, options: &Options, contents: &ReportOptions<'_>) -> Result<Report> {
         let options = Options { confidence: Some(options.confidence.unwrap_or_default()), ..options.clone() };
         let space = contents.points.map(|points| Space::new(points, contents.distance)).transpose()?;
         let mut report = Report::default();

@@ -4,23 +4,24 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::base::note::Note;
-use crate::base::serial::{MapOf, Real};
+use crate::base::serial::{ListOf, MapOf, Real};
 use crate::base::words::percent;
 use crate::choice;
 use crate::labels::OwnedLabel;
 use crate::metrics::{Better, Metric};
 use crate::tasks::evaluation::Run;
+use crate::tasks::options::Resample;
 
 choice! {
-    /// The outcome of a comparison, judged by pairwise F and BCubed F.
+    /// The outcome of a comparison, by the metrics that decide it.
     Verdict, "verdict" {
-        /// B is clearly better by one, and clearly worse by neither.
+        /// B is clearly better by at least one, and clearly worse by none.
         BetterB = "b_better",
         /// The same for A.
         BetterA = "a_better",
-        /// Both intervals include 0.
+        /// All their intervals include 0.
         Unclear = "no_clear_difference",
-        /// One clearly favours A and the other B.
+        /// One clearly favours A and another B.
         Disagree = "metrics_disagree",
     }
 }
@@ -101,12 +102,14 @@ pub struct Comparison {
     pub b: Run,
     /// Each chosen metric.
     pub differences: Vec<Difference>,
-    /// The metrics that decide the verdict.
+    /// Those of them that decide the verdict. Their intervals all hold together, at the level of `confidence`.
     pub deciding: Vec<Difference>,
     /// The outcome.
     pub verdict: Verdict,
     /// The level of the intervals.
     pub confidence: f64,
+    /// What was resampled for them.
+    pub resampled: Resample,
     /// How many classes change.
     pub classes: ClassCounts,
     /// The classes that B improves most, weighted by size.
@@ -127,30 +130,41 @@ impl Comparison {
             let alike = self.deciding.iter().filter(|difference| difference.favours_b() == favours_b);
             alike.map(|difference| difference.metric.name).collect()
         };
-        let for_a = names(Some(false)).join(" and ");
-        let for_b = names(Some(true)).join(" and ");
-        let unclear = names(None);
+        let for_a = joined(&names(Some(false)), "and");
+        let for_b = joined(&names(Some(true)), "and");
+        let unclear = joined(&names(None), "or");
         let rest = if unclear.is_empty() {
             String::new()
         } else {
-            format!(" {} shows no clear difference.", unclear.join(" or "))
+            format!(" There is no clear difference in {unclear}.")
         };
+        let caveat = "This is about these two runs: with other seeds, their methods may rank otherwise.";
         match self.verdict {
             Verdict::BetterB => {
-                format!("B ({b}) is better than A ({a}) by {for_b}, with {level}% confidence.{rest}")
+                format!("B ({b}) is better than A ({a}) by {for_b}, with {level}% confidence.{rest} {caveat}")
             }
             Verdict::BetterA => {
-                format!("A ({a}) is better than B ({b}) by {for_a}, with {level}% confidence.{rest}")
+                format!("A ({a}) is better than B ({b}) by {for_a}, with {level}% confidence.{rest} {caveat}")
             }
-            Verdict::Unclear => format!(
-                "No clear difference between A ({a}) and B ({b}): neither {} differs with {level}% confidence.",
-                unclear.join(" nor ")
-            ),
-            Verdict::Disagree => format!(
-                "The metrics disagree: {for_a} favours A ({a}) and {for_b} favours B ({b}). Pairs weigh large \
-                 classes most; BCubed weighs every item alike."
-            ),
+            Verdict::Unclear => {
+                format!(
+                    "No clear difference between A ({a}) and B ({b}) in {unclear}, at {level}% confidence."
+                )
+            }
+            Verdict::Disagree => {
+                format!(
+                    "The metrics disagree: A ({a}) is better by {for_a}, and B ({b}) by {for_b}. {caveat}"
+                )
+            }
         }
+    }
+}
+
+/// "x", "x and y", or "x, y and z".
+fn joined(names: &[&str], conjunction: &str) -> String {
+    match names {
+        [others @ .., last] if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => names.concat(),
     }
 }
 
@@ -161,6 +175,11 @@ impl Serialize for Comparison {
         map.serialize_entry("verdict", &self.verdict)?;
         map.serialize_entry("summary", &self.summary())?;
         map.serialize_entry("confidence", &self.confidence)?;
+        map.serialize_entry("resampled", &self.resampled)?;
+        map.serialize_entry(
+            "deciding",
+            &ListOf(self.deciding.iter().map(|difference| difference.metric.id)),
+        )?;
         map.serialize_entry("metrics", &MapOf(by_id))?;
         map.serialize_entry("classes", &self.classes)?;
         map.serialize_entry("improved", &self.improved)?;

@@ -2,123 +2,112 @@
 
 mod changes;
 mod comparison;
-
-use std::sync::Arc;
+mod pairing;
 
 use changes::class_changes;
 pub use comparison::{ClassChange, ClassCounts, Comparison, Difference, Verdict};
 
 use super::evaluation::Run;
-use super::intervals::{Bootstrap, including};
-use super::options::{Confidence, Options};
+use super::intervals::{Resampler, Scored, note_on_metrics_without_interval, suited_unit};
+use super::options::{Options, Resample};
 use crate::base::error::Result;
-use crate::base::note::{Note, merge_notes};
-use crate::dataset::{Aligned, Noise};
-use crate::evidence::ClassSums;
-use crate::labels::{Label, MISSING, NOISE};
-use crate::metrics::{BCUBED_F, Metric, Parameters, Score, Scores, Selection};
-use crate::table::{Contingency, Tally};
+use crate::base::note::merge_notes;
+use crate::dataset::Aligned;
+use crate::evidence::{ClassSums, TableStats};
+use crate::metrics::{BCUBED_F, Metric, Scores, Selection};
 
 impl Aligned {
     /// Compares predictions `a` and `b`, listing the `top` classes that change most each way.
+    ///
+    /// The verdict rests on the metrics that `options` name, or else on pairwise F and BCubed F. If the rules leave
+    /// items out, both runs are scored on those that both keep.
     pub fn compare(&self, a: usize, b: usize, options: &Options, top: usize) -> Result<Comparison> {
         options.check_settings(self.rules)?;
+        self.on_shared_items(&[a, b])?.compare_on_same_items([a, b], options, top)
+    }
+
+    fn compare_on_same_items(&self, preds: [usize; 2], options: &Options, top: usize) -> Result<Comparison> {
         let confidence = options.confidence.unwrap_or_default();
         let parameters = &options.parameters;
-        let table_a = self.table(a)?;
-        let table_b = self.table(b)?;
-        let plain = Options { confidence: None, ..options.clone() };
-        let run_a = Run::new(self.name(a), table_a.evaluate(&plain)?);
-        let run_b = Run::new(self.name(b), table_b.evaluate(&plain)?);
+        let tables = [self.table(preds[0])?, self.table(preds[1])?];
+        let stats = tables.each_ref().map(TableStats::of_table);
+        let deciding = deciding_metrics(&options.metrics, options.metrics_of(&tables[0])?);
+        let shown = Options { metrics: options.metrics.clone().including(&deciding), ..options.clone() };
+        let run = |run: usize| -> Result<Run> {
+            Ok(Run::new(self.name(preds[run]), tables[run].evaluate_plainly(&stats[run], &shown)?))
+        };
+        let (a, b) = (run(0)?, run(1)?);
 
-        let bootstrap = self.paired_bootstrap([a, b], [&table_a, &table_b], &confidence)?;
-        let differences = paired_differences(&run_a, &run_b, &bootstrap, parameters);
-        let judges = Metric::all_where(|metric| metric.decides_verdict);
-        let mut deciding: Vec<Difference> =
-            differences.iter().filter(|difference| difference.metric.decides_verdict).copied().collect();
-        if deciding.len() < judges.len() {
-            let only_judges = Options { metrics: Selection::Only(judges), ..plain };
-            let scores_a = table_a.evaluate(&only_judges)?;
-            let scores_b = table_b.evaluate(&only_judges)?;
-            deciding = paired_differences(&scores_a, &scores_b, &bootstrap, parameters);
+        let unit = confidence.resample.unwrap_or_else(|| suited_unit(&tables[0]));
+        let named = self.with_named_classes(&tables[0])?;
+        let recounted = match &named {
+            Some(named) => Some([named.table(preds[0])?, named.table(preds[1])?]),
+            None => None,
+        };
+        let resampled = recounted.as_ref().unwrap_or(&tables);
+        let runs = [0, 1].map(|run| Scored { table: &resampled[run], stats: &stats[run] });
+        let mut resampler = Resampler::new(&runs, unit, confidence, parameters)?;
+        if unit == Resample::Items {
+            resampler.pair_items(&named.as_ref().unwrap_or(self).joint_cells(preds, &resampled[0])?);
         }
+        let differences = differences(&a, &b, &deciding, &resampler);
+        let deciding: Vec<Difference> =
+            differences.iter().filter(|difference| deciding.contains(&difference.metric)).copied().collect();
 
-        let mut notes = merge_notes(&[(&run_a.name, &run_a.notes), (&run_b.name, &run_b.notes)]);
-        notes.extend(bootstrap.note());
-        if table_a.items != table_b.items {
-            notes.push(Note::UnequalItems { a: table_a.items, b: table_b.items });
-        }
+        let mut notes = merge_notes(&[(&a.name, &a.notes), (&b.name, &b.notes)]);
+        notes.extend(note_on_metrics_without_interval(&a));
         let class_score = |sums: &ClassSums| BCUBED_F.value(&sums.weighted(), parameters);
-        let changes = class_changes(&table_a, &table_b, class_score, top);
+        let changes = class_changes(&tables[0], &tables[1], class_score, top);
         Ok(Comparison {
-            a: run_a,
-            b: run_b,
+            a,
+            b,
             differences,
             verdict: verdict(&deciding),
             deciding,
             confidence: confidence.level,
+            resampled: unit,
             classes: changes.counts,
             improved: changes.improved,
             harmed: changes.harmed,
             notes,
         })
     }
-
-    /// Resampling must draw the same classes for both runs. The truth's implicit singletons share one code, so if
-    /// there are any, each gets a label of its own and both tables are counted again.
-    fn paired_bootstrap(
-        &self,
-        preds: [usize; 2],
-        tables: [&Contingency; 2],
-        confidence: &Confidence,
-    ) -> Result<Bootstrap<2>> {
-        let classes = &tables[0].margins.truth;
-        let is_unsampled = |code| self.rules.sampled_truth.is_some() && code == MISSING;
-        let needs_label =
-            |code| classes.is_implicit_singleton(code) && !classes.rule.drops(code) && !is_unsampled(code);
-        let truth = self.truth.partition()?;
-        if !truth.codes.iter().any(|&code| needs_label(code)) {
-            return Bootstrap::new(tables, confidence);
-        }
-
-        let mut named = truth.clone();
-        let dictionary = Arc::make_mut(&mut named.dictionary);
-        for (item, code) in named.codes.iter_mut().enumerate().filter(|(_, code)| needs_label(**code)) {
-            *code = dictionary.code(Label::Object(&(item as u64).to_be_bytes()));
-        }
-        let mut rules = self.rules;
-        // The new labels would hide that the others are only -1 and +1.
-        if !classes.is_implicit_singleton(NOISE) {
-            rules.truth_noise = Noise::Cluster;
-        }
-        let count_again = |pred: usize| {
-            Tally::new(&named, self.preds[pred].partition()?)?.into_marked_table(rules, Vec::new())
-        };
-        let [a, b] = preds;
-        Bootstrap::new([&count_again(a)?, &count_again(b)?], confidence)
-    }
 }
 
-fn paired_differences(
+/// Those that the user named, if any of them has an interval. `chosen` is what the `selection` comes to.
+fn deciding_metrics(selection: &Selection, chosen: Vec<&'static Metric>) -> Vec<&'static Metric> {
+    let mut usual = Metric::all_where(|metric| metric.decides_verdict);
+    let mut named = match selection {
+        Selection::Default => return usual,
+        Selection::AroundDefault { before, after } => {
+            [std::mem::take(&mut usual), before.clone(), after.clone()].concat()
+        }
+        _ => chosen,
+    };
+    named.retain(|metric| metric.has_interval());
+    if named.is_empty() { usual } else { named }
+}
+
+fn differences(
     a: &Scores,
     b: &Scores,
-    bootstrap: &Bootstrap<2>,
-    parameters: &Parameters,
+    deciding: &[&'static Metric],
+    resampler: &Resampler<'_>,
 ) -> Vec<Difference> {
-    let of_scores = |(a, b): (&Score, &Score)| {
-        let metric = a.metric;
-        let mut difference = Difference { metric, a: a.value, b: b.value, interval: None };
-        if metric.has_interval()
-            && let Some(value) = difference.value()
-        {
-            let interval =
-                bootstrap.interval(|[a, b]| metric.value(b, parameters) - metric.value(a, parameters));
-            difference.interval = interval.map(|interval| including(interval, value));
-        }
-        difference
-    };
     // Only a run that is pairs has the link metrics.
-    a.iter().filter_map(|score| Some((score, b.score(score.metric.id)?))).map(of_scores).collect()
+    let of_both = a.iter().filter_map(|a| {
+        Some(Difference { metric: a.metric, a: a.value, b: b.score(a.metric.id)?.value, interval: None })
+    });
+    let mut differences: Vec<Difference> = of_both.collect();
+    let (values, places): (Vec<_>, Vec<_>) = differences
+        .iter_mut()
+        .filter(|difference| difference.metric.has_interval())
+        .filter_map(|difference| Some(((difference.metric, difference.value()?), &mut difference.interval)))
+        .unzip();
+    for (place, interval) in places.into_iter().zip(resampler.intervals_of_differences(&values, deciding)) {
+        *place = Some(interval);
+    }
+    differences
 }
 
 fn verdict(deciding: &[Difference]) -> Verdict {

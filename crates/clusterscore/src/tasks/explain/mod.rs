@@ -39,7 +39,10 @@ impl Aligned {
         let labels = self.partitions(index)?;
         let table = self.table(index)?;
         let stats = TableStats::of_table(&table);
-        let evaluation = table.evaluate_with(&stats, options)?;
+        let mut evaluation = table.evaluate_plainly(&stats, options)?;
+        if let Some(resampler) = table.resampler(&stats, options)? {
+            resampler.add_intervals(&mut evaluation);
+        }
 
         let classes = Classes::new(&[&table]);
         let class_sums = classes.sums(&table);

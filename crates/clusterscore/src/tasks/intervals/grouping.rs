@@ -11,18 +11,16 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::base::parallel;
-use crate::base::side::Sides;
 use crate::base::union_find::UnionFind;
-use crate::evidence::{JoinedPairs, WeightedSums};
-use crate::table::{Cell, Contingency};
+use crate::evidence::CellKind;
+use crate::table::Contingency;
 
 /// A group of merged classes holds at most one in this many classes.
 const FEWEST_GROUPS: usize = 25;
 /// Longer chains of exchanges gather the worst classes together, which makes intervals too wide.
 const MOST_EXCHANGING: u32 = 4;
-/// The share of a host's loss that moves to the class of its stray. In simulations, all of it makes the intervals
-/// too wide where neighbours trade strays, and much less makes them too narrow where strays are random.
-const CHARGED: f64 = 0.9;
+/// However few the classes, this many may be drawn together if they are merged.
+const MERGED_IN_ANY_CASE: usize = 3;
 
 /// A cost from 0 up, which can be sorted: the bits of such floats order as the floats do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,93 +35,85 @@ struct Link {
 }
 
 /// One item in another class's cluster.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Stray {
-    classes: [u32; 2],
-    host: u32,
-    host_items: u64,
-    cost: Cost,
+#[derive(Clone, Copy)]
+pub(super) struct Stray {
+    pub host: u32,
+    pub guest: u32,
+    pub host_cell: CellKind,
 }
 
 /// Some items of one class, in a cluster whose largest class is another.
 struct Visit {
-    host: u32,
-    guest: u32,
-    /// The items of each in the cluster.
-    host_items: u64,
-    guest_items: u64,
-    /// All the items of the guest's class.
-    guest_size: u64,
-    cluster_size: u64,
+    host: Member,
+    guest: Member,
 }
 
 impl Visit {
-    /// The BCubed precision that the host's items lose to the guest's.
-    fn cost(&self) -> Cost {
-        Cost((self.host_items as f64 * self.guest_items as f64 / self.cluster_size as f64).to_bits())
-    }
-
-    /// The two classes, the lower first.
-    fn classes(&self) -> [u32; 2] {
-        [self.host.min(self.guest), self.host.max(self.guest)]
+    fn link(&self, is_exchange: bool) -> Link {
+        link(is_exchange, [self.host.class, self.guest.class], self.host.cell, self.guest.cell.count)
     }
 }
 
-/// The group of each class, numbered from 0.
-///
-/// `classes` holds each one's sums under each table. Those change as strays are charged, but their total does not.
-pub(super) fn group_classes<const N: usize>(
-    tables: [&Contingency; N],
-    classes: &mut [[WeightedSums; N]],
-    classes_of_cell: impl Fn(&Cell) -> Range<u32>,
-) -> Vec<u32> {
+/// Its cost is the BCubed precision that the host's items lose to the guest's.
+fn link(is_exchange: bool, mut classes: [u32; 2], host_cell: CellKind, guest_items: u64) -> Link {
+    let cost = host_cell.count as f64 * guest_items as f64 / host_cell.cluster_size as f64;
+    classes.sort_unstable();
+    Link { is_exchange, cost: Reverse(Cost(cost.to_bits())), classes }
+}
+
+pub(super) struct Grouping {
+    /// Numbered from 0.
+    pub group_of_class: Vec<u32>,
+    /// Those of each table.
+    pub strays: Vec<Vec<Stray>>,
+}
+
+/// `classes_in_cell` gives the classes, numbered below `classes`, of the cell at some place in a table.
+pub(super) fn group_classes(
+    tables: &[&Contingency],
+    classes: usize,
+    classes_in_cell: impl Fn(&Contingency, usize) -> Range<u32>,
+) -> Grouping {
     let mut links = Vec::new();
-    for (run, table) in tables.into_iter().enumerate() {
+    let mut strays_of_tables = Vec::new();
+    for table in tables {
         let mut strays = Vec::new();
-        for_each_visit(table, &classes_of_cell, |visit| {
-            let is_merge = 2 * visit.guest_items > visit.guest_size;
-            if is_merge || visit.guest_items > 1 {
-                links.push(Link {
-                    is_exchange: !is_merge,
-                    cost: Reverse(visit.cost()),
-                    classes: visit.classes(),
-                });
-            } else {
-                let Visit { host, host_items, .. } = visit;
-                strays.push(Stray { classes: visit.classes(), host, host_items, cost: visit.cost() });
-            }
-        });
-        // In this order the sums do not depend on how the clusters were numbered.
-        parallel::sort(&mut strays);
-        for stray in &strays {
-            let [first, second] = stray.classes;
-            let guest = if stray.host == first { second } else { first };
-            let loss = stray.host_loss();
-            classes[stray.host as usize][run].add(&loss, -CHARGED);
-            classes[guest as usize][run].add(&loss, CHARGED);
-        }
-        // Two strays between the same classes are an exchange.
-        for [stray, next] in strays.array_windows() {
-            if stray.classes == next.classes {
-                links.push(Link { is_exchange: true, cost: Reverse(next.cost), classes: next.classes });
-            }
-        }
+        for_each_visit(
+            table,
+            |place| classes_in_cell(table, place),
+            |visit| {
+                let Visit { host, guest } = &visit;
+                let is_merge = 2 * guest.cell.count > guest.cell.class_size;
+                if is_merge || guest.cell.count > 1 {
+                    links.push(visit.link(!is_merge));
+                } else {
+                    strays.push(Stray { host: host.class, guest: guest.class, host_cell: host.cell });
+                }
+            },
+        );
+        links.extend(exchanges(&strays));
+        strays_of_tables.push(strays);
     }
-    follow_links(links, classes.len())
+    Grouping { group_of_class: follow_links(links, classes), strays: strays_of_tables }
 }
 
-impl Stray {
-    /// What the host's items lose to it.
-    fn host_loss(&self) -> WeightedSums {
-        let Cost(cost) = self.cost;
-        let pairs = JoinedPairs { false_positives: self.host_items as f64 / 2.0, ..JoinedPairs::default() };
-        WeightedSums { pairs, precision_loss: f64::from_bits(cost), ..WeightedSums::default() }
-    }
+/// Two strays between the same classes are an exchange.
+fn exchanges(strays: &[Stray]) -> Vec<Link> {
+    let classes =
+        |stray: &Stray| u64::from(stray.host.min(stray.guest)) << 32 | u64::from(stray.host.max(stray.guest));
+    let mut sorted: Vec<(u64, usize)> = strays.iter().map(classes).zip(0..).collect();
+    parallel::sort(&mut sorted);
+    let repeats = sorted.array_windows().filter(|[(classes, _), (next, _)]| classes == next);
+    let exchange = |&[_, (_, index)]: &[(u64, usize); 2]| {
+        let stray: Stray = strays[index];
+        link(true, [stray.host, stray.guest], stray.host_cell, 1)
+    };
+    repeats.map(exchange).collect()
 }
 
 fn follow_links(mut links: Vec<Link>, classes: usize) -> Vec<u32> {
     parallel::sort(&mut links);
-    let most_merged = (classes / FEWEST_GROUPS) as u32;
+    let most_merged = (classes / FEWEST_GROUPS).max(MERGED_IN_ANY_CASE.min(classes / 2)) as u32;
     let mut groups = UnionFind::new(classes);
     for Link { is_exchange, classes: [first, second], .. } in links {
         let most = if is_exchange { MOST_EXCHANGING.min(most_merged) } else { most_merged };
@@ -135,41 +125,35 @@ fn follow_links(mut links: Vec<Link>, classes: usize) -> Vec<u32> {
 }
 
 /// One class's items in a cluster.
+#[derive(Clone, Copy)]
 struct Member {
     class: u32,
-    items: u64,
-    class_size: u64,
+    cell: CellKind,
 }
 
 fn for_each_visit(
     table: &Contingency,
-    classes_of_cell: impl Fn(&Cell) -> Range<u32>,
+    classes_in_cell: impl Fn(usize) -> Range<u32>,
     mut take: impl FnMut(Visit),
 ) {
-    let Sides { truth, pred } = &table.margins;
+    let mut end = 0;
     for cells in table.cells_by_cluster() {
-        let cluster = cells[0].cluster;
+        let places = end..end + cells.len();
+        end = places.end;
         let is_pure = cells.len() == 1 && table.real_cells(&cells[0]) == 1;
-        if is_pure || pred.is_implicit_singleton(cluster) {
+        if is_pure || table.margins.pred.is_implicit_singleton(cells[0].cluster) {
             continue;
         }
-        let members = cells.iter().flat_map(|cell| {
-            let member =
-                |class| Member { class, items: table.overlap(cell), class_size: truth.size(cell.class) };
-            classes_of_cell(cell).map(member)
+        let members = places.flat_map(|place| {
+            let cell = table.kind(&table.cells[place]);
+            classes_in_cell(place).map(move |class| Member { class, cell })
         });
-        let Some(host) = members.clone().max_by_key(|member| (member.items, Reverse(member.class))) else {
+        let Some(host) = members.clone().max_by_key(|member| (member.cell.count, Reverse(member.class)))
+        else {
             continue;
         };
         for guest in members.filter(|member| member.class != host.class) {
-            take(Visit {
-                host: host.class,
-                guest: guest.class,
-                host_items: host.items,
-                guest_items: guest.items,
-                guest_size: guest.class_size,
-                cluster_size: pred.size(cluster),
-            });
+            take(Visit { host, guest });
         }
     }
 }
