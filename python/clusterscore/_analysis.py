@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._errors import GateError
 from ._inputs import (
     TRUTH,
     Clusterings,
@@ -23,7 +24,7 @@ from ._inputs import (
     repeatable,
     sides,
 )
-from ._options import Distance, Scoring, Top, allows_missing, how_many, options
+from ._options import Distance, Resample, Scoring, Top, allows_missing, how_many, options
 from ._originals import Originals
 from ._points import in_order_of, matrix
 from ._reader import Reader
@@ -54,10 +55,23 @@ Rank = Literal["pairs", "bcubed"]
 _ITEM_COLUMNS = ("false_pairs", "missed_pairs", "bcubed_precision", "bcubed_recall")
 
 _CountKey = Literal["items", "truth_clusters", "pred_clusters", "truth_singletons", "pred_singletons"]
-_RunKey = Literal["name", "metrics", "intervals", "standard_errors", "notes", "inputs", _CountKey]
+_NoiseKey = Literal["real_clusters", "noise", "clustered"]
+_IntervalKey = Literal["intervals", "resampled", "standard_errors"]
+_RunKey = Literal["name", "metrics", "notes", "inputs", _CountKey, _NoiseKey, _IntervalKey]
 _ExplanationKey = Literal["merged", "split", "totals", "baselines", "by_size", "by", _RunKey]
 _ComparisonKey = Literal[
-    "verdict", "summary", "confidence", "metrics", "classes", "improved", "harmed", "runs", "notes", "inputs"
+    "verdict",
+    "summary",
+    "confidence",
+    "resampled",
+    "deciding",
+    "metrics",
+    "classes",
+    "improved",
+    "harmed",
+    "runs",
+    "notes",
+    "inputs",
 ]
 _ReportKey = Literal["runs", "comparisons", "explanations", "notes", "inputs"]
 
@@ -84,17 +98,25 @@ class Explanation(OfInputs[_ExplanationKey, Any]):
     n_items = Entry[int]("items")
     #: The classes in the truth.
     truth_clusters = Entry[int]()
-    #: The clusters in the prediction.
+    #: The clusters in the prediction, with one for each item of noise that is scored.
     pred_clusters = Entry[int]()
     #: The classes of one item.
     truth_singletons = Entry[int]()
     #: The clusters of one item.
     pred_singletons = Entry[int]()
+    #: The clusters, without the noise.
+    real_clusters = Entry[int]()
+    #: The items that the prediction puts in no cluster.
+    noise = Entry[int]()
     #: The scores being explained.
     metrics = Entry[Values]()
+    #: The scores on the items that are not noise.
+    clustered = Entry[Values]()
+    #: What the intervals drew again.
+    resampled = Entry[Resample | None]()
     #: The low and the high end of each interval, if ``ci`` asked for them.
     intervals = Entry[dict[str, list[float]]]()
-    #: Empty, since only estimates from a sampled truth have them.
+    #: The standard errors of estimates from a sampled truth.
     standard_errors = Entry[dict[str, float]]()
     #: The clusters that mix classes, worst first.
     merged = Entry[list[MergedCluster]]()
@@ -102,7 +124,7 @@ class Explanation(OfInputs[_ExplanationKey, Any]):
     split = Entry[list[SplitClass]]()
     #: All the merges and splits, listed or not.
     totals = Entry[FaultTotals]()
-    #: What clusterings that know nothing would score.
+    #: What clusterings that know nothing would score; empty with a sampled truth.
     baselines = Entry[Baselines]()
     #: The scores by class size.
     by_size = Entry[list[SizeSlice]]()
@@ -125,7 +147,12 @@ class Explanation(OfInputs[_ExplanationKey, Any]):
 def _flattened(row: dict[str, Any]) -> dict[str, Any]:
     plain = {key: value for key, value in row.items() if not isinstance(value, dict)}
     fixed = {f"{metric}_if_fixed": value for metric, value in row.get("if_fixed", {}).items()}
-    return {**plain, **fixed, **row.get("metrics", {})}
+    ends = {
+        f"{metric}_{end}": value
+        for metric, interval in row.get("intervals", {}).items()
+        for end, value in zip(("low", "high"), interval, strict=True)
+    }
+    return {**plain, **fixed, **row.get("metrics", {}), **ends}
 
 
 def _in_truth_order(truth: Labels, by: Any) -> Any:
@@ -209,6 +236,10 @@ class Comparison(OfInputs[_ComparisonKey, Any]):
     summary = Entry[str]()
     #: The level of the intervals.
     confidence = Entry[float]()
+    #: What the intervals drew again.
+    resampled = Entry[Resample]()
+    #: The ids of the metrics that the verdict rests on.
+    deciding = Entry[list[str]]()
     #: Each metric's difference, by id.
     metrics = Entry[dict[str, Difference]]()
     #: How many classes fare differently under B.
@@ -249,6 +280,8 @@ def compare(
     *,
     names: Sequence[str] = ("a", "b"),
     top: Top = 5,
+    fail_if_worse: bool = False,
+    margin: float = 0.0,
     **scoring: Unpack[_Keywords],
 ) -> Comparison:
     """Tell whether `b` is really better than `a`, from paired intervals of their difference.
@@ -256,15 +289,23 @@ def compare(
     Args:
         names: What to call the two.
         top: How many improved and harmed classes to list, or "all".
-        scoring: The keyword arguments of `evaluate`.
+        fail_if_worse: Raise `GateError` if `b` is clearly worse by a deciding metric, or if one is undefined.
+        margin: Fail only if it is clearly worse by more than this.
+        scoring: The keyword arguments of `evaluate`. The verdict rests on `metrics`, or else on pairwise F
+            and BCubed F.
 
     >>> truth = [item // 4 for item in range(800)]
     >>> compare(truth, [item // 2 for item in range(800)], truth).verdict
     'b_better'
     """
+    if margin and not fail_if_worse:
+        raise TypeError("`margin` belongs to the gate. Pass `fail_if_worse=True` too.")
     described = _described([(TRUTH, truth), *_named([a, b], names)], scoring)
-    data, view = _native.compare(described, _with_intervals(scoring), how_many(top))
+    gate = margin if fail_if_worse else None
+    data, view, reasons = _native.compare(described, _with_intervals(scoring), how_many(top), gate)
     _restore_comparison(data, described.labels_of(0))
+    if reasons:
+        raise GateError(reasons, Comparison(data, view))
     return Comparison(data, view)
 
 
@@ -285,7 +326,7 @@ class Report(OfInputs[_ReportKey, Any]):
     runs = Entry[list[Run]]()
     #: Each later prediction against the first.
     comparisons = Entry[list[ComparisonData]]()
-    #: One for each prediction; none with a sampled truth.
+    #: One for each prediction.
     explanations = Entry[list[ExplanationData]]()
 
     @cached_property

@@ -3,7 +3,7 @@
 from ._analysis import Comparison, Explanation, Report, compare, explain, report
 from ._contingency import Contingency, PairCounts
 from ._diarization import Diarization, diarization
-from ._errors import MissingFileError
+from ._errors import GateError, MissingFileError
 from ._evaluate import PrecisionRecallF, bcubed, evaluate, nmi, pairwise
 from ._inputs import Clusters, Pairs, from_clusters, from_pairs
 from ._internal import Rating, Ratings, internal, silhouette_samples
@@ -17,6 +17,7 @@ __all__ = [
     "Contingency",
     "Diarization",
     "Explanation",
+    "GateError",
     "MissingFileError",
     "PairCounts",
     "Pairs",

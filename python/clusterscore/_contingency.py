@@ -75,8 +75,8 @@ class Contingency:
     def pair_counts(
         self,
         *,
-        noise: Noise = "singletons",
-        truth_noise: Noise = "singletons",
+        noise: Noise = "unassigned",
+        truth_noise: Noise = "unassigned",
         noise_label: NoiseLabels = None,
         missing: Missing = "error",
     ) -> PairCounts:

@@ -184,7 +184,10 @@ def evaluate(cells: Cells, max_cells: int, scoring: Scoring) -> Scores:
     ]
     if not needs_cells:
         rows = cells.kinds(fates, noise.spellings) if count else []
-        return Scores(_native.evaluate_summary(parsed, rows, truth, pred, noise.notes))
+        clustered = None
+        if pred.noise and fates[1].noise == "singletons":
+            clustered = cells.kinds([fates[0], fates[1]._replace(noise="drop")], noise.spellings)
+        return Scores(_native.evaluate_summary(parsed, rows, clustered, truth, pred, noise.notes))
     if count > whole("max_cells", max_cells):
         raise ValueError(
             f"the best matching, intervals and a sampled truth need every cell on the driver, and the "

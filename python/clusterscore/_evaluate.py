@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from . import _native
+from ._errors import GateError
 from ._inputs import (
     PREDICTION,
     TRUTH,
@@ -35,8 +37,8 @@ def evaluate(
     *,
     metrics: Metrics = None,
     beta: float = 1.0,
-    noise: Noise = "singletons",
-    truth_noise: Noise = "singletons",
+    noise: Noise = "unassigned",
+    truth_noise: Noise = "unassigned",
     noise_label: NoiseLabels = None,
     truth_noise_label: NoiseLabels = None,
     pred_noise_label: NoiseLabels = None,
@@ -50,6 +52,8 @@ def evaluate(
     resamples: int = 1000,
     seed: int = 0,
     threads: int | None = None,
+    fail_under: Mapping[str, float] | None = None,
+    fail_over: Mapping[str, float] | None = None,
     **reading: Unpack[Reading],
 ) -> Scores:
     """Score `pred` against `truth`.
@@ -65,13 +69,15 @@ def evaluate(
         truth_noise_label, pred_noise_label: The same, for one side.
         missing: What becomes of None, NaN and items that only one side has.
         ci: A confidence level, such as 0.95, for an interval around each score.
-        resample: What the intervals draw again. By default, the items of a few large classes, or else classes.
+        resample: What intervals draw again. By default, the items of a few large classes, or else classes.
         sampled_truth: How the labelled classes were drawn, if only some are labelled.
         population: The number of items that they were drawn from, if those given are an excerpt.
         theta: The share that identity F asks a match to exceed.
         bits: Give information in bits, not nats.
         resamples, seed: The resampling behind `ci`.
         threads: By default, one for each core.
+        fail_under: Raise `GateError` if a metric is under its value here, or undefined: `{"ari": 0.9}`.
+        fail_over: The same, for metrics that are better when lower.
         reading: How to read tables, such as `truth_column`, `pred_column` and `id_column`.
 
     >>> scores = evaluate([0, 0, 1, 1, 2, 2], [0, 0, 1, 1, 1, 2], metrics=["ari", "purity"])
@@ -80,14 +86,45 @@ def evaluate(
     >>> evaluate({"x": "ann", "y": "ann", "z": "bob"}, {"z": 1, "y": 2, "x": 2})["bcubed_f"]
     1.0
     """
+    gate = _Gate.of(fail_under, fail_over) if fail_under or fail_over else None
+    if gate:
+        metrics = gate.with_its_metrics(metrics)
     parsed = options(
         metrics, beta, noise, truth_noise, missing, ci, sampled_truth, theta, bits, resamples, seed, threads,
         noise_label, truth_noise_label, pred_noise_label, resample, population,
     )  # fmt: skip
+    scores = _scores(truth, pred, parsed, reading, allows_missing(missing, sampled_truth))
+    if gate and (reasons := _native.failures(scores, *gate)):
+        raise GateError(reasons, scores)
+    return scores
+
+
+class _Gate(NamedTuple):
+    floors: list[tuple[str, float]]
+    ceilings: list[tuple[str, float]]
+
+    @classmethod
+    def of(cls, *limits: Mapping[str, float] | None) -> _Gate:
+        if not all(isinstance(values, Mapping | None) for values in limits):
+            raise TypeError("give the limits by metric id, as in `fail_under={'pairwise_f': 0.9}`.")
+        gate = cls(*(list((values or {}).items()) for values in limits))
+        # This refuses a bad limit before any work is done.
+        _native.failures({}, *gate)
+        return gate
+
+    def with_its_metrics(self, metrics: Metrics) -> list[str]:
+        named = ["default"] if metrics is None else [metrics] if isinstance(metrics, str) else list(metrics)
+        return named + [metric for metric, _ in self.floors + self.ceilings]
+
+
+def _scores(
+    truth: Labels, pred: Labels | None, parsed: _native.Options, reading: Reading, may_differ: bool
+) -> Scores:
+    """`may_differ` says whether the two sides may list different items."""
     notes: list[str] = []
     if reading or type(truth) not in _PLAIN or type(pred) not in _PLAIN:
         truth, pred = repeatable(truth), repeatable(pred)
-        if allows_missing(missing, sampled_truth):
+        if may_differ:
             truth, pred = by_index([truth, pred])
         if reading or pred is None or has_ids(truth) or has_ids(pred):
             return Scores(_native.evaluate_aligned(clusterings(sides(truth, pred), reading=reading), parsed))

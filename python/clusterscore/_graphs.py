@@ -22,14 +22,12 @@ class NeighbourLists(NamedTuple):
     k: int
 
 
-class EdgeArrays(NamedTuple):
-    """Edges between rows of the truth."""
+class TreeEdges(NamedTuple):
+    """For each merge of a tree, a row of the truth on each side, and its height."""
 
     sources: NDArray[Any]
     targets: NDArray[Any]
     scores: NDArray[Any]
-    # What the scores are, if the form tells.
-    scoring: str | None
 
 
 class SparseGraph(NamedTuple):
@@ -56,7 +54,7 @@ class NearestNeighbours(NamedTuple):
     k: int
 
 
-Graph = NeighbourLists | EdgeArrays | SparseGraph | EdgeTable | NearestNeighbours | Path
+Graph = NeighbourLists | TreeEdges | SparseGraph | EdgeTable | NearestNeighbours | Path
 
 _FORMS = (
     "Give (neighbours, scores) as two N x k arrays, (source, target, score) as three columns, a table or "
@@ -161,7 +159,7 @@ def _linkage(merges: NDArray[Any], items: int | None) -> Graph:
         for (left, right), height in zip(children.tolist(), heights.tolist(), strict=True):
             highest.append(max(height, highest[left], highest[right]))
         heights = np.array(highest[leaves:])
-    return EdgeArrays(leaf[children[:, 0]], leaf[children[:, 1]], _array(heights), "distance")
+    return TreeEdges(leaf[children[:, 0]], leaf[children[:, 1]], _array(heights))
 
 
 def graph(edges: Any, items: int | None) -> Graph:

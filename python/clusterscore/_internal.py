@@ -13,7 +13,7 @@ from ._inputs import Clusterings, Labels, Path, clusterings, has_ids, in_one_ord
 from ._options import Distance, Metrics, Missing, Noise, NoiseLabels, options, whole
 from ._points import matrix, row_index
 from ._reader import is_instance
-from ._results import Entry, OfInputs, Result, data_frame, labelled_frame
+from ._results import Entry, OfInputs, ReadOnlyDict, Result, data_frame, labelled_frame
 from ._tables import Reading, read_options, refuse_side
 from .types import ClusterRating, RatingData, Values
 
@@ -35,6 +35,12 @@ class Rating(OfInputs[str, float | None]):
     singletons = Entry[int]()
     #: Their share of all clusters.
     singleton_share = Entry[float]()
+    #: The clusters, without any singletons that the rules make of noise.
+    real_clusters = Entry[int]()
+    #: The points that are in no cluster.
+    noise = Entry[int]()
+    #: Their share of all points.
+    noise_share = Entry[float]()
     #: The values, by index id.
     metrics = Entry[Values]()
     #: The standard error of a silhouette that is estimated from a sample.
@@ -46,7 +52,7 @@ class Rating(OfInputs[str, float | None]):
         super().__init__(outcome["data"], outcome["view"])
         #: Each point's silhouette; NaN for a point that was left out.
         self.samples: NDArray[np.float64] = outcome["samples"]
-        #: For each point, the row of a point in its nearest other cluster; -1 for a singleton.
+        #: For each point, the row of a point in its nearest other cluster; -1 for a singleton or noise.
         self.nearest: NDArray[np.int64] = outcome["nearest"]
 
     def _entries(self) -> dict[Any, Any]:
@@ -77,8 +83,38 @@ class Ratings(Result[Any, Rating]):
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each labeling."""
-        rows = [{**run, "clusters": run.clusters, "singletons": run.singletons} for run in self.values()]
+        counts = ["clusters", "singletons", *(["noise"] if any(run.noise for run in self.values()) else [])]
+        rows = [{**run, **{count: getattr(run, count) for count in counts}} for run in self.values()]
         return data_frame(rows, index=list(self))
+
+
+class _AsDict(Result[Any, Any]):
+    """Fills a result that is a real dict too. The public classes are none, so that every old pickle opens."""
+
+    def __init__(self, *parts: Any) -> None:
+        super().__init__(*parts)
+        self._fill()
+
+    def _fill(self) -> None:
+        dict.update(cast(dict[Any, Any], self), self._entries())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (type(self), self.__getstate__())
+
+
+def _restored(kind: type[_AsDict], state: dict[str, Any]) -> _AsDict:
+    result = kind.__new__(kind)
+    vars(result).update(state)
+    result._fill()
+    return result
+
+
+class RatingDict(_AsDict, Rating, ReadOnlyDict[str, float | None]):
+    """A `Rating`. Stored pickles name this class."""
+
+
+class RatingsDict(_AsDict, Ratings, ReadOnlyDict[Any, Rating]):
+    """A `Ratings`. Stored pickles name this class."""
 
 
 class _Settings(Reading, total=False):
@@ -135,7 +171,7 @@ def rate(
     )
     outcomes, view = _native.internal(described_points, described, distance, parsed, sample, top)
 
-    ratings = [Rating(outcome) for outcome in outcomes]
+    ratings: list[Rating] = [RatingDict(outcome) for outcome in outcomes]
     for index, rating in enumerate(ratings):
         original = described.labels_of(index)
         for cluster in rating.per_cluster:
@@ -159,7 +195,7 @@ def internal(
     *,
     distance: Distance = "euclidean",
     metrics: Metrics = None,
-    noise: Noise = "singletons",
+    noise: Noise = "unassigned",
     noise_label: NoiseLabels = None,
     missing: Missing = "error",
     sample: int | None = None,
@@ -173,6 +209,8 @@ def internal(
         points: A row for each item: an array, data frame, tensor, SciPy sparse matrix, AnnData (its `X`), or
             the path of a file.
         labels: A label for each row. A dict of several labelings gives `Ratings`, for choosing among them.
+        noise: What -1 means. An unassigned point has the silhouette 0 and is nobody's neighbour, and the
+            other indices leave it out.
         sample, seed: Estimate the silhouette from this many points, each scored against all the data.
         reading: How to read labels that are a table, such as `pred_column` and `id_column`.
 
@@ -192,7 +230,7 @@ def internal(
     ratings, view = rate(
         points, [(str(name), run) for name, run in several.items()], distance, parsed, drawn, reading=reading
     )
-    return Ratings(dict(zip(several, ratings, strict=True)), view)
+    return RatingsDict(dict(zip(several, ratings, strict=True)), view)
 
 
 def silhouette_samples(
@@ -200,7 +238,7 @@ def silhouette_samples(
     labels: Labels,
     *,
     distance: Distance = "euclidean",
-    noise: Noise = "singletons",
+    noise: Noise = "unassigned",
     noise_label: NoiseLabels = None,
     missing: Missing = "error",
     threads: int | None = None,

@@ -78,6 +78,9 @@ def catalogue() -> tuple[list[_Data], str, View]: ...
 def render_scores(
     runs: list[tuple[str, Fields]], format: str | None, digits: int | None, percent: bool
 ) -> str: ...
+def failures(
+    values: dict[str, float | None], floors: list[tuple[str, float]], ceilings: list[tuple[str, float]]
+) -> list[str]: ...
 def evaluate(truth: Any, pred: Any, reader: Reader, options: Options) -> Fields: ...
 def evaluate_values(truth: Any, pred: Any, reader: Reader, options: Options) -> tuple[_Data, bool]: ...
 
@@ -108,7 +111,9 @@ def evaluate_aligned(clusterings: Clusterings, options: Options) -> Fields: ...
 def explain(
     clusterings: Clusterings, options: Options, listing: Listing, per_item: bool
 ) -> tuple[_Data, View, _Floats | None]: ...
-def compare(clusterings: Clusterings, options: Options, top: int) -> tuple[_Data, View]: ...
+def compare(
+    clusterings: Clusterings, options: Options, top: int, margin: float | None
+) -> tuple[_Data, View, list[str]]: ...
 def report(
     clusterings: Clusterings,
     options: Options,
@@ -145,13 +150,18 @@ def fates(
     options: Options, is_truth: bool, counts: Census, examples: Callable[[], str]
 ) -> tuple[str, str]: ...
 def evaluate_summary(
-    options: Options, rows: list[list[int]], truth: Census, pred: Census, notes: list[str]
+    options: Options,
+    rows: list[list[int]],
+    clustered: list[list[int]] | None,
+    truth: Census,
+    pred: Census,
+    notes: list[str],
 ) -> Fields: ...
 
 __all__ = [
     "NOISE_PATTERN", "PLUS_ONE_SPELLINGS", "VERSION", "FirstRows", "Options", "ReadOptions", "Tally",
     "View", "catalogue", "check_count", "compare", "components_at", "diarization", "evaluate",
-    "evaluate_aligned", "evaluate_summary", "evaluate_values", "explain", "fates", "internal",
+    "evaluate_aligned", "evaluate_summary", "evaluate_values", "explain", "failures", "fates", "internal",
     "names_coordinate", "names_point_ids", "needs_cells", "noise_aliases", "noise_labels", "render_scores",
     "report", "run_command", "save", "silhouettes_of_block", "sweep",
 ]  # fmt: skip

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypedDict
 from ._native import Options
 
 Metrics = str | Iterable[str] | None
-Noise = Literal["singletons", "cluster", "drop"]
+Noise = Literal["unassigned", "singletons", "cluster", "drop"]
 # One label or several.
 NoiseLabels = str | float | Iterable[str | float] | None
 Missing = Literal["error", "singletons", "drop"]
@@ -82,8 +82,8 @@ def allows_missing(missing: Missing = "error", sampled_truth: Sampling | None = 
 def options(
     metrics: Metrics = None,
     beta: float = 1.0,
-    noise: Noise = "singletons",
-    truth_noise: Noise = "singletons",
+    noise: Noise = "unassigned",
+    truth_noise: Noise = "unassigned",
     missing: Missing = "error",
     ci: float | bool | None = None,
     sampled_truth: Sampling | None = None,
@@ -102,7 +102,8 @@ def options(
     if metrics is not None and not isinstance(metrics, str):
         metrics = ",".join(metrics)
     confidence = None
-    if resample is not None or (ci is not None and ci is not False):
+    is_implied = ci is None and (resample is not None or resamples != 1000)
+    if is_implied or (ci is not None and ci is not False):
         level = 0.95 if ci is None or isinstance(ci, bool) else ci
         confidence = (level, whole("resamples", resamples), whole("seed", seed), resample)
     rules = (noise, truth_noise, missing, sampled_truth, None if population is None else _count(population))

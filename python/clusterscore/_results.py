@@ -6,7 +6,7 @@ import html
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, TypeVar, overload
 
 import numpy as np
 
@@ -21,7 +21,22 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 Format = Literal["table", "json", "csv", "markdown", "latex", "html"]
-# Values, counts, notes, intervals, standard errors, and the intervals' level. Stored pickles have this form.
+
+
+class Extras(NamedTuple):
+    """The last of `Fields`."""
+
+    real_clusters: int
+    noise: int | None
+    # None where it would be the same as the values.
+    clustered: dict[str, float | None] | None
+    resampled: str | None
+    # Beta, theta and bits.
+    parameters: tuple[float, float, bool] | None
+
+
+# Values, counts, notes, intervals, standard errors, the intervals' level, and `Extras`. Stored pickles have
+# this form; the oldest have no extras.
 Fields = tuple[
     dict[str, float | None],
     list[int],
@@ -29,6 +44,7 @@ Fields = tuple[
     dict[str, tuple[float, float]],
     dict[str, float],
     float | None,
+    tuple[int, int | None, dict[str, float | None] | None, str | None, tuple[float, float, bool] | None],
 ]
 
 
@@ -74,35 +90,46 @@ class Printable:
         printer.text(repr(self))
 
 
-class Scores(Printable, Mapping[str, float | None]):
-    """A read-only mapping from metric id to value. An undefined value is None, and `notes` says why."""
+class ReadOnlyDict(dict[Key, Value]):
+    """pandas and `json` know only real dicts, so this is one that refuses change."""
 
-    __slots__ = ("_confidence", "_counts", "_intervals", "_notes", "_standard_errors", "_values")
+    __slots__ = ()
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("a result is read-only. `to_dict()` gives a copy that can be changed.")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+
+class Scores(Printable, ReadOnlyDict[str, float | None]):
+    """A read-only dict from metric id to value. An undefined value is None, and `notes` says why."""
+
+    __slots__ = ("_confidence", "_counts", "_extras", "_intervals", "_notes", "_standard_errors")
 
     def __init__(self, fields: Fields) -> None:
-        self._values, self._counts, self._notes, self._intervals, self._standard_errors, self._confidence = (
-            fields
-        )
-
-    @property
-    def _fields(self) -> Fields:
-        return (
-            self._values,
+        (
+            values,
             self._counts,
             self._notes,
             self._intervals,
             self._standard_errors,
             self._confidence,
+            *extras,
+        ) = fields
+        super().__init__(values)
+        self._extras = extras[0] if extras else (self.pred_clusters, None, None, None, None)
+
+    @property
+    def _fields(self) -> Fields:
+        return (
+            self.to_dict(),
+            self._counts,
+            self._notes,
+            self._intervals,
+            self._standard_errors,
+            self._confidence,
+            self._extras,
         )
-
-    def __getitem__(self, metric: str) -> float | None:
-        return self._values[metric]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
-
-    def __len__(self) -> int:
-        return len(self._values)
 
     def __reduce__(self) -> tuple[type[Scores], tuple[Fields]]:
         return Scores, (self._fields,)
@@ -125,7 +152,7 @@ class Scores(Printable, Mapping[str, float | None]):
 
     @property
     def pred_clusters(self) -> int:
-        """The clusters in the prediction."""
+        """The clusters in the prediction, with one for each item of noise that is scored."""
         return _Counts(*self._counts).pred_clusters
 
     @property
@@ -137,6 +164,26 @@ class Scores(Printable, Mapping[str, float | None]):
     def pred_singletons(self) -> int:
         """The clusters of one item."""
         return _Counts(*self._counts).pred_singletons
+
+    @property
+    def real_clusters(self) -> int:
+        """The clusters, without the noise."""
+        return Extras(*self._extras).real_clusters
+
+    @property
+    def noise(self) -> int | None:
+        """The items that the prediction puts in no cluster; None in an old pickle, which lacks the count."""
+        return Extras(*self._extras).noise
+
+    @property
+    def clustered(self) -> dict[str, float | None]:
+        """The values on the items that are not noise; empty in an old pickle, which lacks them."""
+        return {} if self.noise is None else dict(Extras(*self._extras).clustered or self)
+
+    @property
+    def resampled(self) -> str | None:
+        """What the intervals drew again: "classes" or "items"."""
+        return Extras(*self._extras).resampled
 
     @property
     def notes(self) -> list[str]:
@@ -155,7 +202,7 @@ class Scores(Printable, Mapping[str, float | None]):
 
     def to_dict(self) -> dict[str, float | None]:
         """The values, by metric id."""
-        return dict(self._values)
+        return dict(self)
 
     def to_frame(self) -> pandas.DataFrame:
         """One row with a column for each metric, and two more for each interval."""
@@ -182,13 +229,20 @@ def table(
     """
     if digits is not None and not 0 <= digits <= 17:
         raise ValueError(f"digits is {digits}. Give 0 to 17.")
+    parameters = {Extras(*run._extras).parameters for run in runs.values()}
+    levels = {run._confidence for run in runs.values()}
+    if len(parameters - {None}) > 1 or len(levels - {None}) > 1:
+        raise ValueError("the runs differ in `beta`, `theta`, `bits` or `ci`. Make a table for each setting.")
     return _native.render_scores(
         [(str(name), run._fields) for name, run in runs.items()], format, digits, percent
     )
 
 
 class Entry(Generic[Value]):
-    """An attribute of a result that gives one key of its data: by default, the key of the same name."""
+    """An attribute of a result that gives one key of its data: by default, the key of the same name.
+
+    It is None in a result that was stored before the key existed.
+    """
 
     def __init__(self, key: str = "") -> None:
         self._key = key
@@ -201,7 +255,7 @@ class Entry(Generic[Value]):
     @overload
     def __get__(self, result: Result[Any, Any], owner: type) -> Value: ...
     def __get__(self, result: Result[Any, Any] | None, owner: type) -> Any:
-        return self if result is None else result._data[self._key]
+        return self if result is None else result._data.get(self._key)
 
 
 class Result(Printable, Mapping[Key, Value]):

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._graphs import EdgeTable, Graph, NearestNeighbours, graph
+from ._graphs import EdgeTable, Graph, NearestNeighbours, TreeEdges, graph
 from ._inputs import TRUTH, Labels, Path, clusterings, has_ids, is_path, repeatable
-from ._options import Distance, Metrics, Missing, Noise, NoiseLabels, Top, how_many, options, whole
+from ._options import Distance, Metrics, Missing, Noise, NoiseLabels, Sampling, Top, how_many, options, whole
 from ._originals import Originals
 from ._points import in_order_of, matrix
 from ._results import Entry, OfInputs, data_frame, framed
@@ -50,9 +50,9 @@ class Sweep(OfInputs[_SweepKey, Any]):
     best = Entry[dict[str, Best]]()
     #: By the id of a recall, its best value at the required precision; None if no threshold reaches that.
     at_precision = Entry[dict[str, OperatingPoint | None]]()
-    #: The scores with exactly the edges that stay within a class.
+    #: The scores with exactly the edges that stay within a class; empty for a tree.
     ceiling = Entry[Values]()
-    #: The edges that add the most false pairs.
+    #: The edges that add the most false pairs; none for a tree.
     bridges = Entry[list[Bridge]]()
     #: An array for "threshold", for "clusters" and for each metric, strictest threshold first.
     curve = Entry[dict[str, NDArray[Any]]]()
@@ -107,9 +107,11 @@ def sweep(
     top: Top = 10,
     metrics: Metrics = None,
     beta: float = 1.0,
-    truth_noise: Noise = "singletons",
+    truth_noise: Noise = "unassigned",
     noise_label: NoiseLabels = None,
     missing: Missing = "error",
+    sampled_truth: Sampling | None = None,
+    population: float | None = None,
     bits: bool = False,
     threads: int | None = None,
     **reading: Unpack[Reading],
@@ -126,6 +128,7 @@ def sweep(
         mutual: Keep only pairs that list each other.
         min_precision: Report the best recall at this precision.
         top: How many bridges to list, or "all".
+        sampled_truth, population: As in `evaluate`. The scores are then estimates for all the items.
         reading: How to read tables, such as `truth_column`, `id_column`, `source_column` and `target_column`.
 
     >>> edges = [(0, 1, 0.9), (2, 3, 0.8), (1, 2, 0.4)]
@@ -147,6 +150,10 @@ def sweep(
         features, notes = in_order_of(truth, features)
         points = matrix(features, distance, has_ids(truth), notes)
         source = NearestNeighbours(points, distance, whole("knn", knn))
+    if isinstance(source, TreeEdges) and (mutual or scores == "similarity"):
+        raise ValueError(
+            "a linkage holds one distance for each merge, so `mutual` and `scores` do not apply."
+        )
     of_truth: Any = dict(reading)
     if isinstance(source, EdgeTable) or is_path(source):
         for keyword in _EDGE_KEYWORDS:
@@ -167,6 +174,8 @@ def sweep(
         truth_noise=truth_noise,
         noise_label=noise_label,
         missing=missing,
+        sampled_truth=sampled_truth,
+        population=population,
         bits=bits,
         threads=threads,
     )

@@ -20,8 +20,12 @@ class Run(TypedDict):
     pred_clusters: int
     truth_singletons: int
     pred_singletons: int
+    real_clusters: int
+    noise: int
     metrics: Values
+    clustered: Values
     intervals: dict[str, list[float]]
+    resampled: str | None
     standard_errors: dict[str, float]
     notes: list[str]
 
@@ -82,8 +86,8 @@ class FaultTotals(TypedDict):
     bcubed_recall_loss: float
 
 
-class Baselines(TypedDict):
-    """What clusterings that know nothing would score."""
+class Baselines(TypedDict, total=False):
+    """What clusterings that know nothing would score. A sampled truth has none."""
 
     singletons: Values
     one_cluster: Values
@@ -96,6 +100,7 @@ class SizeSlice(TypedDict):
     sizes: str
     items: int
     metrics: Values
+    intervals: dict[str, list[float]]
 
 
 class ValueSlice(TypedDict):
@@ -104,6 +109,7 @@ class ValueSlice(TypedDict):
     value: Label
     items: int
     metrics: Values
+    intervals: dict[str, list[float]]
 
 
 class ExplanationData(Run):
@@ -151,6 +157,8 @@ class ComparisonData(TypedDict):
     verdict: Verdict
     summary: str
     confidence: float
+    resampled: str
+    deciding: list[str]
     metrics: dict[str, Difference]
     classes: ClassCounts
     improved: list[ClassChange]
@@ -177,6 +185,9 @@ class RatingData(TypedDict):
     clusters: int
     singletons: int
     singleton_share: float
+    real_clusters: int
+    noise: int
+    noise_share: float
     metrics: Values
     standard_errors: dict[str, float]
     per_cluster: list[ClusterRating]

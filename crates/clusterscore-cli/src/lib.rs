@@ -15,6 +15,7 @@ use std::io::{self, Write};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clusterscore::Result;
+use clusterscore::building::words::printable;
 use commands::{compare, diarization, eval, explain, internal, metrics, report, sweep};
 
 pub use files::save;
@@ -22,6 +23,7 @@ pub use progress::Meter;
 
 /// The exit status of every refusal, as clap has it for a bad command line.
 const BAD_INPUT: u8 = 2;
+const FAILED_GATE: u8 = 1;
 
 /// How good a clustering is, why, and whether a new one is really better.
 ///
@@ -56,11 +58,12 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> Result<()> {
-        match self {
-            Self::Eval(command) => command.run(),
+    /// Returns the reasons why the results fail a gate.
+    fn run(self) -> Result<Vec<String>> {
+        let without_gate = match self {
+            Self::Eval(command) => return command.run(),
+            Self::Compare(command) => return command.run(),
             Self::Explain(command) => command.run(),
-            Self::Compare(command) => command.run(),
             Self::Report(command) => command.run(),
             Self::Internal(command) => command.run(),
             Self::Sweep(command) => command.run(),
@@ -71,7 +74,8 @@ impl Command {
                 clap_complete::generate(shell, &mut Arguments::command(), "clusterscore", &mut script);
                 files::print(&|out| out.write_all(&script))
             }
-        }
+        };
+        without_gate.map(|()| Vec::new())
     }
 }
 
@@ -87,7 +91,12 @@ pub fn run(words: Vec<OsString>) -> u8 {
     };
     clusterscore_io::silence_decoder_panics();
     match arguments.command.run() {
-        Ok(()) => 0,
+        Ok(failures) => {
+            for failure in &failures {
+                let _ = writeln!(io::stderr(), "failed: {}", printable(failure));
+            }
+            if failures.is_empty() { 0 } else { FAILED_GATE }
+        }
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {}", error.worded(&wording::Flags));
             BAD_INPUT

@@ -66,7 +66,7 @@ impl Formulas {
 #[derive(Args)]
 #[command(next_help_heading = "Noise and missing labels")]
 pub struct Unlabelled {
-    /// What the label -1 means in a prediction
+    /// What the label -1 means in a prediction; against a truth, unassigned items count as singletons
     #[arg(long, value_name = "RULE", default_value_t, value_parser = one_of::<Noise>(Noise::NAMES))]
     noise: Noise,
     /// What the label -1 means in the truth
@@ -102,7 +102,7 @@ impl Unlabelled {
     /// The rules of a command that has no `absent` side. An option about that side would do nothing.
     pub fn rules_without(&self, absent: Side) -> Result<Rules> {
         let rules = self.rules();
-        if rules.noise_of(absent) != Noise::default()
+        if matches!(rules.noise_of(absent), Noise::Cluster | Noise::Drop)
             || rules.side_noise_labels[absent] != NoiseLabels::default()
         {
             return Err(CommandError::NoiseOfAbsentSide { absent }.into());
@@ -149,9 +149,9 @@ pub struct Scoring {
     /// What intervals draw again; it implies --ci [default: the items of a few large classes, or else the classes]
     #[arg(long, value_name = "UNIT", help_heading = "Intervals", value_parser = one_of::<Resample>(Resample::NAMES))]
     resample: Option<Resample>,
-    /// How many times to draw them
-    #[arg(long, value_name = "N", default_value_t = Confidence::default().resamples, help_heading = "Intervals")]
-    resamples: usize,
+    /// How many times to draw them; it implies --ci [default: 1000]
+    #[arg(long, value_name = "N", help_heading = "Intervals")]
+    resamples: Option<usize>,
     /// The seed of the resampling
     #[arg(long, value_name = "N", default_value_t, help_heading = "Intervals")]
     seed: u64,
@@ -160,7 +160,7 @@ pub struct Scoring {
 impl Scoring {
     /// The options, with intervals if `--ci` asks for them.
     pub fn options(&self) -> Result<Options> {
-        self.checked(self.ci.is_some() || self.resample.is_some())
+        self.checked(self.ci.is_some() || self.resample.is_some() || self.resamples.is_some())
     }
 
     /// The options of a command that always gives intervals.
@@ -180,7 +180,7 @@ impl Scoring {
             let level = self.ci.flatten().unwrap_or(default.level);
             options.confidence = Some(Confidence {
                 level,
-                resamples: self.resamples,
+                resamples: self.resamples.unwrap_or(default.resamples),
                 seed: self.seed,
                 resample: self.resample,
                 ..default

@@ -1,6 +1,6 @@
 //! The rules and the formulas, for tables that Spark or Dask groups.
 
-use clusterscore::building::{CellKind, Census, Fates, Presence, Summary, count_of};
+use clusterscore::building::{CellKind, Census, Fates, GroupedCells, Presence, Summary, count_of};
 use clusterscore::{Note, Side, Sides};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -92,21 +92,32 @@ pub fn fates(
 }
 
 /// Each of `rows` holds `_engines.KIND` and then `_engines.SUMS`.
+fn grouped_cells(rows: Vec<[u64; 6]>) -> GroupedCells {
+    let mut grouped = GroupedCells::default();
+    for [count, class_size, cluster_size, cells, in_class_majority, in_cluster_majority] in rows {
+        grouped.kinds.push(CellKind { count, class_size, cluster_size, cells });
+        grouped.in_majority.truth += in_class_majority;
+        grouped.in_majority.pred += in_cluster_majority;
+    }
+    grouped
+}
+
+/// `clustered` has the rows without the prediction's noise, where some of that is scored.
 #[pyfunction]
 pub fn evaluate_summary<'py>(
     py: Python<'py>,
     options: &Options,
     rows: Vec<[u64; 6]>,
+    clustered: Option<Vec<[u64; 6]>>,
     truth: Counts,
     pred: Counts,
     notes: Vec<String>,
 ) -> PyResult<Fields<'py>> {
-    let mut summary = Summary { census: Sides { truth, pred }.map(Counts::census), ..Summary::default() };
-    summary.notes = notes.into_iter().map(Note::Text).collect();
-    for [count, class_size, cluster_size, cells, in_class_majority, in_cluster_majority] in rows {
-        summary.kinds.push(CellKind { count, class_size, cluster_size, cells });
-        summary.in_majority.truth += in_class_majority;
-        summary.in_majority.pred += in_cluster_majority;
-    }
-    fields(py, &run(py, UNKNOWN, options.threads, || summary.evaluate(&options.scoring))?)
+    let summary = Summary {
+        all: grouped_cells(rows),
+        clustered: clustered.map(grouped_cells),
+        census: Sides { truth, pred }.map(Counts::census),
+        notes: notes.into_iter().map(Note::Text).collect(),
+    };
+    fields(py, &run(py, UNKNOWN, options.threads, || summary.evaluate(&options.scoring))?, options)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clusterscore::analysis::{ExplainOptions, ItemScores, ReportOptions};
+use clusterscore::analysis::{Comparison, ExplainOptions, ItemScores, ReportOptions};
 use clusterscore::building::parallel;
 use clusterscore::{Evaluation, Labels, Note, Side, Tally};
 use clusterscore_report::ReportView;
@@ -46,7 +46,7 @@ pub fn evaluate<'py>(
     reader: &Bound<'py, PyAny>,
     options: &Options,
 ) -> PyResult<Fields<'py>> {
-    fields(reader.py(), &by_position(truth, pred, reader, options)?)
+    fields(reader.py(), &by_position(truth, pred, reader, options)?, options)
 }
 
 /// As [`evaluate`], for the scikit-learn drop-in: the values, and whether any label is fractional.
@@ -72,7 +72,7 @@ pub fn evaluate_aligned<'py>(
     let size = options.size(clusterings.size());
     let evaluation =
         run(py, size, options.threads, || clusterings.align(scoring.rules)?.evaluate(0, scoring))?;
-    fields(py, &evaluation)
+    fields(py, &evaluation, options)
 }
 
 /// `_analysis.Listing`.
@@ -128,16 +128,20 @@ pub fn explain<'py>(
     Ok((data, view, items.map(|items| items.into_pyarray(py))))
 }
 
+/// With a `margin`, also the reasons why B fails the gate.
 #[pyfunction]
 pub fn compare(
     py: Python<'_>,
     clusterings: Clusterings,
     options: &Options,
     top: usize,
-) -> PyResult<(Data, View)> {
+    margin: Option<f64>,
+) -> PyResult<(Data, View, Vec<String>)> {
     run(py, UNKNOWN, options.threads, || {
+        margin.map(|margin| Comparison::check_margin(margin, &options.scoring.metrics)).transpose()?;
         let comparison = clusterings.align(options.scoring.rules)?.compare(0, 1, &options.scoring, top)?;
-        Ok((Data::of(&comparison)?, View::new(ComparisonView { comparison, inputs: Vec::new() })))
+        let failures = margin.map(|margin| comparison.regressions(margin)).unwrap_or_default();
+        Ok((Data::of(&comparison)?, View::new(ComparisonView { comparison, inputs: Vec::new() }), failures))
     })
 }
 

@@ -47,6 +47,7 @@ mod _native {
         points::{internal, names_coordinate, names_point_ids, silhouettes_of_block},
         reading::ReadOptions,
         run_command, save,
+        scores::failures,
         scores::render_scores,
         sweep::{components_at, sweep},
         tally::Tally,

@@ -1,7 +1,7 @@
 //! `sweep`.
 
 use clusterscore::building::{GraphSource, Origin, RowUnit, sweep_graph};
-use clusterscore::sweep::{Edge, Sweep, SweepOptions};
+use clusterscore::sweep::{Edge, Scoring, Sweep, SweepOptions};
 use clusterscore::{Clustering, Note, Result};
 use clusterscore_io::{
     NeighbourLists, ReadOptions, SweepTruth, TableSource, graph_of_arrays, graph_of_sparse, read_edges,
@@ -24,7 +24,7 @@ use crate::work::{UNKNOWN, run};
 pub enum Source {
     Table(TableSource),
     Lists(Lists),
-    Arrays(Arrays),
+    Tree(Tree),
     Sparse(Sparse),
     Neighbours(Neighbours),
 }
@@ -37,12 +37,10 @@ pub struct Lists {
 }
 
 #[derive(FromPyObject)]
-pub struct Arrays {
+pub struct Tree {
     sources: Elements,
     targets: Elements,
     scores: Elements,
-    /// What the scores are, if the form tells.
-    scoring: Option<String>,
 }
 
 #[derive(FromPyObject)]
@@ -73,7 +71,7 @@ impl<'py> FromPyObject<'_, 'py> for Source {
     fn extract(graph: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         match graph.get_type().name()?.to_str()? {
             "NeighbourLists" => graph.extract().map(Self::Lists),
-            "EdgeArrays" => graph.extract().map(Self::Arrays),
+            "TreeEdges" => graph.extract().map(Self::Tree),
             "SparseGraph" => graph.extract().map(Self::Sparse),
             "NearestNeighbours" => graph.extract().map(Self::Neighbours),
             "EdgeTable" => {
@@ -99,9 +97,9 @@ impl Source {
         }
         let graph = match self {
             Self::Table(edges) => read_edges(edges, truth, reading, &mut Vec::new())?,
-            Self::Arrays(Arrays { sources, targets, scores, scoring }) => {
+            Self::Tree(Tree { sources, targets, scores }) => {
                 let mut graph = graph_of_arrays([sources.numbers()?, targets.numbers()?, scores.numbers()?]);
-                graph.scoring = scoring.as_deref().map(str::parse).transpose()?;
+                graph.scoring = Some(Scoring::Distance);
                 graph
             }
             Self::Sparse(Sparse { rows, columns, values, shape }) => {
@@ -163,6 +161,7 @@ pub fn sweep<'py>(
         parameters: options.scoring.parameters,
         rules: options.scoring.rules,
         mutual: settings.mutual,
+        is_tree: matches!(source, Source::Tree(_)),
         min_precision: settings.min_precision,
         bridges: settings.bridges,
         ..SweepOptions::default()
@@ -171,7 +170,10 @@ pub fn sweep<'py>(
         sweep_options.check()?;
         let scoring = settings.scores.as_deref().map(str::parse).transpose()?;
         let mut notes = truth.notes.clone();
-        let reading = truth.reading.clone();
+        let reading = ReadOptions {
+            edges_add_items: sweep_options.rules.sampled_truth.is_some(),
+            ..truth.reading.clone()
+        };
         let edges = if let Source::Table(edges) = &source { Some(edges) } else { None };
         let SweepTruth { truth, graph } = truth.sweep_truth(sweep_options.rules, edges)?;
         let load = |truth: &Clustering| match graph {

@@ -95,7 +95,7 @@ impl Tally {
     }
 
     fn evaluate<'py>(&self, py: Python<'py>, options: &Options) -> PyResult<Fields<'py>> {
-        fields(py, &self.with_table(py, options, |table| table.evaluate(&options.scoring))?)
+        fields(py, &self.with_table(py, options, |table| table.evaluate(&options.scoring))?, options)
     }
 
     fn pair_counts(&self, py: Python<'_>, options: &Options) -> PyResult<[u128; 4]> {

@@ -15,6 +15,7 @@
 //! | Join by item id; allow overlaps | [`align`] |
 //! | Score links, blocking or judged pairs | [`PairList`] |
 //! | Find what is to blame; compare runs | [`Aligned::explain`], [`Aligned::compare`], [`Aligned::report`] |
+//! | Fail a build on a low score | [`Limit`], [`Comparison::regressions`](analysis::Comparison::regressions) |
 //! | Score every threshold of a graph | [`sweep`] |
 //! | Score without truth | [`internal`] |
 //! | Score who spoke when | [`diarization`] |
@@ -64,6 +65,7 @@ pub use metrics::{Better, Family, Metric, NOTATION, Parameters, Role, Score, Sco
 pub use table::{Contingency, Tally};
 pub use tasks::evaluate::evaluate;
 pub use tasks::evaluation::{Evaluation, Run};
+pub use tasks::gate::Limit;
 pub use tasks::options::Options;
 
 /// Why a score is what it is, and how sure it is.
@@ -159,6 +161,6 @@ pub mod building {
     pub use crate::labels::{Chunked, Dictionary, Location, compound, spelling};
     pub use crate::table::{Counting, MOST_ITEMS, count_of};
     pub use crate::tasks::evaluate::Predictions;
-    pub use crate::tasks::summary::{Fates, Summary};
+    pub use crate::tasks::summary::{Fates, GroupedCells, Summary};
     pub use crate::tasks::sweep::{Graph, GraphSource, components_at, sweep_graph};
 }

@@ -129,6 +129,22 @@ def _with_directions(X: Any) -> Any:
     return sparse.hstack([sparse.csr_matrix(X), axes])
 
 
+def _check_complete(X: Any) -> None:
+    """Refuses sparse distances whose absent pairs are not really at 0, such as a neighbour graph."""
+    items = X.shape[0]
+    entries = X.tocoo()
+    if np.count_nonzero(entries.row != entries.col) == items * (items - 1):
+        return
+    # Items at distance 0 are equally far from every other, so each row must match that of its first zero.
+    for _, block in _blocks(X, "precomputed", {}):
+        twins = X[np.argmin(np.abs(block) > 0, axis=1)].toarray()
+        if not np.allclose(block, twins, rtol=1e-4, atol=1e-6 * np.abs(block).max()):
+            raise ValueError(
+                "The sparse precomputed matrix lacks some pairs, which would count as distance 0. "
+                "Give every distance, or the points themselves."
+            )
+
+
 def _silhouettes(X: Any, labels: NDArray[Any], metric: Metric, settings: dict[str, Any]) -> Floats:
     jobs = settings.pop("n_jobs", None)
     settings.pop("working_memory", None)
@@ -139,6 +155,8 @@ def _silhouettes(X: Any, labels: NDArray[Any], metric: Metric, settings: dict[st
             raise ValueError(f"Precomputed metric requires shape (n_queries, n_indexed). Got {X.shape}.")
         if (np.abs(X.diagonal()) > (100 * np.finfo(X.dtype).eps if X.dtype.kind == "f" else 0)).any():
             raise ValueError("The precomputed distance matrix contains non-zero elements on the diagonal.")
+        if is_sparse(X):
+            _check_complete(X)
     if (
         isinstance(metric, str)
         and metric in _NATIVE

@@ -1,7 +1,7 @@
 //! `eval`.
 
 use clap::Args;
-use clusterscore::Result;
+use clusterscore::{Limit, Result};
 use clusterscore_io::{ReadOptions, read_predictions};
 use clusterscore_report::views::EvaluationView;
 
@@ -18,12 +18,31 @@ pub struct Eval {
     /// A repeated id puts its item in several clusters
     #[arg(long, conflicts_with = "count_column")]
     overlapping: bool,
+    /// Exit with 1 if a metric of any run is under this value, or undefined; repeat it for several
+    #[arg(long, value_name = "ID=VALUE", value_delimiter = ',', value_parser = id_and_value, help_heading = "Gate")]
+    fail_under: Vec<(String, f64)>,
+    /// The same, for a metric that is better when lower
+    #[arg(long, value_name = "ID=VALUE", value_delimiter = ',', value_parser = id_and_value, help_heading = "Gate")]
+    fail_over: Vec<(String, f64)>,
+}
+
+fn id_and_value(word: &str) -> Result<(String, f64), &'static str> {
+    let parsed = word
+        .split_once('=')
+        .and_then(|(id, value)| Some((id.trim().to_lowercase(), value.trim().parse().ok()?)));
+    parsed.ok_or("give a metric's id and a number, such as pairwise_f=0.9")
 }
 
 impl Eval {
-    pub fn run(self) -> Result<()> {
-        let Self { labels, count_column, overlapping } = self;
-        let options = labels.scoring.options()?;
+    /// Returns the reasons why the runs fail the gate.
+    pub fn run(self) -> Result<Vec<String>> {
+        let Self { labels, count_column, overlapping, fail_under, fail_over } = self;
+        let floors = fail_under.iter().map(|(id, value)| Limit::at_least(id, *value));
+        let ceilings = fail_over.iter().map(|(id, value)| Limit::at_most(id, *value));
+        let limits: Vec<Limit> = floors.chain(ceilings).collect::<Result<_>>()?;
+        let mut options = labels.scoring.options()?;
+        options.metrics = options.metrics.including(&limits.iter().map(Limit::metric).collect::<Vec<_>>());
+        options.check()?;
         let paths = labels.paths();
         labels.output.check(&paths, None)?;
 
@@ -33,6 +52,12 @@ impl Eval {
             let predictions = read_predictions(&paths[0], &paths[1..], &read, options.rules, &mut inputs)?;
             predictions.evaluate(&options)
         })?;
-        labels.output.present(&EvaluationView { runs, inputs: described(&inputs) }, None)
+        let mut failures = Vec::new();
+        for run in &runs {
+            let reasons = limits.iter().filter_map(|limit| limit.failure(run));
+            failures.extend(reasons.map(|reason| format!("{}: {reason}", run.name)));
+        }
+        labels.output.present(&EvaluationView { runs, inputs: described(&inputs) }, None)?;
+        Ok(failures)
     }
 }

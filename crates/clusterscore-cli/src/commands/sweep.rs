@@ -14,7 +14,7 @@ use clusterscore_report::views::{SweepView, write_labels};
 
 use crate::endings;
 use crate::error::CommandError;
-use crate::options::{Formulas, Geometry, Reading, Unlabelled, how_many, one_of};
+use crate::options::{Formulas, Geometry, Reading, Sample, Unlabelled, how_many, one_of};
 use crate::output::{Export, Output};
 use crate::wording::described;
 
@@ -61,6 +61,8 @@ pub struct Sweep {
     #[command(flatten)]
     unlabelled: Unlabelled,
     #[command(flatten)]
+    sample: Sample,
+    #[command(flatten)]
     output: Output,
     #[command(flatten)]
     reading: Reading,
@@ -71,7 +73,7 @@ impl Sweep {
         let options = SweepOptions {
             metrics: self.formulas.chosen.selection()?,
             parameters: self.formulas.parameters(),
-            rules: self.unlabelled.rules_without(Side::Pred)?,
+            rules: self.sample.added_to(self.unlabelled.rules_without(Side::Pred)?),
             mutual: self.mutual,
             min_precision: self.min_precision,
             bridges: self.top,
@@ -101,7 +103,11 @@ impl Sweep {
     }
 
     fn read_and_sweep(&self, graph_file: &Path, options: &SweepOptions) -> Result<SweepView> {
-        let read = ReadOptions { score_column: self.score_column.clone(), ..self.reading.options() };
+        let read = ReadOptions {
+            score_column: self.score_column.clone(),
+            edges_add_items: options.rules.sampled_truth.is_some(),
+            ..self.reading.options()
+        };
         let mut inputs = Vec::new();
         let edges = self.edges.clone().map(TableSource::Path);
         let truth = TableSource::Path(self.truth.clone());

@@ -169,6 +169,8 @@ pub struct ReadOptions {
     pub tables: Option<Tables>,
     /// The column of an edge's score.
     pub score_column: Option<String>,
+    /// Edges may name ids that the truth lacks, as those against a sampled truth do.
+    pub edges_add_items: bool,
     /// The column that says how many items each row stands for.
     pub count_column: Option<String>,
     /// A column of the truth's file to break the scores down by.

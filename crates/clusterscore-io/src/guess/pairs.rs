@@ -244,7 +244,8 @@ mod tests {
     #[test]
     fn tables_of_one_side() {
         // `None` is a refusal, and no rows means that the table is not pairs.
-        let examples: [(&str, &str, Option<RowLayout>, Option<&[Rows]>); 11] = [
+        type Example<'a> = (&'a str, &'a str, Option<RowLayout>, Option<&'a [Rows]>);
+        let examples: [Example; 11] = [
             ("id_l,id_r", "a,b", None, Some(&[AllMatch])),
             ("id_l,id_r,label", "a,b,1 a,c,0", None, Some(&[PerhapsJudgedIn(2)])),
             ("id_l,id_r,label", "a,b,7 a,c,8", None, Some(&[])),

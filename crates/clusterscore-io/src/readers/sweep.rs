@@ -71,7 +71,7 @@ fn with_edges(
     let [source, target] = last_parts;
     let table = three_columns(schema, [(source, edges.sources), (target, edges.targets), (score, scores)]);
     let columns = EdgeColumns { ends: Ends { source: vec![source], target: vec![target] }, score };
-    let graph = of_columns(Box::new(table), &columns, &truth)?;
+    let graph = of_columns(Box::new(table), &columns, &truth, false)?;
     inputs.push(Input::new(graph.name.clone(), Vec::new()));
     Ok(SweepTruth { truth, graph: Some(graph) })
 }

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use clusterscore::Note;
 use clusterscore::analysis::{ClassChange, ClassCounts, Comparison, Difference};
-use clusterscore::building::words::{counted, grouped, percent};
+use clusterscore::building::words::{counted, grouped, listed, percent};
 
+use super::evaluation::ABOUT_NOISE;
 use super::layout::input_blocks;
 use crate::document::{Block, Cell, Number, Table, Unit, shortened};
 use crate::formats::json::{self, WithInputs};
@@ -39,22 +40,40 @@ fn difference_row(difference: &Difference) -> Vec<Cell> {
     ]
 }
 
-/// A row for each of `differences`, and one for the numbers of clusters.
-pub(super) fn difference_table<'a>(
-    comparison: &Comparison,
-    differences: impl IntoIterator<Item = &'a Difference>,
-) -> Table {
+/// A row for each of `differences`, and for the numbers of clusters and of noise.
+fn difference_table(comparison: &Comparison, differences: &[&Difference]) -> Table {
+    let Comparison { a, b, .. } = comparison;
     let change = format!("B - A [{}% interval]", percent(comparison.confidence));
-    let mut table =
-        Table::new(["Metric", "A", "B", &change, "Better"], differences.into_iter().map(difference_row));
-    table.rows.push(vec![
-        "Clusters".into(),
-        comparison.a.pred_clusters.into(),
-        comparison.b.pred_clusters.into(),
-        Cell::Blank,
-        "".into(),
-    ]);
+    let rows = differences.iter().copied().map(difference_row);
+    let mut table = Table::new(["Metric", "A", "B", &change, "Better"], rows);
+    let counts = |name: &str, a: u64, b: u64| vec![name.into(), a.into(), b.into(), Cell::Blank, "".into()];
+    table.rows.push(counts("Clusters", a.real_clusters, b.real_clusters));
+    if a.noise + b.noise > 0 {
+        table.rows.push(counts("Noise", a.noise, b.noise));
+    }
+
+    for (name, run) in [("A", a), ("B", b)] {
+        let Some(clustered) = &run.clustered else { continue };
+        table.columns.push(format!("{name}, clustered only"));
+        let mut scores = differences.iter().map(|difference| clustered.score(difference.metric.id));
+        for row in &mut table.rows {
+            row.push(scores.next().flatten().map_or(Cell::Blank, Cell::from));
+        }
+    }
     table
+}
+
+/// The table of some `differences`, and how to read it.
+pub(super) fn difference_blocks(comparison: &Comparison, differences: &[&Difference]) -> [Block; 2] {
+    let mut caption = format!("The intervals are from resampling {}.", comparison.resampled);
+    if differences.len() > comparison.deciding.len() {
+        let deciding = comparison.deciding.iter().map(|difference| difference.metric.name);
+        caption += &format!(" The verdict rests on: {}.", listed(deciding, differences.len()));
+    }
+    if comparison.a.clustered.is_some() || comparison.b.clustered.is_some() {
+        caption += &format!(" {ABOUT_NOISE}");
+    }
+    [Block::Table(difference_table(comparison, differences)), Block::Text(caption)]
 }
 
 fn change_table(title: &str, changes: &[ClassChange]) -> Table {
@@ -99,7 +118,7 @@ impl View for ComparisonView {
         let comparison = &self.comparison;
         let mut blocks = input_blocks(&self.inputs, format);
         blocks.push(Block::Lead(comparison.summary()));
-        blocks.push(Block::Table(difference_table(comparison, &comparison.differences)));
+        blocks.extend(difference_blocks(comparison, &comparison.differences.iter().collect::<Vec<_>>()));
         blocks.extend(class_blocks(comparison));
         blocks
     }

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use clusterscore::building::merge_notes;
 use clusterscore::building::words::{counted, grouped, percent};
-use clusterscore::{Metric, Note, Run};
+use clusterscore::{Metric, Note, Run, Scores};
 
-use super::layout::{input_blocks, ranked_runs};
+use super::layout::{goes_side_by_side, input_blocks, mark_best_runs};
 use crate::document::{Block, Cell, Table};
 use crate::formats::json::{self, Runs, WithInputs};
 use crate::style::{Format, Style};
@@ -34,30 +34,65 @@ fn share_truth(runs: &[Run]) -> bool {
         .all(|[run, next]| run.items == next.items && run.truth_clusters == next.truth_clusters)
 }
 
+/// The heading of the scores on the items that are not noise.
+pub(super) const CLUSTERED: &str = "Clustered only";
+
+/// What the scores of a run with noise are on, as a sentence.
+pub(super) const ABOUT_NOISE: &str =
+    "Each item of noise is scored as a cluster of its own; \"clustered only\" leaves those out.";
+
+/// Says what the brackets hold, if there are intervals.
+pub(super) fn about_intervals(runs: &[Run]) -> Option<String> {
+    let first = runs.iter().find(|run| run.confidence.is_some())?;
+    let mut units: Vec<String> = runs.iter().filter_map(|run| Some(run.resampled?.to_string())).collect();
+    units.sort_unstable();
+    units.dedup();
+    let drawn = if units.is_empty() {
+        String::new()
+    } else {
+        format!(" They are from resampling {}.", units.join(" or "))
+    };
+    Some(format!("Brackets hold {}% intervals.{drawn}", percent(first.confidence?)))
+}
+
 pub(super) fn table(runs: &[Run], format: Format) -> Table {
     let metrics = metrics(runs);
+    let shows_noise = runs.iter().any(|run| run.noise > 0);
     let shows_truth = !share_truth(runs);
 
     let mut columns = vec!["Run"];
     columns.extend(metrics.iter().map(|metric| metric.name));
     columns.extend(["Clusters", "Singletons"]);
+    columns.extend(shows_noise.then_some("Noise"));
     if shows_truth {
         columns.extend(["Items", "Classes"]);
     }
+    let row_of = |name: String, scores: &Scores| -> Vec<Cell> {
+        let cells = metrics.iter().map(|metric| scores.score(metric.id).map_or(Cell::Blank, Cell::from));
+        [name.into()].into_iter().chain(cells).collect()
+    };
 
-    let mut rows = Vec::new();
+    let mut table = Table::new(columns, []);
     for run in runs {
-        let mut row = vec![Cell::from(run.name.as_str())];
-        for metric in &metrics {
-            row.push(run.score(metric.id).map_or(Cell::Blank, Cell::from));
-        }
-        row.extend([run.pred_clusters, run.pred_singletons].map(Cell::from));
+        let mut row = row_of(run.name.clone(), run);
+        row.extend([run.real_clusters, run.real_singletons()].map(Cell::from));
+        row.extend(shows_noise.then(|| run.noise.into()));
         if shows_truth {
             row.extend([run.items, run.truth_clusters].map(Cell::from));
         }
-        rows.push(row);
+        table.rows.push(row);
     }
-    ranked_runs(Table::new(columns, rows), &metrics, format)
+    // Giving up on hard items raises the scores of the rest, so those do not compete.
+    mark_best_runs(&mut table, &metrics);
+    let is_side_by_side = goes_side_by_side(&table, format);
+    for (index, run) in runs.iter().enumerate().rev() {
+        let Some(clustered) = &run.clustered else { continue };
+        let name = if is_side_by_side { CLUSTERED.into() } else { format!("{}, clustered only", run.name) };
+        let mut row = row_of(name, clustered);
+        row.resize(table.columns.len(), Cell::Blank);
+        table.rows.insert(index + 1, row);
+    }
+    if is_side_by_side { table.transposed("Metric") } else { table }
 }
 
 /// The sentences under the table: the size of the truth, and what each mark means.
@@ -72,9 +107,10 @@ fn caption(runs: &[Run], table: &Table, format: Format) -> Vec<String> {
             grouped(first.truth_singletons)
         ));
     }
-    if let Some(level) = first.confidence {
-        sentences.push(format!("Brackets hold {}% intervals.", percent(level)));
+    if runs.iter().any(|run| run.clustered.is_some()) {
+        sentences.push(ABOUT_NOISE.into());
     }
+    sentences.extend(about_intervals(runs));
     if first.iter().any(|score| score.standard_error.is_some()) {
         sentences.push("± gives one standard error.".into());
     }
@@ -144,6 +180,13 @@ pub(super) fn records(runs: &[Run]) -> Table {
     let counts = ["name", "items", "truth_clusters", "pred_clusters", "truth_singletons", "pred_singletons"];
     let mut table = Table::new(counts, []);
     table.columns.extend(scores.iter().map(ScoreColumn::name));
+    // These come last, so that the other columns have the same place with noise and without.
+    let shows_noise = runs.iter().any(|run| run.noise > 0);
+    let metrics = metrics(runs);
+    if shows_noise {
+        table.columns.extend(["real_clusters".into(), "noise".into()]);
+        table.columns.extend(metrics.iter().map(|metric| format!("{}_clustered", metric.id)));
+    }
     for run in runs {
         let mut row = vec![
             run.name.as_str().into(),
@@ -155,6 +198,11 @@ pub(super) fn records(runs: &[Run]) -> Table {
         ];
         for column in &scores {
             row.push(Cell::metric(column.metric, column.value(run)));
+        }
+        if shows_noise {
+            let clustered = run.clustered.as_ref().unwrap_or(run);
+            row.extend([run.real_clusters, run.noise].map(Cell::from));
+            row.extend(metrics.iter().map(|metric| Cell::metric(metric, clustered.get(metric.id))));
         }
         table.rows.push(row);
     }

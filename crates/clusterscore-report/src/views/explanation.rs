@@ -6,6 +6,7 @@ use clusterscore::Note;
 use clusterscore::analysis::{Explanation, Fault, Faults, Part, Slice};
 use clusterscore::building::words::{counted, grouped, listed};
 
+use super::evaluation::{ABOUT_NOISE, CLUSTERED, about_intervals};
 use super::layout::input_blocks;
 use crate::charts;
 use crate::document::{Block, Cell, FaultWords, Table, Unit, shortened};
@@ -30,12 +31,13 @@ fn capitalised(word: &str) -> String {
 pub(super) fn baseline_table(explanation: &Explanation) -> Table {
     let Explanation { evaluation, baselines, .. } = explanation;
     let mut columns = vec!["Metric", &evaluation.name];
+    columns.extend(evaluation.clustered.as_ref().map(|_| CLUSTERED));
     columns.extend(baselines.iter().map(|baseline| baseline.name));
     let mut rows = Vec::new();
     for score in evaluation.iter() {
         let mut row = vec![score.metric.name.into(), score.into()];
-        for baseline in baselines {
-            row.push(baseline.scores.score(score.metric.id).map_or(Cell::Blank, Cell::from));
+        for others in evaluation.clustered.iter().chain(baselines.iter().map(|baseline| &baseline.scores)) {
+            row.push(others.score(score.metric.id).map_or(Cell::Blank, Cell::from));
         }
         rows.push(row);
     }
@@ -156,12 +158,20 @@ impl View for ExplanationView {
         let explanation = &self.explanation;
         let run = &explanation.evaluation;
         let mut blocks = input_blocks(&self.inputs, format);
-        blocks.push(Block::Text(format!(
-            "{}, {}, {}.",
+        let noise = if run.noise > 0 {
+            format!(", and {} of noise", counted(run.noise, "item"))
+        } else {
+            String::new()
+        };
+        let mut sentences = vec![format!(
+            "{}, {}, {}{noise}.",
             counted(run.items, "item"),
             counted(run.truth_clusters, "class"),
-            counted(run.pred_clusters, "cluster")
-        )));
+            counted(run.real_clusters, "cluster")
+        )];
+        sentences.extend(run.clustered.as_ref().map(|_| ABOUT_NOISE.into()));
+        sentences.extend(about_intervals(std::slice::from_ref(run)));
+        blocks.push(Block::Text(sentences.join(" ")));
         blocks.push(Block::Table(baseline_table(explanation)));
         blocks.extend(fault_blocks(&explanation.merged, "", format));
         blocks.extend(fault_blocks(&explanation.split, "", format));

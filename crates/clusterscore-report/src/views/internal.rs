@@ -7,7 +7,7 @@ use clusterscore::building::words::{counted, grouped};
 use clusterscore::internal::Rating;
 use clusterscore::{Metric, Note};
 
-use super::layout::{input_blocks, ranked_runs};
+use super::layout::{goes_side_by_side, input_blocks, mark_best_runs};
 use crate::charts;
 use crate::document::{Block, Cell, Table, Unit, shortened};
 use crate::formats::json::{self, Runs, WithInputs};
@@ -24,10 +24,10 @@ pub struct InternalView {
     pub inputs: Vec<String>,
 }
 
-/// Every run has the same indices.
+/// The indices of the run that has most. In a report, only a run with noise has those for noise.
 fn metrics(runs: &[Rating]) -> Vec<&'static Metric> {
-    match runs.first() {
-        Some(first) => first.scores.iter().map(|score| score.metric).collect(),
+    match runs.iter().max_by_key(|run| run.scores.iter().len()) {
+        Some(fullest) => fullest.scores.iter().map(|score| score.metric).collect(),
         None => Vec::new(),
     }
 }
@@ -38,19 +38,31 @@ fn standard_error(run: &Rating, metric: &Metric) -> Option<f64> {
 
 pub(super) fn table(runs: &[Rating], format: Format) -> Table {
     let metrics = metrics(runs);
+    let shows_noise = runs.iter().any(|run| run.noise > 0);
     let mut columns = vec!["Run"];
     columns.extend(metrics.iter().map(|metric| metric.name));
     columns.extend(["Points", "Clusters", "Singletons", "Singleton share"]);
+    if shows_noise {
+        columns.extend(["Noise", "Noise share"]);
+    }
 
     let mut rows = Vec::new();
     for run in runs {
         let mut row = vec![Cell::from(run.name())];
-        row.extend(run.scores.iter().map(Cell::from));
-        row.extend([run.items, run.clusters, run.singletons].map(Cell::from));
-        row.push(Cell::in_unit(run.singleton_share(), Unit::Percent));
+        row.extend(metrics.iter().map(|metric| run.scores.score(metric.id).map_or(Cell::Blank, Cell::from)));
+        row.extend([run.items, run.real_clusters, run.real_singletons()].map(Cell::from));
+        row.push(Cell::in_unit(
+            run.real_singletons() as f64 / run.real_clusters.max(1) as f64,
+            Unit::Percent,
+        ));
+        if shows_noise {
+            row.extend([run.noise.into(), Cell::in_unit(run.noise_share(), Unit::Percent)]);
+        }
         rows.push(row);
     }
-    ranked_runs(Table::new(columns, rows), &metrics, format)
+    let mut table = Table::new(columns, rows);
+    mark_best_runs(&mut table, &metrics);
+    if goes_side_by_side(&table, format) { table.transposed("Metric") } else { table }
 }
 
 fn worst_cluster_blocks(run: &Rating, top: usize) -> Vec<Block> {
@@ -120,6 +132,8 @@ impl View for InternalView {
         let mut table = Table::new(["name", "items", "clusters", "singletons"], []);
         table.columns.extend(metrics.iter().map(|metric| metric.id.into()));
         table.columns.extend(estimated.iter().map(|metric| format!("{}_standard_error", metric.id)));
+        let shows_noise = self.runs.iter().any(|run| run.noise > 0);
+        table.columns.extend(shows_noise.then(|| "noise".into()));
         for run in &self.runs {
             let mut row =
                 vec![run.name().into(), run.items.into(), run.clusters.into(), run.singletons.into()];
@@ -127,6 +141,7 @@ impl View for InternalView {
             for metric in &estimated {
                 row.push(Cell::metric(metric, standard_error(run, metric)));
             }
+            row.extend(shows_noise.then(|| run.noise.into()));
             table.rows.push(row);
         }
         table

@@ -20,13 +20,14 @@ pub fn input_blocks(inputs: &[String], format: Format) -> Vec<Block> {
     inputs.iter().map(|input| Block::Aside(format!("Read {input}"))).collect()
 }
 
-/// Finishes a table that has a row for each run: its name, its `metrics`, and then any counts.
-///
-/// It marks the best of each metric. On a screen, a few runs go side by side, with the metrics running down.
-pub fn ranked_runs(mut table: Table, metrics: &[&Metric], format: Format) -> Table {
+/// Marks the best of each metric, in a table that has a row for each run: its name, its `metrics`, and any counts.
+pub fn mark_best_runs(table: &mut Table, metrics: &[&Metric]) {
     for (index, metric) in metrics.iter().enumerate() {
         table.mark_best(index + 1, metric);
     }
-    let has_many_runs = table.rows.len() > table.columns.len().min(MOST_RUNS_SIDE_BY_SIDE);
-    if is_for_paper(format) || has_many_runs { table } else { table.transposed("Metric") }
+}
+
+/// On a screen, a few runs go side by side, with the metrics running down. `table` has a row for each run.
+pub fn goes_side_by_side(table: &Table, format: Format) -> bool {
+    !is_for_paper(format) && table.rows.len() <= table.columns.len().min(MOST_RUNS_SIDE_BY_SIDE)
 }

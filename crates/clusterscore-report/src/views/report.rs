@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use clusterscore::analysis::{Comparison, Report};
-use clusterscore::building::words::{counted, percent};
+use clusterscore::building::words::counted;
 use clusterscore::{Note, Result, Run, Score, TradeOff};
 
 use super::layout::input_blocks;
@@ -43,7 +43,10 @@ fn cards(run: &Run) -> Vec<Card> {
     for score in shown.take(MOST_SCORE_CARDS) {
         cards.push(Card { name: score.metric.name, value: score.into() });
     }
-    cards.push(Card { name: "Clusters", value: run.pred_clusters.into() });
+    cards.push(Card { name: "Clusters", value: run.real_clusters.into() });
+    if run.noise > 0 {
+        cards.push(Card { name: "Noise", value: run.noise.into() });
+    }
     cards
 }
 
@@ -53,8 +56,11 @@ fn overview(report: &Report) -> Vec<Block> {
     if let Some(first) = runs.first() {
         let mut text =
             format!("{} in {}.", counted(first.items, "item"), counted(first.truth_clusters, "class"));
-        if let Some(level) = first.confidence {
-            text += &format!(" Brackets hold {}% intervals.", percent(level));
+        if let Some(sentence) = evaluation::about_intervals(runs) {
+            text += &format!(" {sentence}");
+        }
+        if runs.iter().any(|run| run.clustered.is_some()) {
+            text += &format!(" {}", evaluation::ABOUT_NOISE);
         }
         blocks.push(Block::Text(text));
     }
@@ -94,11 +100,11 @@ fn scores_section(report: &Report, format: Format, style: Style) -> Vec<Block> {
 
 /// Metrics that have no interval are left out, since the table of scores has their values.
 fn comparison_section(comparison: &Comparison) -> Vec<Block> {
-    let with_intervals = comparison.differences.iter().filter(|difference| difference.interval.is_some());
-    let mut blocks = vec![
-        Block::Heading(format!("{} (B) against {} (A)", comparison.b.name, comparison.a.name)),
-        Block::Table(comparison::difference_table(comparison, with_intervals)),
-    ];
+    let with_intervals: Vec<_> =
+        comparison.differences.iter().filter(|difference| difference.interval.is_some()).collect();
+    let mut blocks =
+        vec![Block::Heading(format!("{} (B) against {} (A)", comparison.b.name, comparison.a.name))];
+    blocks.extend(comparison::difference_blocks(comparison, &with_intervals));
     blocks.extend(comparison::class_blocks(comparison));
     blocks
 }

@@ -50,41 +50,38 @@ fn threshold_text(sweep: &Sweep, threshold: f64) -> String {
 
 fn lead(sweep: &Sweep, best: &Best) -> String {
     let rule = if sweep.scoring == Scoring::Similarity { "similarity >=" } else { "distance <=" };
-    let mut text = format!(
-        "{} is best, {:.4}, at {rule} {}, with {}.",
+    let (strictest, loosest) = best.near;
+    let margin = if strictest == loosest {
+        "No neighbouring threshold is within 1% of that.".into()
+    } else {
+        format!(
+            "It stays within 1% of that from {} to {}.",
+            threshold_text(sweep, strictest),
+            threshold_text(sweep, loosest)
+        )
+    };
+    format!(
+        "{} is best, {:.4}, at {rule} {}, with {}. {margin}",
         best.metric.name,
         best.value,
         threshold_text(sweep, best.threshold),
         counted(best.clusters, "cluster")
-    );
-    if let Some(cliff) = best.cliff {
-        text += &format!(
-            " It falls to {:.4} at {}, which is {:.6} further.",
-            cliff.value,
-            threshold_text(sweep, cliff.threshold),
-            cliff.distance
-        );
-    }
-    text
+    )
+}
+
+fn has_ceiling(sweep: &Sweep) -> bool {
+    sweep.ceiling.iter().len() > 0
 }
 
 fn best_table(sweep: &Sweep) -> Table {
-    let columns = [
-        "Metric",
-        "Best",
-        "Threshold",
-        "Clusters",
-        "Within 1% from",
-        "to",
-        "Next cliff in",
-        "Falls to",
-        "Ceiling",
-    ];
+    let mut columns =
+        vec!["Metric", "Best", "Threshold", "Clusters", "Within 1% from", "to", "Next cliff in", "Falls to"];
+    columns.extend(has_ceiling(sweep).then_some("Ceiling"));
     let mut rows = Vec::new();
     for best in &sweep.bests {
         let metric = best.metric;
         let (strictest, loosest) = best.near;
-        rows.push(vec![
+        let mut row = vec![
             metric.name.into(),
             Cell::metric(metric, best.value),
             threshold_cell(sweep, best.threshold),
@@ -93,8 +90,9 @@ fn best_table(sweep: &Sweep) -> Table {
             threshold_cell(sweep, loosest),
             best.cliff.map_or(Cell::Blank, |cliff| Cell::in_unit(cliff.distance, Unit::Places(6))),
             best.cliff.map_or(Cell::Blank, |cliff| Cell::metric(metric, cliff.value)),
-            Cell::metric(metric, sweep.ceiling.get(metric.id)),
-        ]);
+        ];
+        row.extend(sweep.ceiling.score(metric.id).map(Cell::from));
+        rows.push(row);
     }
     Table::new(columns, rows)
 }
@@ -112,11 +110,11 @@ fn operating_point_text(sweep: &Sweep, point: &OperatingPoint) -> String {
 }
 
 fn caption(sweep: &Sweep) -> String {
-    let mut sentences = vec![format!(
-        "{}, {}. The ceiling uses exactly the edges within a class.",
-        counted(sweep.items, "item"),
-        counted(sweep.thresholds.len(), "threshold")
-    )];
+    let mut sentences =
+        vec![format!("{}, {}.", counted(sweep.items, "item"), counted(sweep.thresholds.len(), "threshold"))];
+    if has_ceiling(sweep) {
+        sentences.push("The ceiling uses exactly the edges within a class.".into());
+    }
     for point in &sweep.operating_points {
         sentences.push(operating_point_text(sweep, point));
     }

@@ -23,6 +23,10 @@ pub enum Setting {
     Population,
     /// What intervals draw again.
     Resample,
+    /// The least value of a metric that passes.
+    FailUnder,
+    /// The greatest value of a metric that passes.
+    FailOver,
     /// How far apart two points are.
     Distance,
     /// Whether the scores of edges are similarities or distances.
@@ -77,6 +81,8 @@ impl Setting {
             Self::SampledTruth => "sampled_truth",
             Self::Population => "population",
             Self::Resample => "resample",
+            Self::FailUnder => "fail_under",
+            Self::FailOver => "fail_over",
             Self::Distance => "distance",
             Self::Scores => "scores",
             Self::TruthColumn => "truth_column",

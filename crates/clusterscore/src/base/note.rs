@@ -59,6 +59,8 @@ pub enum Note {
     NoBetterThanChance,
     /// Several runs leave out different items, so each is `scored` on those that all keep, of the `given`.
     SharedItems { scored: u64, given: u64 },
+    /// Items were resampled, but classes for one `metric`.
+    ClassesResampled { metric: &'static str },
     /// Intervals were asked for, and some `metrics` have none.
     NoInterval { metrics: Vec<&'static str> },
     /// The scores are estimated from some `classes`, which hold the `labelled` ones of the `items`. Those are an
@@ -66,6 +68,14 @@ pub enum Note {
     SampledTruth { classes: u64, by_size: bool, labelled: u64, items: u64, population: Option<u64> },
     /// The silhouette is estimated from a `sample` of the `points`.
     SampledPoints { sample: usize, points: usize },
+    /// Some `points` are noise, and so score 0 and are nobody's neighbours.
+    Unassigned { points: usize },
+    /// A labeling has fewer than two clusters, or no cluster of two.
+    TooFewClusters,
+    /// The faults are those that involve a labelled item of a sampled truth.
+    FaultsOfSample,
+    /// Only the `largest` of many slices have intervals.
+    IntervalsOfLargestSlices { largest: usize },
     /// Most clusters hold one point.
     MostlySingletons,
     /// A `column` of the points holds the labels, and was left out.
@@ -110,7 +120,7 @@ impl Note {
     pub fn advice(&self) -> Vec<Advice> {
         let setting = match self {
             Self::Noise { side: Side::Truth, .. } => Setting::TruthNoise,
-            Self::Noise { side: Side::Pred, .. } => Setting::Noise,
+            Self::Noise { side: Side::Pred, .. } | Self::Unassigned { .. } => Setting::Noise,
             Self::OfRun { note, .. } => return note.advice(),
             Self::MissingLabels { side: Side::Truth, dropped: true, .. } => {
                 let sentence = "That hides their false merges. If only some classes are labelled, {} estimates the real scores.";
@@ -224,6 +234,7 @@ impl Note {
                 grouped(scored),
                 counted(given, "item")
             ),
+            Self::ClassesResampled { metric } => format!("{metric} counts whole classes, so its interval is from resampling those."),
             Self::NoInterval { metrics } => format!("There is no interval for {}.", listed(metrics, 5)),
             Self::SampledTruth { classes, by_size, labelled, items, population } => format!(
                 "These are estimates from {} sampled {}, which hold {} of the {}{}. Each class must be labelled \
@@ -239,6 +250,18 @@ impl Note {
                 grouped(sample),
                 counted(points, "point")
             ),
+            Self::Unassigned { points } => format!(
+                "Label -1 (in no cluster) marks {}. Each has the silhouette 0 and is nobody's neighbour, and the other \
+                 indices leave it out.",
+                counted(points, "point")
+            ),
+            Self::TooFewClusters => {
+                "The indices that compare clusters are undefined: they need two clusters, and a cluster of two.".into()
+            }
+            Self::FaultsOfSample => "The faults and their wrong pairs are those that involve a labelled item. The BCubed \
+                losses are estimates for the whole clustering."
+                .into(),
+            Self::IntervalsOfLargestSlices { largest } => format!("Only the {largest} largest slices have intervals."),
             Self::MostlySingletons => {
                 "Most clusters are singletons, which flatters Calinski-Harabasz and Davies-Bouldin.".into()
             }

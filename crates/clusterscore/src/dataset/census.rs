@@ -98,6 +98,16 @@ impl SideRule {
         })
     }
 
+    /// Refuses a sampled truth in which -1 seems to stand for "not labelled".
+    pub fn check_sample(&self) -> Result<()> {
+        let Census { missing, noise, .. } = self.census;
+        let is_scored = matches!(self.noise, Noise::Unassigned | Noise::Singletons);
+        if self.rules.is_sampled(self.side) && missing == 0 && noise > 0 && is_scored {
+            return Err(DatasetError::NoiseForUnlabelled { noise }.into());
+        }
+        Ok(())
+    }
+
     /// Says what was done with the items that have no label and those labelled -1.
     pub fn note_fates(&self, notes: &mut Vec<Note>) {
         let side = self.side;

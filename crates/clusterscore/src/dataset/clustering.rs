@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::items::Items;
 use super::links::GivenPairs;
 use crate::base::origin::Origin;
-use crate::labels::{Column, LabelList, Labels};
+use crate::labels::{Column, LabelList, Labels, MISSING};
 
 /// What it means when a clustering lists an id more than once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +54,14 @@ impl Clustering {
         self.items.ids = Some(ids.into());
         self.repeats = repeats;
         self
+    }
+
+    /// Appends a row with no label for each of `added`. It has ids if there are any to add.
+    pub(crate) fn add_unlabelled(&mut self, added: &LabelList) {
+        let Some(ids) = self.items.ids.as_mut().filter(|_| !added.is_empty()) else { return };
+        *ids = Arc::new(ids.iter().chain(added.iter()).collect());
+        self.items.len = ids.len();
+        self.labels.codes.resize(ids.len(), MISSING);
     }
 
     /// What messages and results call it.

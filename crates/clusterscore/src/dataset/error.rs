@@ -7,6 +7,12 @@ use crate::base::words::{counted, grouped, quoted};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum DatasetError {
+    #[error(
+        "the truth is a sample, yet every item has a label, and {} of them are -1, which makes each a labelled class \
+         of its own. Leave the labels of the items outside the sample empty.",
+        grouped(noise)
+    )]
+    NoiseForUnlabelled { noise: u64 },
     #[error("no items to score: the input is empty.")]
     Empty,
     #[error("no items to score: every item was left out as noise or unlabelled.")]

@@ -76,7 +76,7 @@ impl Rules {
                 let is_shared = self.noise_labels.iter().any(|other| other == label);
                 if presence.labels.contains(&label) {
                     note_once(Note::NoiseLabel { side: *side, label });
-                } else if !has(*side, label) && !(is_shared && has(side.other(), label)) {
+                } else if !(has(*side, label) || (is_shared && has(side.other(), label))) {
                     note_once(Note::UnusedNoiseLabel { label });
                 }
             }

@@ -27,7 +27,7 @@ impl Partition {
         let items = clustering.len() as u64;
         let sizes = labels.sizes();
         let census = Census::of_codes(items, &sizes, &labels.dictionary);
-        // No task that works on a partition can estimate from a sampled truth.
+        // A task that estimates from a sampled truth deals with its missing labels itself.
         let rule = SideRule::new(Rules { sampled_truth: None, ..rules }, side, census);
         if let Some(refusal) = rule.refusal(&clustering.items.origin, || labels.missing_rows()) {
             return Err(Unlabelled { may_be_sampled: false, ..refusal }.into());

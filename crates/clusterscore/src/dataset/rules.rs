@@ -10,8 +10,11 @@ choice! {
     /// What the label -1 means.
     #[derive(Default)]
     Noise, "noise rule" {
-        /// Each such item is a cluster of its own.
+        /// Each such item is in no cluster. Against a truth, it counts as a cluster of its own. Among points, it has
+        /// the silhouette 0 and is nobody's neighbour, and the other indices leave it out.
         #[default]
+        Unassigned = "unassigned",
+        /// Each such item is a cluster of its own, even among points.
         Singletons = "singletons",
         /// -1 is an ordinary label.
         Cluster = "cluster",

@@ -5,7 +5,6 @@ use super::error::EvidenceError;
 use crate::base::error::Result;
 use crate::base::parallel;
 use crate::base::side::Sides;
-use crate::labels::MISSING;
 use crate::table::{Cell, Contingency};
 
 /// The most unlabelled or noise items of the truth that can each be treated as a class.
@@ -37,11 +36,6 @@ impl Classes {
         Self { codes, index_of_code }
     }
 
-    /// The place of a class in `codes`; `None` for the code of implicit singletons.
-    pub fn index(&self, code: u32) -> Option<u32> {
-        Some(self.index_of_code[code as usize]).filter(|&index| index != UNLISTED)
-    }
-
     /// The sums of each class in `table`.
     pub fn sums(&self, table: &Contingency) -> Vec<ClassSums> {
         let mut sums = vec![ClassSums::default(); self.codes.len()];
@@ -71,13 +65,12 @@ pub(crate) fn check_singleton_classes(table: &Contingency) -> Result<()> {
 /// sampled truth are not classes.
 pub(crate) fn singleton_class_cells(table: &Contingency) -> Result<Vec<Cell>> {
     let Sides { truth, pred } = &table.margins;
-    let is_unsampled = |cell: &Cell| table.rules.sampled_truth.is_some() && cell.class == MISSING;
     check_singleton_classes(table)?;
     let mut cells: Vec<Cell> = table
         .cells
         .iter()
         .copied()
-        .filter(|cell| truth.is_implicit_singleton(cell.class) && !is_unsampled(cell))
+        .filter(|cell| truth.is_implicit_singleton(cell.class) && table.is_labelled(cell.class))
         .collect();
     cells.sort_by(|a, b| pred.label(a.cluster).order(&pred.label(b.cluster)).then(a.class.cmp(&b.class)));
     Ok(cells)

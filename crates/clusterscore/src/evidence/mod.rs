@@ -33,7 +33,7 @@ pub(crate) use covers::Covers;
 pub(crate) use histogram::{CellHistogram, Counts};
 pub(crate) use impurity::Impurity;
 pub(crate) use matchings::{Gain, Matchings, matched_shares};
-pub(crate) use points::{Distances, Moments, PointEvidence, Silhouettes};
+pub(crate) use points::{Distances, Moments, PointCounts, PointEvidence, Silhouettes};
 pub(crate) use sampling::Chances;
 pub use sizes::{CellKind, SizeCount};
 pub(crate) use table_stats::{Shuffled, TableStats};

@@ -15,12 +15,13 @@ pub(crate) struct PointEvidence<'a> {
     positions: Vec<u32>,
     /// The geometry measures lengths in the points' own unit times this.
     scale: f64,
+    points: PointCounts,
     silhouettes: OnceCell<Silhouettes>,
 }
 
 impl<'a> PointEvidence<'a> {
-    pub fn new(geometry: &'a dyn Geometry, positions: Vec<u32>, scale: f64) -> Self {
-        Self { groups: geometry.groups(), geometry, positions, scale, silhouettes: OnceCell::new() }
+    pub fn new(geometry: &'a dyn Geometry, positions: Vec<u32>, scale: f64, points: PointCounts) -> Self {
+        Self { groups: geometry.groups(), geometry, positions, scale, points, silhouettes: OnceCell::new() }
     }
 
     pub fn silhouettes(&self) -> &Silhouettes {
@@ -29,7 +30,10 @@ impl<'a> PointEvidence<'a> {
                 .positions
                 .partition_point(|&position| (position as usize) < self.groups.non_singleton_points());
             let terms = self.geometry.nearest_clusters(&self.positions[..measured]);
-            Silhouettes { positions: self.positions.clone(), terms }
+            let mut silhouettes =
+                Silhouettes { positions: self.positions.clone(), terms, mean: 0.0, points: self.points };
+            silhouettes.mean = Fixed::mean(silhouettes.values());
+            silhouettes
         })
     }
 
@@ -48,12 +52,26 @@ impl<'a> PointEvidence<'a> {
     }
 }
 
+/// The numbers of points that a mean can be over.
+#[derive(Clone, Copy)]
+pub(crate) struct PointCounts {
+    /// Those in the geometry.
+    pub measured: usize,
+    /// Those, and any noise that scores 0 without being measured.
+    pub scored: usize,
+    /// Those that are not noise.
+    pub clustered: usize,
+}
+
 /// The silhouettes of all the points, or of a sample.
 pub(crate) struct Silhouettes {
     /// In order, so the singletons come last.
     pub positions: Vec<u32>,
     /// For each position but those of singletons.
     pub terms: Vec<SilhouetteTerms>,
+    /// Of the positions.
+    pub mean: f64,
+    pub points: PointCounts,
 }
 
 impl Silhouettes {
@@ -62,8 +80,9 @@ impl Silhouettes {
         (0..self.positions.len()).map(|index| self.terms.get(index).map_or(0.0, SilhouetteTerms::silhouette))
     }
 
-    pub fn mean(&self) -> f64 {
-        Fixed::mean(self.values())
+    /// The mean over more or fewer `points` than were measured. Those that make the difference score 0.
+    pub fn mean_over(&self, points: usize) -> f64 {
+        self.mean * (self.points.measured as f64 / points as f64)
     }
 }
 

@@ -14,6 +14,12 @@ impl Contingency {
         if self.rules.sampled_truth.is_some() { self.margins.truth.totals[MISSING as usize] } else { 0 }
     }
 
+    /// Whether this is the code of a class, and not that of the items outside a sampled truth.
+    #[inline]
+    pub(crate) fn is_labelled(&self, class: u32) -> bool {
+        class != MISSING || self.rules.sampled_truth.is_none()
+    }
+
     /// The sizes of the classes that are labelled. `stats` are the table's own.
     pub(crate) fn labelled_sizes(&self, stats: &TableStats) -> Vec<SizeCount> {
         let mut sizes = stats.sizes.truth.clone();

@@ -21,6 +21,11 @@ pub(super) enum GeometryError {
     TooManyPoints,
     #[error("{place}: non-finite coordinate (NaN, infinite or missing). Remove the row or fill it in.")]
     NonFinite { place: String },
+    #[error(
+        "{place}: a coordinate of size {size:e} is over 1e140 times those of many other points, whose distances would \
+         be lost beside it. If it stands for a missing value, remove the row or fill it in."
+    )]
+    SwampingCoordinate { place: String, size: f64 },
     #[error("{place}: zero vector under cosine, which has no direction.")]
     ZeroVector { place: String },
 

@@ -74,6 +74,7 @@ impl<'a> ScaledPoints<'a> {
         if distance == Distance::Cosine {
             scaled.normalize(magnitudes)?;
         } else {
+            refuse_swamping(points, &magnitudes, largest)?;
             // The limit keeps the scale itself finite.
             scaled.scale = libm::scalbn(1.0, (TARGET_EXPONENT - libm::ilogb(largest)).min(1000));
         }
@@ -173,5 +174,19 @@ impl<'a> ScaledPoints<'a> {
             },
         );
         lengths
+    }
+}
+
+/// One scale serves all the points, so beside a vast coordinate the squared distances between ordinary ones are 0.
+fn refuse_swamping(points: &Points<'_>, magnitudes: &[f64], largest: f64) -> Result<()> {
+    let swamped =
+        magnitudes.iter().filter(|&&magnitude| magnitude > 0.0 && magnitude < largest * 1e-140).count();
+    // A few rows that are as good as at the origin do no harm.
+    let are_many = swamped > 1 && 10 * swamped >= magnitudes.len();
+    match magnitudes.iter().position(|&magnitude| magnitude == largest) {
+        Some(row) if are_many => {
+            Err(GeometryError::SwampingCoordinate { place: points.place(row), size: largest }.into())
+        }
+        _ => Ok(()),
     }
 }

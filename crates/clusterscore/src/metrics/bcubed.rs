@@ -20,6 +20,7 @@ pub(crate) const BCUBED_F: Metric = Metric {
     symmetric: true,
     headline: true,
     role: Some(Role::F),
+    reads_beta: true,
     decides_verdict: true,
     shown_if_fixed: true,
     compute: Formula::BCubed(|bcubed, parameters| {

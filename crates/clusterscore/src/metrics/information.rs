@@ -164,6 +164,7 @@ pub(super) const METRICS: &[Metric] = &[
         formula: "(1 + β) homogeneity · completeness / (β homogeneity + completeness)",
         misleads: "At β = 1 it is NMI under another name, with the same bias towards many clusters.",
         symmetric: true,
+        reads_beta: true,
         compute: Formula::Entropies(|entropies, parameters| v_measure(entropies, parameters.beta)),
         ..V_MEASURE
     },

@@ -2,7 +2,7 @@
 
 use super::formula::Formula;
 use super::metric::{Better, Family, Metric, SIMILARITY};
-use crate::evidence::{Distances, Moments, Silhouettes};
+use crate::evidence::{Distances, Moments};
 
 const INTERNAL: Metric =
     Metric { family: Family::Internal, range: (0.0, f64::INFINITY), default: true, ..SIMILARITY };
@@ -28,10 +28,23 @@ pub(super) const METRICS: &[Metric] = &[
         name: "Silhouette",
         meaning: "How much nearer the average point is to its own cluster than to the nearest other one.",
         formula: "mean of (b - a) / max(a, b), where a and b are a point's mean distances to its own and the nearest other cluster",
-        misleads: "It favours round, well-parted clusters. Singletons score 0, and values differ between distances.",
+        misleads: "It favours round, well-parted clusters. Singletons and noise score 0, and values differ between distances.",
         source: "Rousseeuw 1987, Journal of Computational and Applied Mathematics 20",
         range: (-1.0, 1.0),
-        compute: Formula::Silhouettes(Silhouettes::mean),
+        compute: Formula::Silhouettes(|silhouettes| silhouettes.mean_over(silhouettes.points.scored)),
+        ..INTERNAL
+    },
+    Metric {
+        id: "silhouette_clustered",
+        name: "Silhouette (clustered)",
+        meaning: "The mean silhouette of the points that are in a cluster.",
+        formula: "mean of (b - a) / max(a, b) over the points that are not noise",
+        misleads: "Calling every hard point noise raises it. Read it beside the silhouette and the share of noise.",
+        source: "Rousseeuw 1987, Journal of Computational and Applied Mathematics 20",
+        range: (-1.0, 1.0),
+        default: false,
+        default_with_noise: true,
+        compute: Formula::Silhouettes(|silhouettes| silhouettes.mean_over(silhouettes.points.clustered)),
         ..INTERNAL
     },
     Metric {

@@ -40,6 +40,7 @@ pub(super) const METRICS: &[Metric] = &[
         meaning: "The harmonic mean of link precision and recall.",
         formula: "(1 + β²) right links / (β² true pairs + listed pairs)",
         misleads: "It rates the matcher, and not the clusters that its links lead to.",
+        reads_beta: true,
         compute: Formula::ListedPairs(|links, parameters| f_score(links, parameters.beta)),
         ..LINKS
     },

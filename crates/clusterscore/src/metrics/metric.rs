@@ -1,10 +1,14 @@
 //! One entry of the catalogue.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use serde::Serialize;
 
 use super::formula::{Evidence, Formula, Needs, Parameters, Total};
 use crate::base::serial;
 use crate::choice;
+use crate::evidence::Silhouettes;
 
 choice! {
     /// A group of related metrics. Its name selects them all.
@@ -51,7 +55,7 @@ pub enum Role {
 }
 
 /// One entry of the catalogue.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Metric {
     /// The name that users type, such as `pairwise_f`.
     pub id: &'static str,
@@ -88,6 +92,15 @@ pub struct Metric {
     /// Whether a comparison's verdict rests on it, when no metrics are named.
     #[serde(skip)]
     pub(crate) decides_verdict: bool,
+    /// Whether [`Parameters::beta`] changes it.
+    #[serde(skip)]
+    pub(crate) reads_beta: bool,
+    /// The beta that this entry is named for.
+    #[serde(skip)]
+    pub(crate) beta: f64,
+    /// Whether it joins the default set where there is noise.
+    #[serde(skip)]
+    pub(crate) default_with_noise: bool,
     /// Whether an explanation says what it would be if one fault were fixed.
     #[serde(skip)]
     pub(crate) shown_if_fixed: bool,
@@ -124,6 +137,9 @@ pub(super) const SIMILARITY: Metric = Metric {
     in_nats: false,
     role: None,
     decides_verdict: false,
+    reads_beta: false,
+    beta: 1.0,
+    default_with_noise: false,
     shown_if_fixed: false,
     compares_clusters: true,
     undefined: "it comes to 0/0",
@@ -137,6 +153,38 @@ impl PartialEq for Metric {
 }
 
 impl Metric {
+    /// The same entry, named and described as it is under `beta`: "Pairwise F2" in place of "Pairwise F".
+    pub fn under_beta(&'static self, beta: f64) -> &'static Self {
+        // Each is kept for good, so that results can refer to it as they do to the catalogue.
+        static KEPT: Mutex<BTreeMap<(&str, u64), &Metric>> = Mutex::new(BTreeMap::new());
+        if !self.reads_beta || beta == 1.0 {
+            return self;
+        }
+        let renamed = || {
+            let name = if self.name.ends_with(" F") {
+                format!("{}{beta}", self.name)
+            } else {
+                format!("{} (beta {beta})", self.name)
+            };
+            let meaning = format!(
+                "{} It is weighted by beta = {beta}; above 1, splits cost more than merges.",
+                self.meaning
+            );
+            &*Box::leak(Box::new(Self {
+                name: name.leak(),
+                meaning: meaning.leak(),
+                symmetric: false,
+                reads_beta: false,
+                beta,
+                ..self.clone()
+            }))
+        };
+        KEPT.lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry((self.id, beta.to_bits()))
+            .or_insert_with(renamed)
+    }
+
     /// Whether this is a share, which can be shown in percent.
     pub fn is_share(&self) -> bool {
         let (_, greatest) = self.range;
@@ -160,9 +208,15 @@ impl Metric {
         self.compute.needs()
     }
 
-    /// Whether it is estimated when only a sample of the points is measured.
-    pub(crate) fn follows_sample(&self) -> bool {
-        matches!(self.compute, Formula::Silhouettes(_))
+    /// Its standard error, if it is a multiple of the mean of a `sample` of silhouettes, which has this `error`.
+    pub(crate) fn standard_error(&self, sample: &Silhouettes, error: f64) -> Option<f64> {
+        let Formula::Silhouettes(compute) = self.compute else { return None };
+        Some(compute(&Silhouettes {
+            positions: Vec::new(),
+            terms: Vec::new(),
+            mean: error,
+            points: sample.points,
+        }))
     }
 
     /// Whether `value` beats `other`.

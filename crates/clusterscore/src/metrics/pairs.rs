@@ -76,6 +76,7 @@ pub(super) const METRICS: &[Metric] = &[
         symmetric: true,
         headline: true,
         role: Some(Role::F),
+        reads_beta: true,
         decides_verdict: true,
         shown_if_fixed: true,
         compute: Formula::JoinedPairs(|pairs, parameters| f_score(pairs, parameters.beta)),

@@ -48,7 +48,19 @@ impl Scores {
         evidence: &impl Evidence,
         parameters: &Parameters,
     ) -> Self {
-        Self(metrics.iter().map(|metric| Score::new(metric, metric.value(evidence, parameters))).collect())
+        Self(
+            metrics
+                .iter()
+                .map(|metric| {
+                    Score::new(metric.under_beta(parameters.beta), metric.value(evidence, parameters))
+                })
+                .collect(),
+        )
+    }
+
+    /// No value for any of `metrics`.
+    pub(crate) fn undefined(metrics: &[&'static Metric]) -> Self {
+        Self(metrics.iter().map(|metric| Score::new(metric, f64::NAN)).collect())
     }
 
     /// The whole result of a metric, if it was computed.

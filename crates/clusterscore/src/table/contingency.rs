@@ -164,6 +164,7 @@ impl Tally {
             if let Some(refusal) = rule.refusal(&origins[side], || missing_rows[side].clone()) {
                 return Err(refusal.into());
             }
+            rule.check_sample()?;
             rule.note_fates(&mut notes);
             rule.note_odd_labels(&totals[side], &dictionaries[side], &mut notes);
         }

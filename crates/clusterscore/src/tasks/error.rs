@@ -5,6 +5,7 @@ use crate::base::error::Cause;
 use crate::base::words::counted;
 use crate::dataset::Missing;
 use crate::geometry::Scoring;
+use crate::metrics::Better;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum TaskError {
@@ -31,10 +32,16 @@ pub(super) enum TaskError {
     ResamplingItemsOfSample,
     #[error("a population is what a sampled truth was drawn from, and this truth is no sample.")]
     PopulationWithoutSample,
-    #[error("an explanation needs the class of every item, not a sampled truth.")]
-    ExplainingSample,
+    #[error("{id} is better when it is {better}, so this limit would fail the best runs.")]
+    LimitOnWrongSide { id: &'static str, better: Better },
+    #[error("the limit of {id} is {value}. Give a value from {least} to {greatest}.")]
+    LimitOutOfRange { id: &'static str, value: f64, least: f64, greatest: f64 },
+    #[error("the margin is {0}. Give the loss that is acceptable, such as 0.01 for one point in a hundred.")]
+    Margin(f64),
     #[error("these options need every cell of the table, not its summary.")]
     SummaryIsNotEnough,
+    #[error("{name} has fewer than two clusters: every point is noise.")]
+    AllNoise { name: String },
     #[error("a sample needs at least two points.")]
     SampleTooSmall,
     #[error("the required precision is {0}. Give a share from 0 to 1.")]
@@ -61,6 +68,12 @@ impl Cause for TaskError {
                 )
                 .and(Setting::Missing.to(Missing::Drop)),
             ],
+            Self::LimitOnWrongSide { better, .. } => {
+                vec![Advice::new(
+                    "Use {}.",
+                    if *better == Better::Lower { Setting::FailOver } else { Setting::FailUnder },
+                )]
+            }
             Self::ResamplingItemsOfSample => vec![Advice::new("Leave out {}.", Setting::Resample)],
             Self::PopulationWithoutSample => {
                 vec![Advice::new("Say how it was drawn with {}.", Setting::SampledTruth)]

@@ -11,8 +11,9 @@ use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::side::Sides;
 use crate::base::{job, parallel};
-use crate::dataset::{Aligned, Sampling};
+use crate::dataset::{Aligned, Noise, Rules, Sampling};
 use crate::evidence::{Covers, Matchings, SizeCount, TableStats};
+use crate::labels::NOISE;
 use crate::metrics::{Metric, Needs, Parameters, Scope, Score, Scores, Selection};
 use crate::table::{Contingency, Tally};
 
@@ -66,14 +67,47 @@ impl Contingency {
     /// The scores without intervals. `stats` are the table's own.
     pub(super) fn evaluate_plainly(&self, stats: &TableStats, options: &Options) -> Result<Evaluation> {
         let metrics = options.metrics_of(self)?;
-        let Some(sampling) = self.rules.sampled_truth else {
-            let scores = score_table(&metrics, &Matchings::new(self, stats), &options.parameters);
-            return Ok(Evaluation::of_table(stats, scores, self.notes.clone()));
-        };
+        let parameters = &options.parameters;
         let chances = self.chances(stats)?;
         let chance_of_code = |code| chances.of(self.margins.truth.size(code));
-        let scores = sampled::estimate(self, chance_of_code, &metrics, &options.parameters)?;
+        let mut evaluation = match self.rules.sampled_truth {
+            Some(sampling) => self.evaluation_of_sample(
+                stats,
+                sampling,
+                sampled::estimate(self, chance_of_code, &metrics, parameters)?,
+            ),
+            None => {
+                let scores = score_table(&metrics, &Matchings::new(self, stats), parameters);
+                Evaluation::of_table(stats, scores, self.notes.clone())
+            }
+        };
 
+        let clusters = &self.margins.pred;
+        if clusters.rule.drops(NOISE) {
+            evaluation.noise = clusters.rule.noise_items();
+        } else if clusters.is_implicit_singleton(NOISE) && clusters.totals[NOISE as usize] > 0 {
+            let clustered =
+                self.with_only(self.cells.iter().copied().filter(|cell| cell.cluster != NOISE).collect());
+            let scores = if clustered.items == 0 {
+                None
+            } else if self.rules.sampled_truth.is_some() {
+                sampled::estimate(&clustered, chance_of_code, &metrics, parameters).ok()
+            } else {
+                Some(score_table(
+                    &metrics,
+                    &Matchings::new(&clustered, &TableStats::of_table(&clustered)),
+                    parameters,
+                ))
+            };
+            evaluation.set_scored_noise(
+                clusters.totals[NOISE as usize],
+                scores.unwrap_or_else(|| Scores::undefined(&metrics)),
+            );
+        }
+        Ok(evaluation)
+    }
+
+    fn evaluation_of_sample(&self, stats: &TableStats, sampling: Sampling, scores: Scores) -> Evaluation {
         let unlabelled = self.unsampled_items();
         let mut groups = stats.groups();
         groups.truth -= unlabelled;
@@ -87,7 +121,7 @@ impl Contingency {
             items: self.items,
             population: self.rules.population,
         });
-        Ok(Evaluation::new(self.items, groups, singletons, scores, notes))
+        Evaluation::new(self.items, groups, singletons, scores, notes)
     }
 
     /// `None` unless `options` ask for intervals.
@@ -149,11 +183,25 @@ impl Aligned {
         let metrics = options.metrics.resolve(Scope::Overlapping)?;
         let truth = self.truth.memberships()?;
         let pred = self.preds[index].memberships()?;
+        let memberships = Sides { truth: &*truth, pred: &*pred };
         let mut notes = self.notes.clone();
-        let covers = Covers::new(Sides { truth: &truth, pred: &pred }, self.items(), self.rules, &mut notes)?;
+        let covers = Covers::new(memberships, self.items(), self.rules, &mut notes)?;
         notes.push(Note::Overlapping);
-        let scores = Scores::new(&metrics, &covers.bcubed(), &options.parameters);
-        Ok(Evaluation::new(covers.items(), covers.groups(), covers.singletons(), scores, notes))
+        let score = |covers: &Covers| Scores::new(&metrics, &covers.bcubed(), &options.parameters);
+        let mut evaluation =
+            Evaluation::new(covers.items(), covers.groups(), covers.singletons(), score(&covers), notes);
+        evaluation.noise = covers.noise;
+        if covers.noise > 0 && self.rules.noise != Noise::Drop {
+            // This fails only if every item is noise.
+            let rules = Rules { noise: Noise::Drop, ..self.rules };
+            let clustered = Covers::new(memberships, self.items(), rules, &mut Vec::new()).ok();
+            let noise = covers.items() - clustered.as_ref().map_or(0, Covers::items);
+            evaluation.set_scored_noise(
+                noise,
+                clustered.as_ref().map_or_else(|| Scores::undefined(&metrics), score),
+            );
+        }
+        Ok(evaluation)
     }
 }
 

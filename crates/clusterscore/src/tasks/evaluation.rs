@@ -18,14 +18,20 @@ pub struct Evaluation {
     pub items: u64,
     /// The classes in the truth.
     pub truth_clusters: u64,
-    /// The clusters in the prediction.
+    /// The clusters in the prediction, with one for each item of noise that is scored.
     pub pred_clusters: u64,
     /// The classes of one item.
     pub truth_singletons: u64,
     /// The clusters of one item.
     pub pred_singletons: u64,
+    /// The clusters, without the noise.
+    pub real_clusters: u64,
+    /// The items that the prediction puts in no cluster, whether they are scored or left out.
+    pub noise: u64,
     /// The metrics' values.
     pub scores: Scores,
+    /// Their values on the items that are in a cluster; `None` where those are all the items scored.
+    pub clustered: Option<Scores>,
     /// The level of the intervals, such as 0.95.
     pub confidence: Option<f64>,
     /// What was resampled for them.
@@ -49,11 +55,31 @@ impl Evaluation {
             pred_clusters: groups.pred,
             truth_singletons: singletons.truth,
             pred_singletons: singletons.pred,
+            real_clusters: groups.pred,
+            noise: 0,
             scores,
+            clustered: None,
             confidence: None,
             resampled: None,
             notes,
         }
+    }
+
+    /// Records that some of the scored items are noise, and the scores of the others.
+    pub(super) fn set_scored_noise(&mut self, noise: u64, clustered: Scores) {
+        self.noise = noise;
+        self.real_clusters = self.pred_clusters - noise;
+        self.clustered = Some(clustered);
+    }
+
+    /// The items of noise that are scored, each as a cluster of its own.
+    pub fn scored_noise(&self) -> u64 {
+        self.pred_clusters - self.real_clusters
+    }
+
+    /// The clusters of one item, without the noise.
+    pub fn real_singletons(&self) -> u64 {
+        self.pred_singletons - self.scored_noise()
     }
 }
 
@@ -73,7 +99,13 @@ impl Serialize for Evaluation {
         map.serialize_entry("pred_clusters", &self.pred_clusters)?;
         map.serialize_entry("truth_singletons", &self.truth_singletons)?;
         map.serialize_entry("pred_singletons", &self.pred_singletons)?;
+        map.serialize_entry("real_clusters", &self.real_clusters)?;
+        map.serialize_entry("noise", &self.noise)?;
+        if let Some(score) = self.iter().find(|score| score.metric.beta != 1.0) {
+            map.serialize_entry("beta", &score.metric.beta)?;
+        }
         map.serialize_entry("metrics", &self.scores)?;
+        map.serialize_entry("clustered", self.clustered.as_ref().unwrap_or(&self.scores))?;
         map.serialize_entry("intervals", &self.scores.intervals())?;
         map.serialize_entry("resampled", &self.resampled)?;
         map.serialize_entry("standard_errors", &self.scores.standard_errors())?;

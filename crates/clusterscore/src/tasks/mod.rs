@@ -6,6 +6,7 @@ mod error;
 pub(crate) mod evaluate;
 pub(crate) mod evaluation;
 pub(crate) mod explain;
+pub(crate) mod gate;
 pub(crate) mod internal;
 pub(crate) mod intervals;
 mod judged;

@@ -41,7 +41,9 @@ impl Options {
     /// The metrics to compute of data that holds `rules`. A sampled truth narrows any `scope`.
     pub(super) fn metrics_in(&self, scope: Scope, rules: Rules) -> Result<Vec<&'static Metric>> {
         self.check_settings(rules)?;
-        self.metrics.resolve(if rules.sampled_truth.is_some() { Scope::SampledTruth } else { scope })
+        let metrics =
+            self.metrics.resolve(if rules.sampled_truth.is_some() { Scope::SampledTruth } else { scope })?;
+        Ok(metrics.into_iter().map(|metric| metric.under_beta(self.parameters.beta)).collect())
     }
 
     /// Checks all but the choice of metrics, for data that holds `rules`.

@@ -37,7 +37,7 @@ pub struct Report {
     pub runs: Vec<Run>,
     /// Each later run against the first.
     pub comparisons: Vec<Comparison>,
-    /// One for each run; none with a sampled truth.
+    /// One for each run.
     pub explanations: Vec<Explanation>,
     /// The internal indices of each run that has them.
     #[serde(skip)]
@@ -59,13 +59,9 @@ impl Aligned {
         let space = contents.points.map(|points| Space::new(points, contents.distance)).transpose()?;
         let mut report = Report::default();
         for index in 0..self.predictions() {
-            if self.rules.sampled_truth.is_some() {
-                report.runs.push(Run::new(self.name(index), self.evaluate(index, &options)?));
-            } else {
-                let explanation = self.explain(index, &options, &contents.explain)?;
-                report.runs.push(explanation.evaluation.clone());
-                report.explanations.push(explanation);
-            }
+            let explanation = self.explain(index, &options, &contents.explain)?;
+            report.runs.push(explanation.evaluation.clone());
+            report.explanations.push(explanation);
             if index > 0 {
                 report.comparisons.push(self.compare(0, index, &options, CHANGED_CLASSES)?);
             }

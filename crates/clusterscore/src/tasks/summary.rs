@@ -10,19 +10,41 @@ use crate::base::side::{Side, Sides};
 use crate::dataset::{Census, Noise, Rules, SideRule, Unlabelled, note_coverage};
 use crate::evidence::{CellHistogram, CellKind, TableStats};
 use crate::labels::{MISSING, NOISE};
-use crate::metrics::{Needs, Scope, Scores};
+use crate::metrics::{Metric, Needs, Scope, Scores};
 
 /// A table that another engine, such as Spark, has reduced to what the metrics need.
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     /// The cells, after the rules were applied.
-    pub kinds: Vec<CellKind>,
-    /// Items in the largest cell of their class, and of their cluster.
-    pub in_majority: Sides<u64>,
+    pub all: GroupedCells,
+    /// The same without the prediction's noise, where some of that is scored.
+    pub clustered: Option<GroupedCells>,
     /// What each side held before the rules were applied.
     pub census: Sides<Census>,
     /// Which other labels were taken as -1.
     pub notes: Vec<Note>,
+}
+
+/// Cells without their labels.
+#[derive(Clone, Debug, Default)]
+pub struct GroupedCells {
+    /// How many cells there are of each kind.
+    pub kinds: Vec<CellKind>,
+    /// Items in the largest cell of their class, and of their cluster.
+    pub in_majority: Sides<u64>,
+}
+
+impl GroupedCells {
+    fn scores(&self, stats: &TableStats, metrics: &[&'static Metric], options: &Options) -> Scores {
+        if self.kinds.is_empty() {
+            return Scores::undefined(metrics);
+        }
+        Scores::new(
+            metrics,
+            &CellHistogram::of_kinds(&self.kinds, self.in_majority, stats),
+            &options.parameters,
+        )
+    }
 }
 
 /// What an engine must do with one side's items that are in no group.
@@ -68,13 +90,23 @@ impl Summary {
             return Err(TaskError::SummaryIsNotEnough.into());
         }
         let metrics = options.metrics_in(Scope::Labels, options.rules)?;
-        let stats = TableStats::of_kinds(&self.kinds)?;
+        let stats = TableStats::of_kinds(&self.all.kinds)?;
         let mut notes = self.notes.clone();
         for side in Side::BOTH {
             SideRule::new(options.rules, side, self.census[side]).note_fates(&mut notes);
         }
         note_coverage(stats.items(), self.census.truth.items, &mut notes)?;
-        let cells = CellHistogram::of_kinds(&self.kinds, self.in_majority, &stats);
-        Ok(Evaluation::of_table(&stats, Scores::new(&metrics, &cells, &options.parameters), notes))
+        let mut evaluation = Evaluation::of_table(&stats, self.all.scores(&stats, &metrics, options), notes);
+        let rule = SideRule::new(options.rules, Side::Pred, self.census.pred);
+        if rule.drops(NOISE) {
+            evaluation.noise = rule.noise_items();
+        } else if let Some(clustered) = &self.clustered {
+            let clustered_stats = TableStats::of_kinds(&clustered.kinds)?;
+            let noise = stats.items() - clustered_stats.items();
+            if noise > 0 {
+                evaluation.set_scored_noise(noise, clustered.scores(&clustered_stats, &metrics, options));
+            }
+        }
+        Ok(evaluation)
     }
 }

@@ -99,7 +99,7 @@ impl<'a> NeighbourLists<'a> {
     /// The graph of these lists.
     pub fn into_graph(self) -> Graph<'a> {
         let name = format!("{}: {} for each item", self.name, counted(self.k, "neighbour"));
-        Graph { name, scoring: self.scoring(), edges: Box::new(self) }
+        Graph { name, scoring: self.scoring(), edges: Box::new(self), added_ids: Default::default() }
     }
 
     /// What the scores are, if their order tells: neighbours are listed best first.
@@ -147,7 +147,12 @@ impl Edges for NeighbourLists<'_> {
 
 /// The graph of three arrays of one length: rows of the truth, rows again, and scores.
 pub fn graph_of_arrays(arrays: [Numbers<'_>; 3]) -> Graph<'_> {
-    Graph { edges: Box::new(EdgeArrays(arrays)), scoring: None, name: "the graph".into() }
+    Graph {
+        edges: Box::new(EdgeArrays(arrays)),
+        scoring: None,
+        name: "the graph".into(),
+        added_ids: Default::default(),
+    }
 }
 
 /// Sources, targets and scores.

@@ -41,7 +41,7 @@ pub enum EdgesError {
     NoCommonId { name: String, truth: String },
     #[error("an item is missing. Give every edge a source and a target.")]
     MissingEnd,
-    #[error("the id {} is absent from the truth. Remove the edge, or add the item.", quoted(id))]
+    #[error("the id {} is absent from the truth. Add the item there.", quoted(id))]
     UnknownId { id: String },
     #[error("{} is not a row number, and the truth has no ids. Give the truth a column of ids.", quoted(id))]
     NotARowNumber { id: String },
@@ -56,6 +56,12 @@ impl Cause for EdgesError {
                 "If the edges name their tables, give the same names with {}.",
                 Setting::Tables,
             )],
+            Self::UnknownId { .. } => {
+                vec![Advice::new(
+                    "If only some classes are labelled, say how they were drawn with {}.",
+                    Setting::SampledTruth,
+                )]
+            }
             _ => Vec::new(),
         }
     }

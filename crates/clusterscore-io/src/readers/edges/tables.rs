@@ -1,11 +1,12 @@
 //! Edges in a table, with a row for each.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use clusterscore::building::compound::{compound_ids, is_compound_id};
 use clusterscore::building::words::counted;
-use clusterscore::building::{Graph, IdIndex, parallel, spelling};
+use clusterscore::building::{Dictionary, Graph, IdIndex, parallel, spelling};
 use clusterscore::sweep::Edge;
 use clusterscore::{Clustering, Column, Label, LabelList, Result};
 
@@ -60,13 +61,35 @@ fn with_whole_ends(mut batch: Batch, ends: &Ends) -> Batch {
 pub fn of_table(table: Box<dyn Table>, truth: &Clustering, options: &ReadOptions) -> Result<Graph<'static>> {
     let mut columns = EdgeColumns::choose(table.as_ref(), options)?;
     columns.ends = ends_like_truth(columns.ends, truth, options);
-    of_columns(table, &columns, truth)
+    of_columns(table, &columns, truth, options.edges_add_items)
 }
 
+/// The items that only the edges name. They are numbered after those of the truth.
+#[derive(Default)]
+struct Added {
+    ids: LabelList,
+    dictionary: Dictionary,
+    number_of_code: HashMap<u32, usize>,
+    /// The ends of edges that name them.
+    ends: usize,
+}
+
+impl Added {
+    fn number(&mut self, id: Label<'_>) -> usize {
+        self.ends += 1;
+        *self.number_of_code.entry(self.dictionary.code(id)).or_insert_with(|| {
+            self.ids.push(id);
+            self.ids.len() - 1
+        })
+    }
+}
+
+/// With `may_add_items`, the edges may name ids that the truth lacks.
 pub fn of_columns(
     mut table: Box<dyn Table>,
     columns: &EdgeColumns,
     truth: &Clustering,
+    may_add_items: bool,
 ) -> Result<Graph<'static>> {
     let ends = &columns.ends;
     let sources = preview_of(table.as_ref(), &ends.source);
@@ -77,6 +100,7 @@ pub fn of_columns(
         ends.source.iter().chain(&ends.target).map(|&column| Wanted { column, role }).collect();
     wanted.push(Wanted { column: columns.score, role: Role::Number });
     let mut edges: Vec<Edge> = Vec::with_capacity(table.schema().rows.min(1 << 28));
+    let mut added = Added::default();
     while let batches = table.next(&wanted)?
         && !batches.is_empty()
     {
@@ -93,12 +117,26 @@ pub fn of_columns(
         }
         let schema = table.schema();
         for tasks in tasks.chunks(TASKS_AT_ONCE) {
-            for part in parallel::map(tasks, |task| task.edges(schema, index.as_ref(), truth.len())) {
-                edges.extend(part?);
+            let read = |task: &Task<'_>| task.edges(schema, index.as_ref(), truth.len(), may_add_items);
+            for (task, part) in tasks.iter().zip(parallel::map(tasks, read)) {
+                let Part { edges: mut part, absent } = part?;
+                for (row, end) in absent {
+                    let item = truth.len() + added.number(spelling::id(task.batch[end].label(row)));
+                    let edge = &mut part[row - task.rows.start];
+                    *(if end == SOURCE { &mut edge.source } else { &mut edge.target }) = item as u32;
+                }
+                edges.extend(part);
             }
         }
     }
     let schema = table.schema();
+    if added.ends > 0 && added.ends == 2 * edges.len() {
+        return Err(EdgesError::NoCommonId {
+            name: schema.origin.name.to_string(),
+            truth: truth.name().into(),
+        }
+        .into());
+    }
     let titles = |columns: &[usize]| {
         columns.iter().map(|&column| schema.title(column)).collect::<Vec<_>>().join(" + ")
     };
@@ -112,7 +150,7 @@ pub fn of_columns(
         schema.format,
         counted(edges.len(), "edge")
     );
-    Ok(Graph { edges: Box::new(edges), scoring: columns.scoring(schema), name })
+    Ok(Graph { edges: Box::new(edges), scoring: columns.scoring(schema), name, added_ids: added.ids })
 }
 
 /// Some rows of a batch, for one thread to turn into edges.
@@ -123,21 +161,39 @@ struct Task<'a> {
     first_row: usize,
 }
 
+/// The edges of a task.
+struct Part {
+    edges: Vec<Edge>,
+    /// The row and the end of each id that the truth lacks. Those ends are yet to be numbered.
+    absent: Vec<(usize, usize)>,
+}
+
 impl Task<'_> {
-    fn edges(&self, schema: &Schema, index: Option<&IdIndex<'_>>, items: usize) -> Result<Vec<Edge>> {
+    fn edges(
+        &self,
+        schema: &Schema,
+        index: Option<&IdIndex<'_>>,
+        items: usize,
+        may_add_items: bool,
+    ) -> Result<Part> {
+        let mut absent = Vec::new();
         let ids = |end: usize| -> LabelList {
             self.rows.clone().map(|row| spelling::id(self.batch[end].label(row))).collect()
         };
         let truth_rows = index.map(|index| [SOURCE, TARGET].map(|end| index.rows_of(&ids(end))));
-        let item = |end: usize, row: usize| match (&truth_rows, self.batch[end].label(row)) {
+        let mut item = |end: usize, row: usize| match (&truth_rows, self.batch[end].label(row)) {
             (_, Label::Missing) => Err(EdgesError::MissingEnd),
             (Some(truth_rows), id) => match truth_rows[end][row - self.rows.start] {
+                IdIndex::ABSENT if may_add_items => {
+                    absent.push((row, end));
+                    Ok(0.0)
+                }
                 IdIndex::ABSENT => Err(EdgesError::UnknownId { id: id.to_string() }),
                 item => Ok(f64::from(item)),
             },
             (None, id) => number(id).ok_or_else(|| EdgesError::NotARowNumber { id: id.to_string() }),
         };
-        let edge = |row: usize| {
+        let mut edge = |row: usize| {
             let score = self.batch[SCORE].label(row);
             let score = number(score).ok_or_else(|| EdgesError::NotAScore { score: score.to_string() })?;
             Edge::checked(item(SOURCE, row)?, item(TARGET, row)?, score, items)
@@ -146,6 +202,6 @@ impl Task<'_> {
         for row in self.rows.clone() {
             edges.push(edge(row).map_err(|error| error.at(schema.origin.place(self.first_row + row)))?);
         }
-        Ok(edges)
+        Ok(Part { edges, absent })
     }
 }

@@ -21,6 +21,8 @@ use crate::labels::{MISSING, NOISE};
 /// Two overlapping clusterings of the items that the rules keep.
 pub(crate) struct Covers {
     sides: Sides<Cover>,
+    /// The items that the prediction puts in no cluster, kept or not.
+    pub noise: u64,
 }
 
 /// One side. Items with the same groups are taken together.
@@ -48,14 +50,16 @@ impl Covers {
         rules: Rules,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
-        let groups = Sides {
-            truth: groups_of_items(Side::Truth, memberships.truth, items, rules, notes)?,
-            pred: groups_of_items(Side::Pred, memberships.pred, items, rules, notes)?,
-        };
+        let (truth, _) = groups_of_items(Side::Truth, memberships.truth, items, rules, notes)?;
+        let (pred, noise) = groups_of_items(Side::Pred, memberships.pred, items, rules, notes)?;
+        let groups = Sides { truth, pred };
         let is_kept = |&item: &usize| !groups.truth[item].is_empty() && !groups.pred[item].is_empty();
         let kept: Vec<usize> = (0..items).filter(is_kept).collect();
         note_coverage(kept.len() as u64, items as u64, notes)?;
-        Ok(Self { sides: groups.each_ref().map(|groups| Cover::new(kept.iter().map(|&item| &groups[item]))) })
+        Ok(Self {
+            sides: groups.each_ref().map(|groups| Cover::new(kept.iter().map(|&item| &groups[item]))),
+            noise,
+        })
     }
 
     pub fn items(&self) -> u64 {
@@ -127,14 +131,15 @@ impl Covers {
     }
 }
 
-/// Each item's groups in order, with the rules applied. An item that is left out has none.
+/// Each item's groups in order, with the rules applied. An item that is left out has none. Then the number of
+/// items that are noise.
 fn groups_of_items(
     side: Side,
     memberships: &Memberships,
     items: usize,
     rules: Rules,
     notes: &mut Vec<Note>,
-) -> Result<Buckets<u32>> {
+) -> Result<(Buckets<u32>, u64)> {
     let labels = &memberships.labels;
     let of_memberships = Census::of_codes(labels.codes.len() as u64, &labels.sizes(), &labels.dictionary);
     let rule = SideRule::new(rules, side, of_memberships);
@@ -172,5 +177,5 @@ fn groups_of_items(
         return Err(refusal.into());
     }
     rule.note_fates(notes);
-    Ok(all)
+    Ok((all, noise))
 }

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use crate::base::note::Note;
 use crate::base::serial::{ListOf, MapOf, Real};
-use crate::base::words::percent;
+use crate::base::words::{counted, grouped, percent};
 use crate::choice;
 use crate::labels::OwnedLabel;
 use crate::metrics::{Better, Metric};
@@ -110,6 +110,8 @@ pub struct Comparison {
     pub confidence: f64,
     /// What was resampled for them.
     pub resampled: Resample,
+    /// The number of items, if the runs leave some out and are compared on those that both keep.
+    pub given_items: Option<u64>,
     /// How many classes change.
     pub classes: ClassCounts,
     /// The classes that B improves most, weighted by size.
@@ -139,7 +141,7 @@ impl Comparison {
             format!(" There is no clear difference in {unclear}.")
         };
         let caveat = "This is about these two runs: with other seeds, their methods may rank otherwise.";
-        match self.verdict {
+        let verdict = match self.verdict {
             Verdict::BetterB => {
                 format!("B ({b}) is better than A ({a}) by {for_b}, with {level}% confidence.{rest} {caveat}")
             }
@@ -156,7 +158,13 @@ impl Comparison {
                     "The metrics disagree: A ({a}) is better by {for_a}, and B ({b}) by {for_b}. {caveat}"
                 )
             }
-        }
+        };
+        let Some(given) = self.given_items else { return verdict };
+        format!(
+            "{verdict} It covers only the {} of {} that both runs keep.",
+            grouped(self.a.items),
+            counted(given, "item")
+        )
     }
 }
 

@@ -8,7 +8,7 @@ use changes::class_changes;
 pub use comparison::{ClassChange, ClassCounts, Comparison, Difference, Verdict};
 
 use super::evaluation::Run;
-use super::intervals::{Resampler, Scored, note_on_metrics_without_interval, suited_unit};
+use super::intervals::{Resampler, Scored, suited_unit};
 use super::options::{Options, Resample};
 use crate::base::error::Result;
 use crate::base::note::merge_notes;
@@ -55,7 +55,7 @@ impl Aligned {
             differences.iter().filter(|difference| deciding.contains(&difference.metric)).copied().collect();
 
         let mut notes = merge_notes(&[(&a.name, &a.notes), (&b.name, &b.notes)]);
-        notes.extend(note_on_metrics_without_interval(&a));
+        notes.extend(resampler.notes(&a));
         let class_score = |sums: &ClassSums| BCUBED_F.value(&sums.weighted(), parameters);
         let changes = class_changes(&tables[0], &tables[1], class_score, top);
         Ok(Comparison {
@@ -66,6 +66,7 @@ impl Aligned {
             deciding,
             confidence: confidence.level,
             resampled: unit,
+            given_items: self.shared.is_some().then(|| self.items() as u64),
             classes: changes.counts,
             improved: changes.improved,
             harmed: changes.harmed,

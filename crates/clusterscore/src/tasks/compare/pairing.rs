@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use crate::base::error::Result;
 use crate::base::parallel;
 use crate::dataset::{Aligned, Assignment, Noise};
-use crate::labels::{Label, MISSING, NOISE};
+use crate::labels::{Label, NOISE};
 use crate::table::Contingency;
 use crate::tasks::intervals::JointCell;
 
@@ -19,9 +19,9 @@ impl Aligned {
         if classes.implicit_singletons() == table.unsampled_items() {
             return Ok(None);
         }
-        let is_unsampled = |code| self.rules.sampled_truth.is_some() && code == MISSING;
-        let needs_label =
-            |code| classes.is_implicit_singleton(code) && !classes.rule.drops(code) && !is_unsampled(code);
+        let needs_label = |code| {
+            classes.is_implicit_singleton(code) && !classes.rule.drops(code) && table.is_labelled(code)
+        };
         let mut truth = self.truth.partition()?.clone();
         let dictionary = Arc::make_mut(&mut truth.dictionary);
         for (item, code) in truth.codes.iter_mut().enumerate().filter(|(_, code)| needs_label(**code)) {

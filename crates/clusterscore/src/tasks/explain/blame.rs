@@ -9,7 +9,7 @@ use crate::base::fixed::{Fixed, ratio_or};
 use crate::base::parallel;
 use crate::base::side::{Side, Sides};
 use crate::dataset::Items;
-use crate::evidence::{ClassSums, Classes, Impurity};
+use crate::evidence::{Chances, ClassSums, Classes, Impurity, WeightedSums};
 use crate::labels::Labels;
 use crate::metrics::{Metric, Parameters, Scores};
 use crate::table::{Cell, Contingency};
@@ -21,10 +21,43 @@ pub(super) struct Blame<'a> {
     pub items: &'a Items,
     pub labels: Sides<&'a Labels>,
     pub table: &'a Contingency,
-    /// The sums of all the items.
+    /// The sums of all the items that have a class.
     pub total: ClassSums,
+    /// Only where the truth is a sample.
+    pub estimate: Option<Estimate>,
     pub options: &'a ExplainOptions,
     pub parameters: &'a Parameters,
+}
+
+/// What the classes of a sampled truth stand for.
+pub(super) struct Estimate {
+    chances: Chances,
+    total: WeightedSums,
+}
+
+impl Estimate {
+    pub fn new(chances: Chances, classes: &[ClassSums], implicit_singletons: ClassSums) -> Self {
+        let mut total = implicit_singletons.weighted().map(|sum| sum / chances.of(1));
+        for class in classes {
+            total.add(&class.weighted(), chances.of(class.items).recip());
+        }
+        Self { chances, total }
+    }
+
+    /// The BCubed precision or recall that the whole clustering loses to the faults that `sums` stand for.
+    fn loss(&self, kind: FaultKind, sums: &WeightedSums) -> f64 {
+        let loss = if kind == FaultKind::Merge { sums.precision_loss } else { sums.recall_loss };
+        loss / self.total.items
+    }
+
+    fn sums_of(&self, table: &Contingency, cells: &[Cell]) -> WeightedSums {
+        let mut sums = WeightedSums::default();
+        for cell in cells.iter().filter(|cell| table.is_labelled(cell.class)) {
+            let kind = table.kind(cell);
+            sums.add(&ClassSums::of(cell.count, kind).weighted(), self.chances.of(kind.class_size).recip());
+        }
+        sums
+    }
 }
 
 /// A cluster or a class that has a fault.
@@ -69,9 +102,17 @@ impl Blame<'_> {
             if table.overlap(&cells[0]) < table.margins.pred.size(code) {
                 let mut cost = Impurity::default();
                 for cell in cells {
-                    cost += ClassSums::of(cell.count, table.kind(cell)).merged;
+                    if table.is_labelled(cell.class) {
+                        cost += ClassSums::of(cell.count, table.kind(cell)).merged;
+                    } else {
+                        // These differ from every labelled item. Whether they differ from each other is unknown.
+                        let labelled = table.margins.pred.size(code) - cell.count;
+                        cost.ordered_pairs += u128::from(cell.count) * u128::from(labelled);
+                    }
                 }
-                merged.push(Culprit { code, cost });
+                if cost.ordered_pairs > 0 {
+                    merged.push(Culprit { code, cost });
+                }
             }
         }
         merged
@@ -81,38 +122,47 @@ impl Blame<'_> {
         let table = self.table;
         let side = kind.side();
         let count = culprits.len();
-        let whole = match kind {
-            FaultKind::Merge => self.total.merged,
-            FaultKind::Split => self.total.split,
+        let all_pairs: u128 = culprits.iter().map(|culprit| culprit.cost.ordered_pairs).sum();
+        let all_loss = match (&self.estimate, kind) {
+            (Some(estimate), _) => estimate.loss(kind, &estimate.total),
+            (None, FaultKind::Merge) => self.total.merged.gini.value() / table.items as f64,
+            (None, FaultKind::Split) => self.total.split.gini.value() / table.items as f64,
         };
-        let metrics = Metric::all_where(|metric| metric.shown_if_fixed);
         let fault = |listed: Listed| {
             let Culprit { code, cost } = listed.culprit;
-            let fixed = match kind {
-                FaultKind::Merge => self.with_cluster_cut(cost),
-                FaultKind::Split => self.with_class_gathered(cost, &listed.cells, false_pairs),
+            let loss = match &self.estimate {
+                Some(estimate) => estimate.loss(kind, &estimate.sums_of(table, &listed.cells)),
+                None => cost.gini.value() / table.items as f64,
             };
+            let pieces = |cell: &Cell| if table.is_labelled(cell.class) { table.real_cells(cell) } else { 1 };
             Fault {
                 kind,
                 label: table.margins[side].label(code).into(),
                 size: table.margins[side].size(code),
-                pieces: listed.cells.iter().map(|cell| table.real_cells(cell)).sum(),
+                pieces: listed.cells.iter().map(pieces).sum(),
                 pairs: cost.ordered_pairs / 2,
-                pair_share: cost.ordered_pairs as f64 / whole.ordered_pairs as f64,
-                loss: cost.gini.value() / table.items as f64,
-                loss_share: ratio_or(cost.gini.value(), whole.gini.value(), 0.0),
-                if_fixed: Scores::new(&metrics, &fixed.weighted(), self.parameters),
+                pair_share: cost.ordered_pairs as f64 / all_pairs as f64,
+                loss,
+                loss_share: ratio_or(loss, all_loss, 0.0),
+                if_fixed: self.scores_if_fixed(kind, &listed, false_pairs),
                 parts: self.parts(side.other(), &listed),
             }
         };
         let worst = self.list(side, self.worst(side, culprits)).into_iter().map(fault).collect();
-        Faults {
-            kind,
-            count,
-            pairs: whole.ordered_pairs / 2,
-            loss: whole.gini.value() / table.items as f64,
-            worst,
+        Faults { kind, count, pairs: all_pairs / 2, loss: all_loss, worst }
+    }
+
+    /// None for a sampled truth, where a fault stands for others that would stay.
+    fn scores_if_fixed(&self, kind: FaultKind, listed: &Listed, false_pairs: &FalsePairs) -> Scores {
+        if self.estimate.is_some() {
+            return Scores::default();
         }
+        let cost = listed.culprit.cost;
+        let fixed = match kind {
+            FaultKind::Merge => self.with_cluster_cut(cost),
+            FaultKind::Split => self.with_class_gathered(cost, &listed.cells, false_pairs),
+        };
+        Scores::new(&Metric::all_where(|metric| metric.shown_if_fixed), &fixed.weighted(), self.parameters)
     }
 
     fn parts(&self, side_of_parts: Side, listed: &Listed) -> Vec<Part> {

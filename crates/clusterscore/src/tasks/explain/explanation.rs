@@ -51,7 +51,7 @@ impl Default for ExplainOptions {
 pub struct Explanation {
     /// The scores being explained.
     pub evaluation: Run,
-    /// What clusterings that know nothing would score.
+    /// What clusterings that know nothing would score; empty with a sampled truth.
     pub baselines: Vec<Baseline>,
     /// Clusters that mix classes.
     pub merged: Faults,
@@ -145,6 +145,7 @@ pub struct Fault {
     /// That cost's share of the whole loss.
     pub loss_share: f64,
     /// The scores if it alone were fixed: a cluster cut into its classes, or a class gathered into a new cluster.
+    /// It is empty with a sampled truth.
     pub if_fixed: Scores,
     /// Its largest pieces.
     pub parts: Vec<Part>,
@@ -224,6 +225,7 @@ impl Serialize for Keyed<'_, Slice> {
         map.serialize_entry(self.key, &self.entry.name)?;
         map.serialize_entry("items", &self.entry.items)?;
         map.serialize_entry("metrics", &self.entry.scores)?;
+        map.serialize_entry("intervals", &self.entry.scores.intervals())?;
         map.end()
     }
 }

@@ -38,26 +38,34 @@ struct Share {
 
 /// Finds the cell of an item.
 pub(super) struct CellFinder<'a> {
-    labels: Sides<&'a Labels>,
+    aligned: &'a Aligned,
+    pub labels: Sides<&'a Labels>,
     /// Each cluster's classes, in order.
     by_cluster: Buckets<Share>,
 }
 
 impl<'a> CellFinder<'a> {
-    pub fn new(table: &Contingency, labels: Sides<&'a Labels>) -> Self {
+    pub fn new(aligned: &'a Aligned, table: &Contingency, labels: Sides<&'a Labels>) -> Self {
         let mut shares: Vec<(u32, Share)> = table
             .cells
             .iter()
             .map(|cell| (cell.cluster, Share { class: cell.class, count: cell.count }))
             .collect();
         parallel::sort(&mut shares);
-        Self { labels, by_cluster: Buckets::new(table.margins.pred.totals.len(), shares.iter().copied()) }
+        Self {
+            aligned,
+            labels,
+            by_cluster: Buckets::new(table.margins.pred.totals.len(), shares.iter().copied()),
+        }
     }
 
-    /// `None` for an item that the rules leave out.
+    /// `None` for an item that the rules leave out, or that is outside a sampled truth.
     pub fn kind(&self, table: &Contingency, item: usize) -> Option<CellKind> {
         let class = self.labels.truth.codes[item];
         let cluster = self.labels.pred.codes[item];
+        if !table.is_labelled(class) || !self.aligned.is_shared(item) {
+            return None;
+        }
         let shares = &self.by_cluster[cluster as usize];
         let place = shares.binary_search_by_key(&class, |share| share.class).ok()?;
         Some(table.kind(&Cell { class, cluster, count: shares[place].count }))
@@ -77,7 +85,7 @@ impl<'a> ItemScores<'a> {
         self.aligned.items()
     }
 
-    /// `None` for an item that the rules leave out.
+    /// `None` for an item that the rules leave out, or that is outside a sampled truth.
     pub fn get(&self, item: usize) -> Option<ItemScore<'a>> {
         let kind = self.finder.kind(&self.table, item)?;
         Some(ItemScore {
@@ -96,7 +104,7 @@ impl Aligned {
     /// The scores of single items under prediction `index`.
     pub fn item_scores(&self, index: usize) -> Result<ItemScores<'_>> {
         let table = self.table(index)?;
-        let finder = CellFinder::new(&table, self.partitions(index)?);
+        let finder = CellFinder::new(self, &table, self.partitions(index)?);
         Ok(ItemScores { aligned: self, table, finder })
     }
 }

@@ -6,14 +6,17 @@ mod explanation;
 mod items;
 mod slices;
 
-use blame::Blame;
+use blame::{Blame, Estimate};
 pub use explanation::{Baseline, ExplainOptions, Explanation, Fault, FaultKind, Faults, Part, Rank, Slice};
+use items::CellFinder;
 pub use items::{ItemScore, ItemScores};
+use slices::Slicer;
 
-use super::error::TaskError;
 use super::evaluation::Run;
 use super::options::Options;
 use crate::base::error::Result;
+use crate::base::note::Note;
+use crate::base::side::Sides;
 use crate::dataset::Aligned;
 use crate::evidence::{ClassSums, Classes, TableStats};
 use crate::table::Contingency;
@@ -32,40 +35,59 @@ impl Aligned {
     /// # Ok::<(), clusterscore::Error>(())
     /// ```
     pub fn explain(&self, index: usize, options: &Options, explain: &ExplainOptions) -> Result<Explanation> {
-        if self.rules.sampled_truth.is_some() {
-            return Err(TaskError::ExplainingSample.into());
-        }
         let parameters = &options.parameters;
         let labels = self.partitions(index)?;
         let table = self.table(index)?;
         let stats = TableStats::of_table(&table);
         let mut evaluation = table.evaluate_plainly(&stats, options)?;
-        if let Some(resampler) = table.resampler(&stats, options)? {
+        let resampler = table.resampler(&stats, options)?;
+        if let Some(resampler) = &resampler {
             resampler.add_intervals(&mut evaluation);
         }
 
         let classes = Classes::new(&[&table]);
         let class_sums = classes.sums(&table);
         let singleton_sums = sums_of_implicit_singletons(&table);
+        let chances = table.chances(&stats)?;
         let mut total = singleton_sums;
         for sums in &class_sums {
             total += *sums;
         }
-        let blame = Blame { items: &self.items, labels, table: &table, total, options: explain, parameters };
+        let mut estimate = None;
+        let mut baselines = Vec::new();
+        if self.rules.sampled_truth.is_some() {
+            estimate = Some(Estimate::new(chances, &class_sums, singleton_sums));
+            evaluation.notes.push(Note::FaultsOfSample);
+        } else {
+            baselines = baselines::of(&stats, &options.metrics_of(&table)?, parameters)?;
+        }
+        let blame = Blame {
+            items: &self.items,
+            labels,
+            table: &table,
+            total,
+            estimate,
+            options: explain,
+            parameters,
+        };
         let [merged, split] = blame.faults(&classes, &class_sums);
 
+        let slicer = Slicer { table: &table, chances, parameters, resampler: resampler.as_ref() };
+        let by_size = slicer.by_size(&class_sums, singleton_sums, &mut evaluation.notes);
         let by_value = match &explain.by {
-            Some(values) => slices::by_value(&table, labels, values, parameters)?,
+            Some(values) => {
+                slicer.by_value(&CellFinder::new(self, &table, labels), values, &mut evaluation.notes)?
+            }
             None => Vec::new(),
         };
         Ok(Explanation {
             evaluation: Run::new(self.name(index), evaluation),
-            baselines: baselines::of(&stats, &options.metrics_of(&table)?, parameters)?,
+            baselines,
             merged,
             split,
-            by_size: slices::by_size(&class_sums, singleton_sums, parameters),
+            by_size,
             by_value,
-            sizes: stats.sizes,
+            sizes: Sides { truth: table.labelled_sizes(&stats), pred: stats.sizes.pred.clone() },
         })
     }
 }
@@ -75,7 +97,11 @@ fn sums_of_implicit_singletons(table: &Contingency) -> ClassSums {
     let classes = &table.margins.truth;
     let mut sums = ClassSums::default();
     if classes.implicit_singletons() > 0 {
-        for cell in table.cells.iter().filter(|cell| classes.is_implicit_singleton(cell.class)) {
+        for cell in table
+            .cells
+            .iter()
+            .filter(|cell| classes.is_implicit_singleton(cell.class) && table.is_labelled(cell.class))
+        {
             sums += ClassSums::of(cell.count, table.kind(cell));
         }
     }

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 
 use crate::base::choice::MoreOptions;
 use crate::base::error::Result;
+use crate::base::fixed::ratio_or;
 use crate::base::note::Note;
 use crate::base::serial;
 use crate::dataset::{Clustering, Rules};
@@ -31,18 +32,29 @@ pub struct InternalOptions {
 impl InternalOptions {
     /// Refuses options that cannot be used, before any input is read.
     pub fn check(&self, distance: Distance) -> Result<()> {
-        self.metrics_under(distance).map(drop)
+        self.metrics_under(distance, false).map(drop)
     }
 
-    pub(super) fn metrics_under(&self, distance: Distance) -> Result<Vec<&'static Metric>> {
+    pub(super) fn metrics_under(
+        &self,
+        distance: Distance,
+        scores_noise: bool,
+    ) -> Result<Vec<&'static Metric>> {
         if self.sample.is_some_and(|sample| sample < 2) {
             return Err(TaskError::SampleTooSmall.into());
         }
-        self.metrics.resolve(if distance == Distance::Precomputed {
-            Scope::PrecomputedDistances
-        } else {
-            Scope::Points
-        })
+        let scope =
+            if distance == Distance::Precomputed { Scope::PrecomputedDistances } else { Scope::Points };
+        let joins = |metric: &Metric| metric.default_with_noise && scores_noise;
+        match self.metrics {
+            Selection::Default => {
+                Ok(Metric::all_where(|metric| scope.offers(metric) && (metric.default || joins(metric))))
+            }
+            Selection::AroundDefault { .. } => {
+                self.metrics.clone().including(&Metric::all_where(joins)).resolve(scope)
+            }
+            _ => self.metrics.resolve(scope),
+        }
     }
 }
 
@@ -54,7 +66,7 @@ pub struct PointRating {
     pub row: u32,
     /// Its silhouette.
     pub silhouette: f64,
-    /// A row of the nearest other cluster; `None` for a singleton, whose silhouette is 0 regardless.
+    /// A row of the nearest other cluster; `None` for a singleton or noise, whose silhouette is 0 regardless.
     pub nearest: Option<u32>,
 }
 
@@ -87,8 +99,12 @@ pub struct Rating {
     pub labeling: Clustering,
     /// The points scored.
     pub items: u64,
-    /// The clusters.
+    /// The clusters, with one for each point of noise if the rules make those singletons.
     pub clusters: u64,
+    /// The clusters, without the noise.
+    pub real_clusters: u64,
+    /// The points that are in no cluster, whether they are scored or left out.
+    pub noise: u64,
     /// The clusters of one point.
     pub singletons: u64,
     /// The indices.
@@ -102,6 +118,27 @@ pub struct Rating {
 }
 
 impl Rating {
+    /// The rating of a labeling that has only `noise`, of which the `unassigned` points are scored.
+    pub(super) fn unscored(
+        labeling: Clustering,
+        metrics: &[&'static Metric],
+        noise: usize,
+        unassigned: usize,
+    ) -> Self {
+        Self {
+            labeling,
+            items: unassigned as u64,
+            clusters: 0,
+            real_clusters: 0,
+            noise: noise as u64,
+            singletons: 0,
+            scores: Scores::undefined(metrics),
+            points: Vec::new(),
+            worst: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
     /// The labeling's name.
     pub fn name(&self) -> &str {
         self.labeling.name()
@@ -109,7 +146,17 @@ impl Rating {
 
     /// The share of the clusters that hold one point.
     pub fn singleton_share(&self) -> f64 {
-        self.singletons as f64 / self.clusters as f64
+        ratio_or(self.singletons as f64, self.clusters as f64, 0.0)
+    }
+
+    /// The clusters of one point, without the noise.
+    pub fn real_singletons(&self) -> u64 {
+        self.singletons - (self.clusters - self.real_clusters)
+    }
+
+    /// The share of all the points that are noise.
+    pub fn noise_share(&self) -> f64 {
+        self.noise as f64 / self.labeling.len() as f64
     }
 
     /// Serialises as the rating does, with only the `top` worst clusters.
@@ -132,6 +179,9 @@ impl Serialize for Shortened<'_> {
         map.serialize_entry("clusters", &rating.clusters)?;
         map.serialize_entry("singletons", &rating.singletons)?;
         map.serialize_entry("singleton_share", &rating.singleton_share())?;
+        map.serialize_entry("real_clusters", &rating.real_clusters)?;
+        map.serialize_entry("noise", &rating.noise)?;
+        map.serialize_entry("noise_share", &rating.noise_share())?;
         map.serialize_entry("metrics", &rating.scores)?;
         map.serialize_entry("standard_errors", &rating.scores.standard_errors())?;
         map.serialize_entry("per_cluster", &rating.worst[..self.top.min(rating.worst.len())])?;

@@ -10,13 +10,13 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::grouping::{Grouping, Stray, group_classes};
+use super::grouping::{Grouping, Merged, Spill, Stray, group_classes};
 use super::ordered::Portion;
 use super::terms::{Chosen, Lens, Terms};
 use super::units::{Effects, MOST_UNITS, Units};
 use crate::base::parallel;
+use crate::base::side::Side;
 use crate::evidence::{CellKind, Chances};
-use crate::labels::MISSING;
 use crate::table::Contingency;
 
 /// The share of a host's loss that moves to the class of its stray. In simulations, all of it makes the intervals
@@ -46,8 +46,7 @@ impl Numbers {
         let mut of_singletons = HashMap::new();
         if truth.implicit_singletons() > 0 {
             for (place, cell) in table.cells.iter().enumerate() {
-                let is_unsampled = table.rules.sampled_truth.is_some() && cell.class == MISSING;
-                if truth.is_implicit_singleton(cell.class) && !is_unsampled {
+                if truth.is_implicit_singleton(cell.class) && table.is_labelled(cell.class) {
                     of_singletons.insert(place, classes..classes + cell.count as u32);
                     classes += cell.count as u32;
                 }
@@ -73,7 +72,7 @@ pub(super) struct ClassLayout {
     unit_of_class: Vec<u32>,
     units: usize,
     /// Those of each run.
-    strays: Vec<Vec<Stray>>,
+    spills: Vec<Spill>,
 }
 
 impl ClassLayout {
@@ -81,11 +80,11 @@ impl ClassLayout {
     pub fn new(tables: &[&Contingency], seed: u64) -> Self {
         let numbers = Numbers::new(tables[0]);
         let classes = numbers.classes as usize;
-        let Grouping { group_of_class, strays } = if tables[0].rules.sampled_truth.is_some() {
+        let Grouping { group_of_class, spills } = if tables[0].rules.sampled_truth.is_some() {
             // The classes of a sample were drawn one by one.
             Grouping {
                 group_of_class: (0..numbers.classes).collect(),
-                strays: vec![Vec::new(); tables.len()],
+                spills: vec![Spill::default(); tables.len()],
             }
         } else {
             group_classes(tables, classes, |table, place| numbers.in_cell(table, place))
@@ -94,12 +93,12 @@ impl ClassLayout {
         let mut unit_of_group: Vec<u32> = (0..groups).map(|group| (group % MOST_UNITS) as u32).collect();
         unit_of_group.shuffle(&mut Pcg64Mcg::seed_from_u64(seed));
         let unit_of_class = group_of_class.iter().map(|&group| unit_of_group[group as usize]).collect();
-        Self { numbers, unit_of_class, units: groups.min(MOST_UNITS), strays }
+        Self { numbers, unit_of_class, units: groups.min(MOST_UNITS), spills }
     }
 
     /// The units of whole tables.
     pub fn units(&self, lenses: &[Lens<'_>]) -> Units {
-        let effects = lenses.iter().zip(&self.strays).map(|(lens, strays)| {
+        let effects = lenses.iter().zip(&self.spills).map(|(lens, Spill { strays, merged })| {
             let cells = &lens.table.cells;
             let mut of_unit = self.sum_by_unit(cells.len(), |place, of_unit| {
                 let portion = Portion { cell: place, items: cells[place].count };
@@ -112,6 +111,7 @@ impl ClassLayout {
             for terms in &of_unit {
                 observed.add(terms, 1.0);
             }
+            self.add_harm_to_others(lens, merged, &mut of_unit);
             Effects { observed, of_unit }
         });
         Units::new(vec![1.0; self.units], effects.collect())
@@ -160,6 +160,26 @@ impl ClassLayout {
         let share = CHARGED * with.count as f64;
         of_unit[self.unit_of_class[stray.host as usize] as usize].add(&loss, -share);
         of_unit[self.unit_of_class[stray.guest as usize] as usize].add(&loss, share);
+    }
+
+    /// A class that is drawn apart from the cluster it is merged into also sways what the others there lose to it. In a
+    /// cluster of many classes, that doubles its effect on the false pairs.
+    fn add_harm_to_others(&self, lens: &Lens<'_>, merged: &[Merged], of_unit: &mut [Terms]) {
+        for guests in merged.chunk_by(|a, b| a.cluster == b.cluster) {
+            let mut harm_of_item = Terms::default();
+            for place in guests[0].cluster.clone() {
+                harm_of_item.add(
+                    &lens.loss_as_group_shrinks(place, Side::Pred),
+                    lens.table.cells[place].count as f64,
+                );
+            }
+            let size = lens.table.margins.pred.size(lens.table.cells[guests[0].cluster.start].cluster) as f64;
+            for Merged { guest, guest_items, .. } in guests {
+                let items = *guest_items as f64;
+                of_unit[self.unit_of_class[*guest as usize] as usize]
+                    .add(&harm_of_item, items * (1.0 - items / size));
+            }
+        }
     }
 
     fn sum_by_unit(&self, entries: usize, add: impl Fn(usize, &mut [Terms]) + Sync) -> Vec<Terms> {

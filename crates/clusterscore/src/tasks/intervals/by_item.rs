@@ -52,7 +52,7 @@ impl<'a> Jackknife<'a> {
             observed.add(&lens.of_item(place), items as f64);
             for side in Side::BOTH {
                 of_group[side][cell.code(side) as usize]
-                    .add(&loss_as_group_shrinks(lens, place, side), items as f64);
+                    .add(&lens.loss_as_group_shrinks(place, side), items as f64);
             }
         }
         Self { lens, counted, observed, of_group }
@@ -68,7 +68,7 @@ impl<'a> Jackknife<'a> {
         let mut effect = Terms::default().plus(&lens.of_item(place), itself);
         for side in Side::BOTH {
             effect.add(&self.of_group[side][cell.code(side) as usize], 1.0);
-            effect.add(&loss_as_group_shrinks(lens, place, side), -in_own_cell);
+            effect.add(&lens.loss_as_group_shrinks(place, side), -in_own_cell);
         }
         // In its own cell, the cell, the class and the cluster all shrink.
         if kind.count > 1 {
@@ -83,17 +83,6 @@ impl<'a> Jackknife<'a> {
         }
         effect
     }
-}
-
-/// What an item of the cell at `place` loses when its class or its cluster loses an item of another cell.
-fn loss_as_group_shrinks(lens: &Lens<'_>, place: usize, side: Side) -> Terms {
-    let mut kind = lens.table.kind(&lens.table.cells[place]);
-    let size = if side == Side::Truth { &mut kind.class_size } else { &mut kind.cluster_size };
-    if *size == kind.count {
-        return Terms::default();
-    }
-    *size -= 1;
-    lens.of_item(place).plus(&lens.of_item_in(kind, Chosen::AsCell(place)), -1.0)
 }
 
 /// The units of one table, for the sums over a `part` of it, or else over all of it.

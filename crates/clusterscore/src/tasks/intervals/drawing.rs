@@ -16,6 +16,11 @@ use crate::metrics::{Family, Metric};
 use crate::tasks::options::{Confidence, Resample};
 
 const RESAMPLES_A_TASK: usize = 125;
+/// The mean weight of a phantom class. In simulations, less misses the errors of rare large classes, and more makes
+/// intervals too wide where sizes are mild.
+const PHANTOM_CLASS: f64 = 0.3;
+/// The same where it is right, for one run. A right class is no rare event, and one large class can raise a score.
+const PHANTOM_RIGHT_CLASS: f64 = 1.0;
 /// The mean weight of a phantom item. With 1, a share of right items gets the interval of Clopper and Pearson, and a
 /// verdict on a few differing items is the sign test's.
 const PHANTOM_ITEM: f64 = 1.0;
@@ -36,13 +41,14 @@ pub(super) struct Drawing<'a> {
     pub lenses: &'a [Lens<'a>],
     pub readers: Vec<Reader<'a>>,
     pub sources: Vec<PhantomSource>,
-    pub class_weight: f64,
 }
 
 /// The random numbers behind one resample's phantoms.
 struct PhantomDraw {
     quantile: f64,
     class_weight: f64,
+    /// What a right class weighs besides.
+    right_weight: f64,
     item_weight: f64,
 }
 
@@ -76,7 +82,8 @@ impl Drawing<'_> {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
         let draw = PhantomDraw {
             quantile: random.random(),
-            class_weight: weight_of(self.class_weight).sample(&mut random),
+            class_weight: weight_of(PHANTOM_CLASS).sample(&mut random),
+            right_weight: weight_of(PHANTOM_RIGHT_CLASS - PHANTOM_CLASS).sample(&mut random),
             item_weight: weight_of(PHANTOM_ITEM).sample(&mut random),
         };
         let phantoms_of = |run| Weighing::BOTH.map(|weighing| self.phantom(run, weighing, &draw));
@@ -92,11 +99,14 @@ impl Drawing<'_> {
 
         let mut phantom = Phantom::default();
         if self.unit == Resample::Classes {
-            let sizes = sizes_by(weighing);
-            phantom.add(
-                &Phantom::class(lens, sizes),
-                draw.class_weight * source.share_of_class * sway_of(sizes),
-            );
+            // The pairs in large clusters are mostly true ones, so they do not make a stranger more likely to join.
+            let sizes = Sides { truth: sizes_by(weighing).truth, pred: sizes_by(Weighing::Items).pred };
+            let class = Phantom::class(lens, sizes);
+            let scale = source.share_of_class * sway_of(sizes);
+            phantom.add(&class, draw.class_weight * scale);
+            if self.lenses.len() == 1 {
+                phantom.right.add(&class.right, draw.right_weight * scale);
+            }
         }
         // Two runs may differ in only a few items, whatever is resampled.
         if self.unit == Resample::Items || self.lenses.len() == 2 {

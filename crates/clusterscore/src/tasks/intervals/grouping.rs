@@ -46,6 +46,8 @@ pub(super) struct Stray {
 struct Visit {
     host: Member,
     guest: Member,
+    /// The places of the cluster's cells.
+    cluster: Range<usize>,
 }
 
 impl Visit {
@@ -61,11 +63,29 @@ fn link(is_exchange: bool, mut classes: [u32; 2], host_cell: CellKind, guest_ite
     Link { is_exchange, cost: Reverse(Cost(cost.to_bits())), classes }
 }
 
+/// A class that lies mostly in another's cluster.
+#[derive(Clone)]
+pub(super) struct Merged {
+    host: u32,
+    pub guest: u32,
+    pub guest_items: u64,
+    /// The places of the cluster's cells.
+    pub cluster: Range<usize>,
+}
+
+/// The harm that classes do to others in one table, which drawing them together does not account for.
+#[derive(Clone, Default)]
+pub(super) struct Spill {
+    pub strays: Vec<Stray>,
+    /// In order of cluster. Their host's group was full.
+    pub merged: Vec<Merged>,
+}
+
 pub(super) struct Grouping {
     /// Numbered from 0.
     pub group_of_class: Vec<u32>,
     /// Those of each table.
-    pub strays: Vec<Vec<Stray>>,
+    pub spills: Vec<Spill>,
 }
 
 /// `classes_in_cell` gives the classes, numbered below `classes`, of the cell at some place in a table.
@@ -75,15 +95,24 @@ pub(super) fn group_classes(
     classes_in_cell: impl Fn(&Contingency, usize) -> Range<u32>,
 ) -> Grouping {
     let mut links = Vec::new();
-    let mut strays_of_tables = Vec::new();
+    let mut spills = Vec::new();
     for table in tables {
         let mut strays = Vec::new();
+        let mut merged = Vec::new();
         for_each_visit(
             table,
             |place| classes_in_cell(table, place),
             |visit| {
-                let Visit { host, guest } = &visit;
+                let Visit { host, guest, cluster } = &visit;
                 let is_merge = 2 * guest.cell.count > guest.cell.class_size;
+                if is_merge {
+                    merged.push(Merged {
+                        host: host.class,
+                        guest: guest.class,
+                        guest_items: guest.cell.count,
+                        cluster: cluster.clone(),
+                    });
+                }
                 if is_merge || guest.cell.count > 1 {
                     links.push(visit.link(!is_merge));
                 } else {
@@ -92,9 +121,15 @@ pub(super) fn group_classes(
             },
         );
         links.extend(exchanges(&strays));
-        strays_of_tables.push(strays);
+        spills.push(Spill { strays, merged });
     }
-    Grouping { group_of_class: follow_links(links, classes), strays: strays_of_tables }
+    let group_of_class = follow_links(links, classes);
+    for spill in &mut spills {
+        spill
+            .merged
+            .retain(|merged| group_of_class[merged.host as usize] != group_of_class[merged.guest as usize]);
+    }
+    Grouping { group_of_class, spills }
 }
 
 /// Two strays between the same classes are an exchange.
@@ -144,7 +179,7 @@ fn for_each_visit(
         if is_pure || table.margins.pred.is_implicit_singleton(cells[0].cluster) {
             continue;
         }
-        let members = places.flat_map(|place| {
+        let members = places.clone().flat_map(|place| {
             let cell = table.kind(&table.cells[place]);
             classes_in_cell(place).map(move |class| Member { class, cell })
         });
@@ -153,7 +188,7 @@ fn for_each_visit(
             continue;
         };
         for guest in members.filter(|member| member.class != host.class) {
-            take(Visit { host, guest });
+            take(Visit { host, guest, cluster: places.clone() });
         }
     }
 }

@@ -19,6 +19,7 @@ mod terms;
 mod units;
 
 pub(super) use by_item::JointCell;
+pub(super) use ordered::Part;
 pub(super) use resampler::{Resampler, Scored, suited_unit};
 
 use super::evaluation::Evaluation;
@@ -29,19 +30,21 @@ impl Resampler<'_> {
     /// Gives an interval to each score of `evaluation` that can have one.
     pub(super) fn add_intervals(&self, evaluation: &mut Evaluation) {
         self.add_to_scores(&mut evaluation.scores, None);
-        evaluation.notes.extend(note_on_metrics_without_interval(&evaluation.scores));
+        evaluation.notes.extend(self.notes(&evaluation.scores));
         evaluation.confidence = Some(self.level());
         evaluation.resampled = Some(self.unit());
     }
-}
 
-/// A metric that only describes a clustering needs no excuse, unless there is no other.
-pub(super) fn note_on_metrics_without_interval(scores: &Scores) -> Option<Note> {
-    let any_has_one = scores.iter().any(|score| score.metric.has_interval());
-    let lacking = scores.iter().map(|score| score.metric).filter(|metric| !metric.has_interval());
-    let metrics: Vec<&str> = lacking
-        .filter(|metric| metric.better != Better::Neither || !any_has_one)
-        .map(|metric| metric.id)
-        .collect();
-    (!metrics.is_empty()).then_some(Note::NoInterval { metrics })
+    /// Which of `scores` get no interval, or another kind than the rest.
+    pub(super) fn notes(&self, scores: &Scores) -> Vec<Note> {
+        let (with, without): (Vec<_>, Vec<_>) =
+            scores.iter().map(|score| score.metric).partition(|metric| metric.has_interval());
+        // A metric that only describes a clustering needs no excuse, unless there is no other.
+        let lacking = without.iter().filter(|metric| metric.better != Better::Neither || with.is_empty());
+        let metrics: Vec<&str> = lacking.map(|metric| metric.id).collect();
+        let mut notes = Vec::from_iter((!metrics.is_empty()).then_some(Note::NoInterval { metrics }));
+        let by_classes = with.iter().filter(|metric| self.unit_of(metric) != self.unit());
+        notes.extend(by_classes.map(|metric| Note::ClassesResampled { metric: metric.id }));
+        notes
+    }
 }

@@ -1,9 +1,21 @@
 //! A table in order of label, so that no interval depends on the order of the rows or on the threads.
 
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
 use crate::base::parallel;
 use crate::base::side::Sides;
-use crate::labels::{FIRST_ORDINARY, MISSING};
+use crate::labels::FIRST_ORDINARY;
 use crate::table::{Cell, Contingency, Margin};
+
+/// Some of the items of a table.
+pub(in crate::tasks) enum Part<'a> {
+    /// Those whose classes have these sizes. An item outside a sampled truth has no class.
+    ClassSizes(Range<u64>),
+    /// So many of each cell, by its class and cluster.
+    Cells(&'a HashMap<(u32, u32), u64>),
+}
 
 /// Some of the items of one stored cell.
 #[derive(Clone, Copy)]
@@ -65,18 +77,25 @@ impl Ordered {
         self.table.cells.partition_point(|other| (other.cluster, other.class) < (cell.cluster, cell.class))
     }
 
-    /// Some `cells` of the original table, each of which may hold only some of its items.
-    pub fn portions(&self, cells: &[Cell]) -> Vec<Portion> {
-        let portion = |cell: &Cell| Portion { cell: self.place(cell.class, cell.cluster), items: cell.count };
-        let mut portions: Vec<Portion> = cells.iter().map(portion).collect();
-        portions.sort_unstable_by_key(|portion| portion.cell);
-        portions
-    }
-
-    /// The cells whose items have a class, where the truth is a sample.
-    pub fn labelled(&self) -> Vec<Portion> {
-        let labelled = self.table.cells.iter().enumerate().filter(|(_, cell)| cell.class != MISSING);
-        labelled.map(|(place, cell)| Portion { cell: place, items: cell.count }).collect()
+    /// The items of a part, in order of cell.
+    pub fn portions(&self, part: &Part<'_>) -> Vec<Portion> {
+        let table = &self.table;
+        match part {
+            Part::ClassSizes(sizes) => {
+                let is_in = |cell: &Cell| {
+                    table.is_labelled(cell.class) && sizes.contains(&table.margins.truth.size(cell.class))
+                };
+                let cells = table.cells.iter().enumerate().filter(|(_, cell)| is_in(cell));
+                cells.map(|(place, cell)| Portion { cell: place, items: cell.count }).collect()
+            }
+            Part::Cells(counts) => {
+                let portion =
+                    |(&(class, cluster), &items)| Portion { cell: self.place(class, cluster), items };
+                let mut portions: Vec<Portion> = counts.iter().map(portion).collect();
+                portions.sort_unstable_by_key(|portion| portion.cell);
+                portions
+            }
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 //! It is wholly wrong for one end of an interval and wholly right for the other. That matters where a few large classes
 //! hold most of the pairs, or where errors are rare. Elsewhere it changes little.
 
+use hashbrown::HashMap;
+
 use super::ordered::Portion;
 use super::terms::{Chosen, Lens, Terms};
 use crate::base::side::Sides;
@@ -47,17 +49,18 @@ impl Sizes {
     /// The groups that hold a part of a table, where `weight` is that of an item in a class of some size.
     pub fn of_part(table: &Contingency, part: &[Portion], weight: impl Fn(u64) -> f64) -> Sides<Self> {
         Sides::from_fn(|side| {
-            let mass = |portion: &Portion| {
+            let mut items_of_size: HashMap<u64, f64> = HashMap::new();
+            for portion in part {
                 let cell = &table.cells[portion.cell];
                 let items = portion.items as f64 * weight(table.margins.truth.size(cell.class));
-                Mass { size: table.margins[side].size(cell.code(side)), items }
-            };
-            Self::new(part.iter().map(mass).collect())
+                *items_of_size.entry(table.margins[side].size(cell.code(side))).or_default() += items;
+            }
+            Self::new(items_of_size.into_iter().map(|(size, items)| Mass { size, items }).collect())
         })
     }
 
     fn new(mut masses: Vec<Mass>) -> Self {
-        masses.sort_by_key(|mass| mass.size);
+        masses.sort_unstable_by_key(|mass| mass.size);
         let cumulative = Weighing::BOTH.map(|weighing| {
             let weights = masses.iter().map(|mass| match weighing {
                 Weighing::Items => mass.items,
@@ -93,12 +96,14 @@ fn cell(count: u64, class_size: u64, cluster_size: u64) -> CellKind {
 }
 
 impl Phantom {
-    /// A class of `sizes.truth` items. When it is wrong, each lies among strangers in a cluster of `sizes.pred`.
+    /// A class of `sizes.truth` items. When it is wrong, it is in small pieces, each among strangers in a cluster of
+    /// `sizes.pred`.
     pub fn class(lens: &Lens<'_>, sizes: Sides<u64>) -> Self {
         let size = sizes.truth;
+        let piece = size.min(sizes.pred).isqrt();
         let all_items = |cell, chosen| Terms::default().plus(&lens.of_item_in(cell, chosen), size as f64);
         Self {
-            wrong: all_items(cell(1, size, sizes.pred), Chosen::Never),
+            wrong: all_items(cell(piece, size, sizes.pred), Chosen::Never),
             right: all_items(cell(size, size, size), Chosen::Always),
         }
     }

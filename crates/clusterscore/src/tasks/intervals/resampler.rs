@@ -2,13 +2,11 @@
 
 use std::cell::OnceCell;
 
-use hashbrown::HashSet;
-
 use super::by_class::ClassLayout;
 use super::by_item::{self, Alike, JointCell};
 use super::drawing::{Drawing, PhantomSource};
 use super::draws::{Draws, tail_of_all, tail_of_one};
-use super::ordered::{Ordered, Portion};
+use super::ordered::{Ordered, Part, Portion};
 use super::phantom::Sizes;
 use super::terms::{Lens, MOST_TOTALS};
 use super::units::Units;
@@ -16,7 +14,7 @@ use crate::base::error::Result;
 use crate::base::parallel;
 use crate::evidence::{Chances, TableStats, check_singleton_classes};
 use crate::metrics::{Metric, Parameters, Scores, Total};
-use crate::table::{Cell, Contingency};
+use crate::table::Contingency;
 use crate::tasks::options::{Confidence, Resample};
 
 /// A few large classes, such as topics or cell types, recur in every test set. Many small ones do not.
@@ -113,13 +111,18 @@ impl<'a> Resampler<'a> {
         self.unit
     }
 
+    /// A test of whole cells is a step, of which one item's effect says nothing.
+    pub fn unit_of(&self, metric: &Metric) -> Resample {
+        if matches!(metric.total(), Some(Total::CellsWhere(_))) { Resample::Classes } else { self.unit }
+    }
+
     pub fn level(&self) -> f64 {
         self.confidence.level
     }
 
     /// Gives an interval to each of one run's `scores` that can have one. They are those of the items in `part`, if
-    /// there is one: cells of the table, each with some of its items.
-    pub fn add_to_scores(&self, scores: &mut Scores, part: Option<&[Cell]>) {
+    /// there is one.
+    pub fn add_to_scores(&self, scores: &mut Scores, part: Option<&Part<'_>>) {
         let mut scores: Vec<_> = scores.iter_mut().filter(|score| score.metric.has_interval()).collect();
         let metrics: Vec<_> = scores.iter().map(|score| score.metric).collect();
         let tail = tail_of_one(self.confidence.resamples, self.level());
@@ -143,12 +146,10 @@ impl<'a> Resampler<'a> {
         all.iter().zip(differences).map(|(draws, &(_, value))| draws.interval(value, tail)).collect()
     }
 
-    fn draws(&self, metrics: &[&'static Metric], part: Option<&[Cell]>) -> Vec<Draws> {
-        let parts: Option<Vec<Vec<Portion>>> = match part {
-            Some(cells) => Some(vec![self.tables[0].portions(cells)]),
-            None if self.is_sampled() => Some(self.tables.iter().map(Ordered::labelled).collect()),
-            None => None,
-        };
+    fn draws(&self, metrics: &[&'static Metric], part: Option<&Part<'_>>) -> Vec<Draws> {
+        let part = part.or(self.is_sampled().then_some(&Part::ClassSizes(1..u64::MAX)));
+        let parts: Option<Vec<Vec<Portion>>> =
+            part.map(|part| self.tables.iter().map(|table| table.portions(part)).collect());
         let mut all = vec![Draws::default(); metrics.len()];
         for batch in self.batches(metrics) {
             for (&place, draws) in batch.places.iter().zip(self.draw_batch(&batch, parts.as_deref())) {
@@ -165,9 +166,7 @@ impl<'a> Resampler<'a> {
     fn batches(&self, metrics: &[&'static Metric]) -> Vec<Batch> {
         let mut batches: Vec<Batch> = Vec::new();
         for (place, &metric) in metrics.iter().enumerate() {
-            // A test of whole cells is a step, of which one item's effect says nothing.
-            let is_step = matches!(metric.total(), Some(Total::CellsWhere(_)));
-            let unit = if is_step { Resample::Classes } else { self.unit };
+            let unit = self.unit_of(metric);
             let has_room = |batch: &&mut Batch| {
                 batch.unit == unit && (metric.total().is_none() || batch.totals() < MOST_TOTALS)
             };
@@ -205,13 +204,13 @@ impl<'a> Resampler<'a> {
         };
         let table = &self.tables[run].table;
         let truth = &table.margins.truth;
-        let mut seen = HashSet::new();
+        let mut seen = vec![false; truth.totals.len()];
         let mut in_classes = 0;
         for portion in part {
             let class = table.cells[portion.cell].class;
             if truth.is_implicit_singleton(class) {
                 in_classes += portion.items;
-            } else if seen.insert(class) {
+            } else if !std::mem::replace(&mut seen[class as usize], true) {
                 in_classes += truth.size(class);
             }
         }
@@ -239,7 +238,6 @@ impl<'a> Resampler<'a> {
             lenses: &lenses,
             units: &units,
             chances: self.chances,
-            class_weight: 0.25,
         };
         drawing.draw(&self.confidence)
     }

@@ -179,6 +179,17 @@ impl<'a> Lens<'a> {
         terms
     }
 
+    /// What an item of the cell at `place` loses when its class or its cluster loses an item of another cell.
+    pub fn loss_as_group_shrinks(&self, place: usize, side: Side) -> Terms {
+        let mut kind = self.table.kind(&self.table.cells[place]);
+        let size = if side == Side::Truth { &mut kind.class_size } else { &mut kind.cluster_size };
+        if *size == kind.count {
+            return Terms::default();
+        }
+        *size -= 1;
+        self.of_item(place).plus(&self.of_item_in(kind, Chosen::AsCell(place)), -1.0)
+    }
+
     /// What reads metrics from resampled terms. `observed` holds those of the table itself.
     pub fn reader(&self, observed: &Terms) -> Reader<'a> {
         let mut shuffle_offset = 0.0;

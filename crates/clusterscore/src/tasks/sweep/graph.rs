@@ -3,6 +3,7 @@
 use crate::base::error::Result;
 use crate::base::{job, parallel};
 use crate::geometry::{Distance, Edge, Edges, Points, Scoring};
+use crate::labels::LabelList;
 
 /// Edges read at a time.
 const BLOCK: usize = 1 << 13;
@@ -15,6 +16,8 @@ pub struct Graph<'a> {
     pub edges: Box<dyn Edges + Send + 'a>,
     /// What their scores are, if the input tells.
     pub scoring: Option<Scoring>,
+    /// The ids of the items that the edges name and the truth lacks. They are numbered after the truth's rows.
+    pub added_ids: LabelList,
 }
 
 /// Where a sweep's edges come from.

@@ -2,8 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
+use super::merging::Reading;
 use crate::base::serial::{self, Real};
-use crate::evidence::Totals;
 use crate::metrics::{Better, Metric, Parameters, Scope, TradeOff};
 
 /// "Near the best" and "a cliff" are both this share of the best value.
@@ -137,10 +137,10 @@ impl OperatingSearch {
         }
     }
 
-    pub fn offer(&mut self, threshold: f64, totals: &Totals, parameters: &Parameters) {
+    pub fn offer(&mut self, threshold: f64, reading: &Reading, parameters: &Parameters) {
         for point in &mut self.points {
-            let precision = point.metrics.precision.value(totals, parameters);
-            let recall = point.metrics.recall.value(totals, parameters);
+            let precision = point.metrics.precision.value(reading, parameters);
+            let recall = point.metrics.recall.value(reading, parameters);
             if precision >= point.required && point.found.is_none_or(|found| recall > found.recall) {
                 point.found = Some(Reached { threshold, precision, recall });
             }

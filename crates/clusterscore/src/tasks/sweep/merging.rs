@@ -2,11 +2,13 @@
 
 use hashbrown::HashMap;
 
+use super::sampled::SampledSums;
 use crate::base::fixed::Fixed;
 use crate::base::union_find::UnionFind;
 use crate::dataset::{Partition, UNSCORED};
-use crate::evidence::{Impurity, TableSums, Totals};
+use crate::evidence::{Impurity, TableSums, Totals, WeightedSums};
 use crate::geometry::Edge;
+use crate::metrics::{Evidence, Formula, Parameters};
 
 #[derive(Clone, Copy, Default)]
 struct Class {
@@ -64,12 +66,23 @@ pub(super) struct Merge {
     pub target: Joined,
 }
 
+impl Merge {
+    /// Counts the items outside a sampled truth too, with which the two clusters had these `sizes`.
+    fn add_unlabelled(&mut self, [source, target]: [u64; 2]) {
+        self.false_pairs +=
+            (source - self.source.size) * self.target.size + (target - self.target.size) * self.source.size;
+        for (joined, size) in [(&mut self.source, source), (&mut self.target, target)] {
+            *joined = Joined { size, typical_item: joined.typical_item.filter(|_| 2 * joined.size >= size) };
+        }
+    }
+}
+
 /// One of two clusters, just before they merged.
 #[derive(Clone, Copy)]
 pub(super) struct Joined {
     pub size: u64,
-    /// An item of its largest class.
-    pub typical_item: u32,
+    /// An item of its largest class; `None` if most of its items are outside a sampled truth.
+    pub typical_item: Option<u32>,
 }
 
 /// Every term is added and later taken back as the same [`Fixed`], so nothing drifts.
@@ -80,6 +93,24 @@ pub(super) struct Merging {
     classes: Vec<Class>,
     sums: TableSums,
     cluster_count: u64,
+    /// With a sampled truth, the fields above know only the labelled items.
+    sampled: Option<SampledSums>,
+}
+
+/// What the metrics read at one threshold.
+pub(super) enum Reading {
+    Exact(Totals),
+    Estimated(WeightedSums),
+}
+
+impl Evidence for Reading {
+    #[inline]
+    fn apply(&self, formula: Formula, parameters: &Parameters) -> Option<f64> {
+        match self {
+            Self::Exact(totals) => totals.apply(formula, parameters),
+            Self::Estimated(sums) => sums.apply(formula, parameters),
+        }
+    }
 }
 
 /// Makes `sum` that of one part of `first + second` items, where it was that of two parts.
@@ -92,7 +123,7 @@ fn regroup(sum: &mut Impurity, first: u64, second: u64, whole: u64) {
 
 impl Merging {
     /// Every item alone.
-    pub fn new(truth: &Partition) -> Self {
+    pub fn new(truth: &Partition, sampled: Option<SampledSums>) -> Self {
         let mut classes = vec![Class::default(); truth.groups];
         for (item, &class) in truth.group_of.iter().enumerate().filter(|&(_, &class)| class != UNSCORED) {
             classes[class as usize].size += 1;
@@ -115,13 +146,14 @@ impl Merging {
             classes,
             sums,
             cluster_count: items,
+            sampled,
         }
     }
 
     /// Merges the clusters at the two ends of an edge, which must be apart.
     pub fn join(&mut self, edge: Edge) -> Merge {
-        let source = self.take_cluster(edge.source);
-        let target = self.take_cluster(edge.target);
+        let roots = [edge.source, edge.target].map(|item| self.sets.find(item));
+        let [source, target] = roots.map(|root| std::mem::take(&mut self.clusters[root as usize]));
         let mut merge =
             Merge { edge, false_pairs: 0, source: self.describe(&source), target: self.describe(&target) };
         // Moving the counts of the cluster with fewer classes keeps the whole sweep near linear.
@@ -131,16 +163,18 @@ impl Merging {
             merge.false_pairs = self.absorb(&mut kept, &gone);
         }
         self.sets.join(edge.source, edge.target);
-        self.clusters[self.sets.find(edge.source) as usize] = kept;
+        let root = self.sets.find(edge.source);
+        self.clusters[root as usize] = kept;
+        if let Some(sampled) = &mut self.sampled {
+            merge.add_unlabelled(roots.map(|root| sampled.size(root)));
+            sampled.join(roots, root);
+        }
         merge
     }
 
-    fn take_cluster(&mut self, item: u32) -> Cluster {
-        std::mem::take(&mut self.clusters[self.sets.find(item) as usize])
-    }
-
     fn describe(&self, cluster: &Cluster) -> Joined {
-        Joined { size: cluster.size, typical_item: self.classes[cluster.largest_class as usize].item }
+        let typical_item = (cluster.size > 0).then(|| self.classes[cluster.largest_class as usize].item);
+        Joined { size: cluster.size, typical_item }
     }
 
     /// Moves the items of `gone` into `kept`, and returns the false pairs that this adds.
@@ -153,6 +187,9 @@ impl Merging {
         let mut move_class = |class: u32, count: u32| {
             let had = u64::from(kept.add(class, count));
             if had > 0 {
+                if let Some(sampled) = &mut self.sampled {
+                    sampled.find_pairs(class, had * u64::from(count));
+                }
                 false_pairs -= had * u64::from(count);
                 regroup(&mut sums.given_other.pred, had, count.into(), self.classes[class as usize].size);
             }
@@ -175,10 +212,17 @@ impl Merging {
     }
 
     pub fn clusters(&self) -> u64 {
-        self.cluster_count
+        self.sampled.as_ref().map_or(self.cluster_count, |sampled| sampled.cluster_count)
     }
 
-    pub fn totals(&self) -> Totals {
+    pub fn reading(&self) -> Reading {
+        match &self.sampled {
+            Some(sampled) => Reading::Estimated(sampled.sums()),
+            None => Reading::Exact(self.totals()),
+        }
+    }
+
+    fn totals(&self) -> Totals {
         let mut sums = self.sums;
         // H(T|P) = H(T) + H(P|T) - H(P), which spares a visit to every cell of a cluster that grew.
         if self.cluster_count == 1 {

@@ -5,6 +5,7 @@ use crate::base::error::Result;
 use crate::dataset::Rules;
 use crate::metrics::{Metric, Parameters, Scope, Selection};
 use crate::tasks::error::TaskError;
+use crate::tasks::options::check_population;
 
 /// What a sweep computes.
 #[derive(Clone, Debug)]
@@ -13,10 +14,13 @@ pub struct SweepOptions {
     pub metrics: Selection,
     /// Beta and the unit of information.
     pub parameters: Parameters,
-    /// What becomes of noise and missing labels in the truth. Items left out still carry edges.
+    /// What becomes of noise and missing labels in the truth, and whether it is a sample.
+    /// Items left out still carry edges.
     pub rules: Rules,
     /// Keeps only the pairs that are listed in both directions, at the weaker of their two scores.
     pub mutual: bool,
+    /// The edges stand for the merges of a tree. They join clusters and not items, so there are no bridges and no ceiling.
+    pub is_tree: bool,
     /// The precision at which to report the best recall.
     pub min_precision: f64,
     /// How many bridges to list.
@@ -32,6 +36,7 @@ impl Default for SweepOptions {
             parameters: Parameters::default(),
             rules: Rules::default(),
             mutual: false,
+            is_tree: false,
             min_precision: 0.99,
             bridges: 10,
             more: MoreOptions::default(),
@@ -42,7 +47,11 @@ impl Default for SweepOptions {
 impl SweepOptions {
     /// Refuses options that cannot be used, before any input is read.
     pub fn check(&self) -> Result<()> {
-        self.checked_metrics(Scope::Sweep).map(drop)
+        self.checked_metrics(self.scope_of_labels()).map(drop)
+    }
+
+    pub(super) fn scope_of_labels(&self) -> Scope {
+        if self.rules.sampled_truth.is_some() { Scope::SampledTruth } else { Scope::Sweep }
     }
 
     pub(super) fn checked_metrics(&self, scope: Scope) -> Result<Vec<&'static Metric>> {
@@ -50,6 +59,8 @@ impl SweepOptions {
         if !(0.0..=1.0).contains(&self.min_precision) {
             return Err(TaskError::RequiredPrecision(self.min_precision).into());
         }
-        self.metrics.resolve(scope)
+        check_population(self.rules)?;
+        let metrics = self.metrics.resolve(scope)?;
+        Ok(metrics.into_iter().map(|metric| metric.under_beta(self.parameters.beta)).collect())
     }
 }

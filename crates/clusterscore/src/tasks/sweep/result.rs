@@ -38,7 +38,7 @@ pub struct BridgeEnd {
     pub class: OwnedLabel,
     /// The size of its cluster before the merge.
     pub cluster_size: u64,
-    /// The largest class in that cluster.
+    /// The largest class in that cluster; missing if most of it is outside a sampled truth.
     pub cluster_class: OwnedLabel,
 }
 
@@ -70,7 +70,7 @@ pub struct Sweep {
     pub bests: Vec<Best>,
     /// The best recall at the required precision, pairwise and BCubed.
     pub operating_points: Vec<OperatingPoint>,
-    /// The scores with exactly the edges that join items of one class.
+    /// The scores with exactly the edges that join items of one class; empty for a tree.
     pub ceiling: Scores,
     /// The edges that add the most false pairs.
     pub bridges: Vec<Bridge>,
