@@ -191,7 +191,7 @@ def test_patentsview(data):
         "pred_20211230",
     )
     assert "--sampled-truth" in refused("eval", *words)
-    run = scored(*words, "--sampled-truth", "by-size", "--missing", "drop")
+    run = scored(*words, "--sampled-truth", "by-size", "--population", "1e9", "--missing", "drop")
     assert_close(run["metrics"], {"pairwise_precision": 0.9131787709880134, "pairwise_recall": 0.96221}, 1e-3)
     assert math.isclose(run["standard_errors"]["pairwise_precision"], 0.018619907220335144, abs_tol=1e-3)
     assert scored(*words, "--missing", "drop")["metrics"]["pairwise_precision"] == pytest.approx(1, abs=5e-5)

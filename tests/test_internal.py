@@ -18,11 +18,14 @@ LABELS = noisy(0, 45, 5)[1]
 POINTS = (
     np.random.default_rng(0).integers(4, size=(45, 5)) + 2 * (LABELS[:, None] % 5 == np.arange(5))
 ).astype(float)
+CLUSTERED = LABELS >= 0
 EXPECTED = {
-    name: float(getattr(oracle, name)(POINTS.tolist(), apart(LABELS)))
+    name: float(getattr(oracle, name)(POINTS[CLUSTERED].tolist(), LABELS[CLUSTERED].tolist()))
     for name in ("silhouette", "calinski_harabasz", "davies_bouldin")
 }
-
+# Noise scores 0.
+EXPECTED["silhouette_clustered"] = EXPECTED["silhouette"]
+EXPECTED["silhouette"] *= CLUSTERED.mean()
 CONTAINERS = {
     **{kind: lambda x, kind=kind: x.astype(kind) for kind in ["f2", "f4", ">f8", "i8", "u1", "O"]},
     "Fortran": np.asfortranarray,
@@ -52,7 +55,13 @@ def test_every_container_gives_the_exact_values(kind):
 @pytest.mark.parametrize("convert", [np.asarray, sparse.csr_matrix])
 @pytest.mark.parametrize("distance", ["euclidean", "sqeuclidean", "cosine", "manhattan"])
 def test_every_distance_and_any_row_order(distance, convert):
-    expected = np.array(oracle.silhouette_samples(POINTS.tolist(), apart(LABELS), distance), dtype=float)
+    expected = np.zeros(45)
+    expected[CLUSTERED] = oracle.silhouette_samples(
+        POINTS[CLUSTERED].tolist(), LABELS[CLUSTERED].tolist(), distance
+    )
+    as_singletons = np.array(oracle.silhouette_samples(POINTS.tolist(), apart(LABELS), distance), dtype=float)
+    found = cs.silhouette_samples(convert(POINTS), LABELS, distance=distance, noise="singletons")
+    np.testing.assert_allclose(found, as_singletons, atol=1e-9)
     order = np.random.default_rng(0).permutation(45)
     found = cs.silhouette_samples(convert(POINTS[order]), LABELS[order], distance=distance)
     np.testing.assert_allclose(found, expected[order], atol=1e-9)
@@ -101,10 +110,10 @@ def test_a_sample_is_scored_against_all_the_data():
     whole, found = cs.silhouette_samples(POINTS, LABELS), cs.internal(POINTS, LABELS, sample=20, seed=3)
     drawn = ~np.isnan(found.samples)
     assert drawn.sum() == 20
-    assert found["silhouette"] == pytest.approx(whole[drawn].mean())
-    assert found.standard_errors["silhouette"] == pytest.approx(
-        whole[drawn].std(ddof=1) * np.sqrt((1 - 20 / 45) / 20)
-    )
+    error = whole[drawn].std(ddof=1) * np.sqrt((1 - 20 / CLUSTERED.sum()) / 20)
+    for metric, share in [("silhouette_clustered", 1), ("silhouette", CLUSTERED.mean())]:
+        assert found[metric] == pytest.approx(share * whole[drawn].mean())
+        assert found.standard_errors[metric] == pytest.approx(share * error)
 
 
 def test_dropped_noise_and_a_shuffled_index():
@@ -205,3 +214,13 @@ def test_bad_points(write):
             cs.internal(points, [0, 0, 1], distance=distance)
     with pytest.raises(TypeError, match="real numbers"):
         cs.internal([["a"], ["b"], ["c"]], [0, 0, 1])
+
+
+def test_a_coordinate_that_swamps_all_others_is_refused():
+    points = np.array([[0.0], [1.0], [10.0], [11.0], [1e12]])
+    assert cs.internal(points, [0, 0, 1, 1, 2])["silhouette"] == pytest.approx(
+        2 * (9.5 / 10.5 + 8.5 / 9.5) / 5
+    )
+    points[4] = 1e308
+    with pytest.raises(ValueError, match="row 4: a coordinate of size 1e308"):
+        cs.internal(points, [0, 0, 1, 1, 2])

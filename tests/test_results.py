@@ -1,6 +1,7 @@
 """Results as Python objects: their types, their labels, their rendering and their pickles."""
 
 import datetime
+import json
 import pickle
 import re
 import subprocess
@@ -296,3 +297,52 @@ def test_stored_results_do_all_that_new_ones_do():
 def test_a_pickle_from_a_later_release_is_refused():
     with pytest.raises(ValueError, match=r"version 2.*Upgrade"):
         cs.Contingency().__setstate__({"version": 2})
+
+
+def test_scores_are_read_only_dicts_that_pandas_takes():
+    scores = cs.evaluate([0, 0, 1, 1], [0, 0, 0, 1], metrics="pairwise_f")
+    rating = cs.internal([[0.0], [1.0], [10.0], [11.0]], [0, 0, 1, 1], metrics="calinski_harabasz")
+    for result, expected in [(scores, {"pairwise_f": 0.4}), (rating, {"calinski_harabasz": 200})]:
+        for copy in [result, *(pickle.loads(pickle.dumps(result, protocol)) for protocol in (0, 5))]:
+            assert pd.DataFrame({"run": copy})["run"].to_dict() == json.loads(json.dumps(copy)) == expected
+            assert repr(copy) == repr(result)
+            with pytest.raises(TypeError, match="read-only"):
+                copy.update(other=1)
+
+
+def test_scores_keep_their_noise_and_their_beta():
+    scores = cs.evaluate([0, 0, 0, 1, 1], [4, 4, -1, 5, 5], metrics="pairwise_f", beta=2)
+    again = pickle.loads(pickle.dumps(scores))
+    assert (again.noise, again.real_clusters, again.clustered) == (1, 2, {"pairwise_f": 1})
+    assert "Pairwise F2" in repr(again)
+    assert "Clustered only" in repr(again)
+    with pytest.raises(ValueError, match="differ in `beta`"):
+        cs.table({"F2": scores, "F1": cs.evaluate([0, 0], [0, 0], metrics="pairwise_f")})
+
+
+def test_several_ratings_make_a_frame():
+    runs = cs.internal([[0.0], [1.0], [10.0], [11.0]], {"two": [0, 0, 1, 1], "noise": [-1] * 4})
+    frame = pd.DataFrame(pickle.loads(pickle.dumps(runs)))
+    assert frame["two"]["calinski_harabasz"] == 200
+    assert frame["noise"].isna().all()
+    assert runs.to_frame()["silhouette"].idxmax() == "two"
+
+
+def test_a_failed_gate_raises_with_the_result():
+    truth, pred = [0, 0, 1, 1], [0, 0, 0, 1]
+    assert cs.evaluate(truth, pred, metrics="ari", fail_under={"pairwise_f": 0.4}).keys() == {
+        "ari",
+        "pairwise_f",
+    }
+    with pytest.raises(cs.GateError, match=r"pairwise_f is 0\.4, which is under 0\.5") as failure:
+        cs.evaluate(truth, pred, fail_under={"pairwise_f": 0.5}, fail_over={"vi": 9})
+    assert pickle.loads(pickle.dumps(failure.value)).result["pairwise_f"] == 0.4
+    with pytest.raises(ValueError, match="fail_over"):
+        cs.evaluate(truth, pred, fail_under={"vi": 0.5})
+
+    items = np.arange(800)
+    assert (
+        cs.compare(items // 4, items // 4, items // 2, fail_if_worse=True, margin=0.6).verdict == "a_better"
+    )
+    with pytest.raises(cs.GateError, match="b is worse than a in pairwise_f"):
+        cs.compare(items // 4, items // 4, items // 2, fail_if_worse=True)

@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.metrics import cluster as theirs
+from sklearn.neighbors import kneighbors_graph
 from support import ROOT
 
 SUPERVISED = [
@@ -156,3 +157,14 @@ def test_settings_reach_the_distance(metric):
         module.silhouette_score(POINTS, LABELS, metric=metric, squared=True) for module in (ours, theirs)
     )
     assert found == pytest.approx(expected, abs=1e-9)
+
+
+def test_sparse_distances_must_be_complete_but_for_duplicates():
+    points = np.random.default_rng(0).random((30, 2))[np.arange(40) % 30]
+    labels = np.arange(40) % 3
+    complete = sparse.csr_matrix(np.linalg.norm(points[:, None] - points, axis=2))
+    assert ours.silhouette_score(complete, labels, metric="precomputed") == pytest.approx(
+        theirs.silhouette_score(points, labels)
+    )
+    with pytest.raises(ValueError, match="lacks some pairs"):
+        ours.silhouette_score(kneighbors_graph(points, 10, mode="distance"), labels, metric="precomputed")

@@ -230,3 +230,19 @@ def test_bad_edges(write):
     ]:
         with pytest.raises(ValueError, match=message):
             cs.sweep({"a": 0, "b": 0}, edges, scores="distance")
+
+
+def test_a_tree_has_no_ceiling_and_no_bridges():
+    result = cs.sweep([0, 0, 1, 1], [[0, 1, 1.0, 2], [2, 3, 1.5, 2], [4, 5, 9.0, 4]])
+    assert (result.best["ari"]["value"], result.ceiling, result.bridges) == (1, {}, [])
+    assert "eiling" not in repr(result)
+
+
+def test_a_sampled_truth_sees_false_pairs_with_unlabelled_items():
+    truth = {"a": 0, "b": 0, "c": 1, "d": 1, "e": None}
+    edges = [("a", "b", 0.9), ("c", "d", 0.8), ("a", "e", 0.7)]
+    result = cs.sweep(truth, edges, scores="similarity", sampled_truth="uniform")
+    # Each of a and b has one true partner and one false, and each of c and d one true.
+    assert result.curve["pairwise_precision"].tolist() == pytest.approx([1, 1, 4 / 6])
+    assert result.bridges[0]["false_pairs"] == 2
+    assert "sampled_truth" in cs.sweep(truth, edges, scores="similarity", missing="drop").notes[0]

@@ -1,6 +1,6 @@
-//! Labels besides -1 that mean "in no cluster".
+//! Items in no cluster: the labels that mark them, and how they are counted and scored.
 
-use clusterscore::internal::{Distance, InternalOptions, Points, Space};
+use clusterscore::internal::{Distance, InternalOptions, Points, Space, rate_all};
 use clusterscore::sweep::{Edge, Scoring, SweepOptions, sweep};
 use clusterscore::{Clustering, Noise, NoiseLabels, Note, Options, Result, Rules, Sides, align};
 
@@ -54,4 +54,35 @@ fn points_and_graphs_follow_it() {
     let edges = vec![Edge { source: 0, target: 4, score: 1.0 }];
     let options = SweepOptions { rules, ..SweepOptions::default() };
     assert_eq!(sweep(&labels, &edges, Scoring::Similarity, &options).unwrap().items, 4);
+}
+
+#[test]
+fn noise_is_counted_apart_and_the_other_items_are_scored_too() {
+    let scores = Options::default().evaluate(&[0, 0, 0, 1, 1, 2], &[5, 5, -1, 6, -1, -1]).unwrap();
+    assert_eq!(
+        (scores.pred_clusters, scores.real_clusters, scores.real_singletons(), scores.noise),
+        (5, 2, 1, 3)
+    );
+    assert_eq!(scores["pairwise_recall"], 0.25);
+    assert_eq!(scores.clustered.unwrap()["pairwise_recall"], 1.0);
+
+    let all_noise = Options::default().evaluate(&[0, 0, 1], &[-1, -1, -1]).unwrap();
+    assert_eq!((all_noise.real_clusters, all_noise.clustered.unwrap().get("v_measure")), (0, None));
+}
+
+/// The noise at 2 would be the nearest other cluster of the first two points.
+#[test]
+fn among_points_noise_scores_0_and_is_nobodys_neighbour() {
+    let points = Points::from_f64(&[0.0, 1.0, 10.0, 11.0, 2.0][..], 1).unwrap();
+    let runs = [[0, 0, 1, 1, -1], [-1; 5], [0, 0, 0, 0, -1]].map(|labels| Clustering::new("run", &labels));
+    let ratings = rate_all(&points, Distance::Euclidean, &runs, &InternalOptions::default()).unwrap();
+
+    let sum = 2.0 * (9.5 / 10.5 + 8.5 / 9.5);
+    let rating = &ratings[0];
+    assert!((rating.scores["silhouette"] - sum / 5.0).abs() < 1e-12);
+    assert!((rating.scores["silhouette_clustered"] - sum / 4.0).abs() < 1e-12);
+    assert_eq!(rating.scores["calinski_harabasz"], 200.0);
+    assert_eq!((rating.items, rating.clusters, rating.noise, rating.points[4].silhouette), (5, 2, 1, 0.0));
+    assert!(ratings[1..].iter().all(|rating| rating.scores.iter().all(|score| score.value.is_none())));
+    assert!(rate_all(&points, Distance::Euclidean, &runs[1..2], &InternalOptions::default()).is_err());
 }

@@ -109,3 +109,25 @@ fn a_report_is_html_whatever_its_file_is_called() {
         "no item id names an image",
     );
 }
+
+#[test]
+fn a_failed_gate_prints_the_results_and_exits_with_1() {
+    let folder = Folder::new();
+    folder.run("eval truth.txt merged.txt --fail-under pairwise_f=0.4 --fail-over vi=1");
+    let printed =
+        folder.run_failing("eval truth.txt exact.txt merged.txt -m nmi --fail-under pairwise_f=0.5");
+    assert_has(&printed.stdout, "Pairwise F");
+    assert_eq!(printed.stderr, "failed: merged.txt: pairwise_f is 0.4, which is under 0.5.\n");
+    folder.assert_refused("eval truth.txt merged.txt --fail-under vi=1", "`--fail-over`");
+
+    let classes_of = |size| (0..800).map(|item| format!("{}\n", item / size)).collect::<String>();
+    folder.write("fours.txt", &classes_of(4));
+    folder.write("twos.txt", &classes_of(2));
+    folder.run("compare fours.txt twos.txt fours.txt --fail-if-worse");
+    folder.run("compare fours.txt fours.txt twos.txt --fail-if-worse --margin 0.6");
+    let printed = folder.run_failing("compare fours.txt fours.txt twos.txt --fail-if-worse");
+    assert_has(&printed.stdout, "A (fours.txt) is better");
+    assert_has(&printed.stderr, "twos.txt is worse than fours.txt in pairwise_f");
+    folder.assert_refused("compare fours.txt fours.txt twos.txt --margin 0.1", "--fail-if-worse");
+    folder.assert_refused("compare fours.txt fours.txt twos.txt --fail-if-worse --margin 1", "such as 0.01");
+}

@@ -94,3 +94,18 @@ fn the_default_metrics_are_those_of_the_command() {
     assert!(found["metrics"]["silhouette"].is_number());
     assert_close(&found["metrics"]["inertia"], 2.0 * 0.5 * 0.5 + 2.0 * 0.875 * 0.875);
 }
+
+#[test]
+fn edges_may_name_the_items_that_a_sampled_truth_leaves_out() {
+    let folder = Folder::new();
+    folder.write("sample.csv", "id,label\n11,ann\n12,ann\n13,bob\n14,bob\n");
+    folder.write("edges.csv", "source,target,similarity\n1,2,0.95\n11,12,0.9\n13,14,0.8\n2,11,0.7\n");
+    let found = folder.json("sweep sample.csv --edges edges.csv --sampled-truth uniform");
+    assert_eq!(found["items"], 6);
+    // Each of ann's items has one true partner and two false ones, and each of bob's one true.
+    assert_close(&found["curve"][3]["pairwise_precision"], 4.0 / 8.0);
+    folder.assert_refused("sweep sample.csv --edges edges.csv", "`--sampled-truth`");
+
+    folder.write("minus.txt", "0\n0\n-1\n-1\n");
+    folder.assert_refused("eval minus.txt merged.txt --sampled-truth uniform", "outside the sample empty");
+}

@@ -66,6 +66,12 @@ impl Folder {
         serde_json::from_str(&self.run(&format!("{line} --format json")).stdout).unwrap()
     }
 
+    /// Runs a command line whose results must fail a gate.
+    #[track_caller]
+    pub fn run_failing(&self, line: &str) -> Printed {
+        self.exits_with(1, line)
+    }
+
     /// Checks that a command line exits with 2, prints no results, and says `message`.
     #[track_caller]
     pub fn assert_refused(&self, line: &str, message: &str) {

@@ -104,8 +104,9 @@ fn json_lists_the_runs_and_the_inputs() {
     let found = json(&two_runs());
     let merged = json!({
         "name": "merged", "items": 4, "truth_clusters": 2, "pred_clusters": 2,
-        "truth_singletons": 0, "pred_singletons": 1,
-        "metrics": {"pairwise_f": 0.4}, "intervals": {}, "standard_errors": {}, "notes": [],
+        "truth_singletons": 0, "pred_singletons": 1, "real_clusters": 2, "noise": 0,
+        "metrics": {"pairwise_f": 0.4}, "clustered": {"pairwise_f": 0.4},
+        "intervals": {}, "resampled": null, "standard_errors": {}, "notes": [],
     });
     assert_eq!(found["runs"][0], merged);
     assert_eq!(found["runs"][1]["name"], "exact");
