@@ -220,6 +220,7 @@ def analysis(folder):
         b = faces(*LARGE_FACES, shuffled=order == "shuffled", run=1)[1]
         paths, page = lines(folder, (truth, a, b)), folder / "report.html"
         base = fastest(command("eval", *paths[:2]))
+        row(f"`eval --ci`, {order}", command("eval", *paths[:2], "--ci"), "`eval`", base, 0.2)
         row(f"`explain`, {order}", command("explain", *paths[:2]), "`eval`", base, 0.5)
         row(f"`compare`, {order}", command("compare", *paths), "`eval`", base, 0.1)
         time = fastest(command("report", *paths, "-o", page))
@@ -233,6 +234,7 @@ def analysis(folder):
         )
     row("`explain --per-item`", command("explain", *paths[:2], "--per-item", folder / "items.csv"))
     base = fastest(lambda: cs.evaluate(truth, a))
+    row("Python `evaluate` with intervals", lambda: cs.evaluate(truth, a, ci=0.95), "`evaluate`", base, 0.2)
     row("Python `explain`", lambda: cs.explain(truth, a), "`evaluate`", base)
     row("Python `compare`", lambda: cs.compare(truth, a, b), "`evaluate`", base)
 
