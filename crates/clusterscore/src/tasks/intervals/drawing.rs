@@ -45,7 +45,10 @@ pub(super) struct Drawing<'a> {
 
 /// The random numbers behind one resample's phantoms.
 struct PhantomDraw {
+    /// Of its size.
     quantile: f64,
+    /// Of the size of the cluster that an item strays into.
+    host_quantile: f64,
     class_weight: f64,
     /// What a right class weighs besides.
     right_weight: f64,
@@ -85,6 +88,7 @@ impl Drawing<'_> {
             class_weight: weight_of(PHANTOM_CLASS).sample(&mut random),
             right_weight: weight_of(PHANTOM_RIGHT_CLASS - PHANTOM_CLASS).sample(&mut random),
             item_weight: weight_of(PHANTOM_ITEM).sample(&mut random),
+            host_quantile: random.random(),
         };
         let phantoms_of = |run| Weighing::BOTH.map(|weighing| self.phantom(run, weighing, &draw));
         let phantoms: Vec<_> = (0..self.lenses.len()).map(phantoms_of).collect();
@@ -108,9 +112,11 @@ impl Drawing<'_> {
                 phantom.right.add(&class.right, draw.right_weight * scale);
             }
         }
-        // Two runs may differ in only a few items, whatever is resampled.
-        if self.unit == Resample::Items || self.lenses.len() == 2 {
-            let sizes = sizes_by(Weighing::Items);
+        // Two runs may differ in only a few items, and a sample may hold none of a few strays.
+        let is_sampled = lens.table.rules.sampled_truth.is_some();
+        if self.unit == Resample::Items || self.lenses.len() == 2 || is_sampled {
+            let truth = sizes_by(Weighing::Items).truth;
+            let sizes = Sides { truth, pred: source.sizes.pred.at(draw.host_quantile, Weighing::Items) };
             phantom.add(&Phantom::item(lens, sizes), draw.item_weight * sway_of(sizes));
         }
         phantom

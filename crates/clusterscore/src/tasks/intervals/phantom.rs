@@ -46,17 +46,15 @@ impl Sizes {
         )
     }
 
-    /// The groups that hold a part of a table, where `weight` is that of an item in a class of some size.
-    pub fn of_part(table: &Contingency, part: &[Portion], weight: impl Fn(u64) -> f64) -> Sides<Self> {
-        Sides::from_fn(|side| {
-            let mut items_of_size: HashMap<u64, f64> = HashMap::new();
-            for portion in part {
-                let cell = &table.cells[portion.cell];
-                let items = portion.items as f64 * weight(table.margins.truth.size(cell.class));
-                *items_of_size.entry(table.margins[side].size(cell.code(side))).or_default() += items;
-            }
-            Self::new(items_of_size.into_iter().map(|(size, items)| Mass { size, items }).collect())
-        })
+    /// The classes that hold a part of a table, where `weight` is that of an item in a class of some size.
+    pub fn of_classes(table: &Contingency, part: &[Portion], weight: impl Fn(u64) -> f64) -> Self {
+        let mut items_of_size: HashMap<u64, u64> = HashMap::new();
+        for portion in part {
+            *items_of_size.entry(table.margins.truth.size(table.cells[portion.cell].class)).or_default() +=
+                portion.items;
+        }
+        let mass = |(size, items)| Mass { size, items: items as f64 * weight(size) };
+        Self::new(items_of_size.into_iter().map(mass).collect())
     }
 
     fn new(mut masses: Vec<Mass>) -> Self {

@@ -12,6 +12,7 @@ use super::terms::{Lens, MOST_TOTALS};
 use super::units::Units;
 use crate::base::error::Result;
 use crate::base::parallel;
+use crate::base::side::Sides;
 use crate::evidence::{Chances, TableStats, check_singleton_classes};
 use crate::metrics::{Metric, Parameters, Scores, Total};
 use crate::table::Contingency;
@@ -20,7 +21,8 @@ use crate::tasks::options::{Confidence, Resample};
 /// A few large classes, such as topics or cell types, recur in every test set. Many small ones do not.
 pub(in crate::tasks) fn suited_unit(table: &Contingency) -> Resample {
     const MOST_CLASSES: usize = 100;
-    const LEAST_MEDIAN_SIZE: u64 = 10;
+    /// Of three classes in four. A few may be rare.
+    const LEAST_SIZE: u64 = 10;
     let truth = &table.margins.truth;
     let in_use = truth.totals[truth.first_group_code as usize..].iter().copied().filter(|&size| size > 0);
     let mut sizes: Vec<u64> = in_use.take(MOST_CLASSES + 1).collect();
@@ -28,7 +30,7 @@ pub(in crate::tasks) fn suited_unit(table: &Contingency) -> Resample {
     let classes = sizes.len();
     let items: u64 = sizes.iter().sum();
     let are_few_and_large = (1..=MOST_CLASSES).contains(&classes)
-        && sizes[classes / 2] >= LEAST_MEDIAN_SIZE
+        && sizes[classes / 4] >= LEAST_SIZE
         && items >= (classes * classes) as u64
         && items >= truth.implicit_singletons();
     let is_one_class = classes == 1 && items == table.items;
@@ -217,10 +219,11 @@ impl<'a> Resampler<'a> {
         let in_part: u64 = part.iter().map(|portion| portion.items).sum();
         // A sample's phantom is one of the classes that were not drawn.
         let undrawn = |size| if self.is_sampled() { 1.0 / self.chances.of(size) - 1.0 } else { 1.0 };
-        PhantomSource {
-            sizes: Sizes::of_part(table, part, undrawn),
-            share_of_class: in_part as f64 / in_classes as f64,
-        }
+        let sizes = Sides {
+            truth: Sizes::of_classes(table, part, undrawn),
+            pred: Sizes::of_groups(&self.stats[run].sizes.pred),
+        };
+        PhantomSource { sizes, share_of_class: in_part as f64 / in_classes as f64 }
     }
 
     fn draw_batch(&self, batch: &Batch, parts: Option<&[Vec<Portion>]>) -> Vec<Draws> {
