@@ -3,6 +3,8 @@
 import clusterscore as cs
 import numpy as np
 import pytest
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 
 METRICS = ["pairwise_precision", "pairwise_recall", "pairwise_f", "bcubed_f", "ari", "nmi", "ami", "accuracy"]
@@ -62,11 +64,20 @@ def junk_cluster(random, truth):
     return np.where(random.random(truth.max() + 1)[truth] < 0.05, 0, merges_and_splits(0.05)(random, truth))
 
 
+def components(random, truth):
+    """Wrong links join the classes, at the density where a giant component is about to form."""
+    classes = truth.max() + 1
+    ends = random.integers(classes, size=(2, random.poisson(0.4 * classes)))
+    links = coo_matrix((np.ones(ends.shape[1]), ends), shape=(classes, classes))
+    return strays(0, noise=0.05)(random, connected_components(links, directed=False)[1][truth])
+
+
 POPULATIONS = {
     "400 classes, merges and splits": (people(400), merges_and_splits(0.1)),
     "400 classes, stray items": (people(400), strays(0.1)),
     "400 classes, nearest centre": (people(400), nearest_centre),
     "400 classes, one junk cluster": (people(400), junk_cluster),
+    "400 classes, chains of wrong links": (people(400), components),
     "200 classes, nearly perfect": (people(200), merges_and_splits(0.004)),
     "20 small classes": (people(20), merges_and_splits(0.15)),
     "1,500 classes, a few of them huge": (celebrities, merges_and_splits(0.08)),
@@ -119,6 +130,8 @@ def test_intervals_hold_and_equal_runs_rarely_get_a_verdict(name):
     "gain",
     [
         (people(400), merges_and_splits(0.12), merges_and_splits(0.04)),
+        (people(400), components, strays(0, noise=0.05)),
+        (people(400), junk_cluster, merges_and_splits(0.01)),
         (topics(12, 1500), strays(0.2), strays(0.13)),
     ],
 )

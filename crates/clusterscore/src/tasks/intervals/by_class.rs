@@ -10,7 +10,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::grouping::{Grouping, Merged, Spill, Stray, group_classes};
+use super::chains::ChainWeights;
+use super::grouping::{Grouping, Merged, Spill, Stray, by_cluster, group_classes};
 use super::ordered::Portion;
 use super::terms::{Chosen, Lens, Terms};
 use super::units::{Effects, MOST_UNITS, Units};
@@ -73,6 +74,7 @@ pub(super) struct ClassLayout {
     units: usize,
     /// Those of each run.
     spills: Vec<Spill>,
+    pub chains: ChainWeights,
 }
 
 impl ClassLayout {
@@ -80,11 +82,12 @@ impl ClassLayout {
     pub fn new(tables: &[&Contingency], seed: u64) -> Self {
         let numbers = Numbers::new(tables[0]);
         let classes = numbers.classes as usize;
-        let Grouping { group_of_class, spills } = if tables[0].rules.sampled_truth.is_some() {
+        let Grouping { group_of_class, spills, chains } = if tables[0].rules.sampled_truth.is_some() {
             // The classes of a sample were drawn one by one.
             Grouping {
                 group_of_class: (0..numbers.classes).collect(),
                 spills: vec![Spill::default(); tables.len()],
+                chains: ChainWeights::default(),
             }
         } else {
             group_classes(tables, classes, |table, place| numbers.in_cell(table, place))
@@ -93,7 +96,7 @@ impl ClassLayout {
         let mut unit_of_group: Vec<u32> = (0..groups).map(|group| (group % MOST_UNITS) as u32).collect();
         unit_of_group.shuffle(&mut Pcg64Mcg::seed_from_u64(seed));
         let unit_of_class = group_of_class.iter().map(|&group| unit_of_group[group as usize]).collect();
-        Self { numbers, unit_of_class, units: groups.min(MOST_UNITS), spills }
+        Self { numbers, unit_of_class, units: groups.min(MOST_UNITS), spills, chains }
     }
 
     /// The units of whole tables.
@@ -165,7 +168,7 @@ impl ClassLayout {
     /// A class that is drawn apart from the cluster it is merged into also sways what the others there lose to it. In a
     /// cluster of many classes, that doubles its effect on the false pairs.
     fn add_harm_to_others(&self, lens: &Lens<'_>, merged: &[Merged], of_unit: &mut [Terms]) {
-        for guests in merged.chunk_by(|a, b| a.cluster == b.cluster) {
+        for guests in by_cluster(merged) {
             let mut harm_of_item = Terms::default();
             for place in guests[0].cluster.clone() {
                 harm_of_item.add(

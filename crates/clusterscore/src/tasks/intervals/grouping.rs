@@ -3,13 +3,15 @@
 //! A mixed cluster links its largest class, the host, with each other class in it, a guest. Following every link
 //! would chain all classes into one group, so each link is treated by its strength:
 //!
-//! - A guest that lies mostly in the cluster is drawn with the host, since a wrong merge harms both.
+//! - A guest that lies mostly in the cluster is drawn with the host, since a wrong merge harms both. A cluster of
+//!   many such guests is left to [`chains`](super::chains).
 //! - Classes that exchange a few items are drawn together only in small groups, strongest links first.
 //! - One misplaced item does not link two classes. Nearly all its errors are counted against its own class.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::chains::{Chain, ChainWeights, LEAST_CLASSES};
 use crate::base::parallel;
 use crate::base::union_find::UnionFind;
 use crate::evidence::CellKind;
@@ -50,12 +52,6 @@ struct Visit {
     cluster: Range<usize>,
 }
 
-impl Visit {
-    fn link(&self, is_exchange: bool) -> Link {
-        link(is_exchange, [self.host.class, self.guest.class], self.host.cell, self.guest.cell.count)
-    }
-}
-
 /// Its cost is the BCubed precision that the host's items lose to the guest's.
 fn link(is_exchange: bool, mut classes: [u32; 2], host_cell: CellKind, guest_items: u64) -> Link {
     let cost = host_cell.count as f64 * guest_items as f64 / host_cell.cluster_size as f64;
@@ -67,6 +63,7 @@ fn link(is_exchange: bool, mut classes: [u32; 2], host_cell: CellKind, guest_ite
 #[derive(Clone)]
 pub(super) struct Merged {
     host: u32,
+    host_cell: CellKind,
     pub guest: u32,
     pub guest_items: u64,
     /// The places of the cluster's cells.
@@ -77,7 +74,7 @@ pub(super) struct Merged {
 #[derive(Clone, Default)]
 pub(super) struct Spill {
     pub strays: Vec<Stray>,
-    /// In order of cluster. Their host's group was full.
+    /// In order of cluster. They are in a chain, or their host's group was full.
     pub merged: Vec<Merged>,
 }
 
@@ -86,6 +83,7 @@ pub(super) struct Grouping {
     pub group_of_class: Vec<u32>,
     /// Those of each table.
     pub spills: Vec<Spill>,
+    pub chains: ChainWeights,
 }
 
 /// `classes_in_cell` gives the classes, numbered below `classes`, of the cell at some place in a table.
@@ -108,28 +106,51 @@ pub(super) fn group_classes(
                 if is_merge {
                     merged.push(Merged {
                         host: host.class,
+                        host_cell: host.cell,
                         guest: guest.class,
                         guest_items: guest.cell.count,
                         cluster: cluster.clone(),
                     });
-                }
-                if is_merge || guest.cell.count > 1 {
-                    links.push(visit.link(!is_merge));
+                } else if guest.cell.count > 1 {
+                    links.push(link(true, [host.class, guest.class], host.cell, guest.cell.count));
                 } else {
                     strays.push(Stray { host: host.class, guest: guest.class, host_cell: host.cell });
                 }
             },
         );
         links.extend(exchanges(&strays));
+        for Merged { host, host_cell, guest, guest_items, .. } in
+            by_cluster(&merged).filter(|guests| !is_chain(guests)).flatten()
+        {
+            links.push(link(false, [*host, *guest], *host_cell, *guest_items));
+        }
         spills.push(Spill { strays, merged });
     }
+    let chains = ChainWeights::new(spills.iter().map(|spill| chains(&spill.merged)).collect(), classes);
     let group_of_class = follow_links(links, classes);
     for spill in &mut spills {
         spill
             .merged
             .retain(|merged| group_of_class[merged.host as usize] != group_of_class[merged.guest as usize]);
     }
-    Grouping { group_of_class, spills }
+    Grouping { group_of_class, spills, chains }
+}
+
+/// The guests of each cluster in turn.
+pub(super) fn by_cluster(merged: &[Merged]) -> impl Iterator<Item = &[Merged]> {
+    merged.chunk_by(|a, b| a.cluster == b.cluster)
+}
+
+fn is_chain(guests: &[Merged]) -> bool {
+    guests.len() + 1 >= LEAST_CLASSES
+}
+
+fn chains(merged: &[Merged]) -> Vec<Chain> {
+    let chain = |guests: &[Merged]| {
+        let classes = guests.iter().map(|merged| merged.guest).chain([guests[0].host]);
+        Chain { cells: guests[0].cluster.clone(), classes: classes.collect() }
+    };
+    by_cluster(merged).filter(|guests| is_chain(guests)).map(chain).collect()
 }
 
 /// Two strays between the same classes are an exchange.

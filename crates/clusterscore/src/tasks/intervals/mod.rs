@@ -9,6 +9,7 @@
 
 mod by_class;
 mod by_item;
+mod chains;
 mod drawing;
 mod draws;
 mod grouping;

@@ -190,8 +190,14 @@ impl<'a> Resampler<'a> {
             self.layout.get_or_init(|| ClassLayout::new(&tables, seed))
         };
         match (unit, lenses, parts) {
-            (Resample::Classes, _, None) => layout().units(lenses),
-            (Resample::Classes, _, Some(parts)) => layout().units_of_part(lenses, parts, self.chances),
+            (Resample::Classes, ..) => {
+                let mut units = match parts {
+                    Some(parts) => layout().units_of_part(lenses, parts, self.chances),
+                    None => layout().units(lenses),
+                };
+                layout().chains.add_to(&mut units, lenses, parts);
+                units
+            }
             (Resample::Items, [only], _) => {
                 by_item::units_of_one(only, parts.map(|parts| &parts[0][..]), seed)
             }
