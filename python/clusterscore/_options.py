@@ -107,7 +107,9 @@ def options(
         level = 0.95 if ci is None or isinstance(ci, bool) else ci
         confidence = (level, whole("resamples", resamples), whole("seed", seed), resample)
     rules = (noise, truth_noise, missing, sampled_truth, None if population is None else _count(population))
-    labels = (_printed(noise_label), _printed(truth_noise_label), _printed(pred_noise_label))
+    labels: tuple[tuple[str, ...], ...] = ((), (), ())
+    if noise_label is not None or truth_noise_label is not None or pred_noise_label is not None:
+        labels = (_printed(noise_label), _printed(truth_noise_label), _printed(pred_noise_label))
     return _parsed(
         metrics, (beta, theta, bits), rules, labels, confidence, thread_count(threads) if threads else 0
     )

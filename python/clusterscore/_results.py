@@ -116,7 +116,7 @@ class Scores(Printable, ReadOnlyDict[str, float | None]):
             self._confidence,
             *extras,
         ) = fields
-        super().__init__(values)
+        dict.update(self, values)
         self._extras = extras[0] if extras else (self.pred_clusters, None, None, None, None)
 
     @property
