@@ -193,3 +193,15 @@ def test_other_labels_for_noise(evaluate, pred, settings):
     # Only the first two items stay together: one of the four true pairs.
     assert (found["pairwise_precision"], found["pairwise_recall"]) == (1, 0.25)
     assert found.notes == cs.evaluate(frame["truth"], frame["pred"], **settings).notes
+
+
+def test_noise_is_counted_apart_and_the_other_items_are_scored_too(evaluate):
+    found = evaluate(FRAME, metrics=SUMMARY_METRICS)
+    is_clustered = PRED >= 0
+    assert (found.noise, found.real_clusters) == (np.sum(~is_clustered), len(set(PRED[is_clustered])))
+    assert_close(
+        found.clustered, cs.evaluate(TRUTH[is_clustered], PRED[is_clustered], metrics=SUMMARY_METRICS)
+    )
+
+    all_noise = evaluate(FRAME.assign(pred=-1), metrics="nmi")
+    assert (all_noise.noise, all_noise.real_clusters, all_noise.clustered) == (400, 0, {"nmi": None})

@@ -44,6 +44,14 @@ CONTAINERS = {
 }
 
 
+def silhouettes(distance="euclidean"):
+    values = np.zeros(45)
+    values[CLUSTERED] = oracle.silhouette_samples(
+        POINTS[CLUSTERED].tolist(), LABELS[CLUSTERED].tolist(), distance
+    )
+    return values
+
+
 @pytest.mark.parametrize("kind", CONTAINERS)
 def test_every_container_gives_the_exact_values(kind):
     tolerance = 1e-6 if kind in ("f2", "f4") else 1e-9
@@ -55,10 +63,7 @@ def test_every_container_gives_the_exact_values(kind):
 @pytest.mark.parametrize("convert", [np.asarray, sparse.csr_matrix])
 @pytest.mark.parametrize("distance", ["euclidean", "sqeuclidean", "cosine", "manhattan"])
 def test_every_distance_and_any_row_order(distance, convert):
-    expected = np.zeros(45)
-    expected[CLUSTERED] = oracle.silhouette_samples(
-        POINTS[CLUSTERED].tolist(), LABELS[CLUSTERED].tolist(), distance
-    )
+    expected = silhouettes(distance)
     as_singletons = np.array(oracle.silhouette_samples(POINTS.tolist(), apart(LABELS), distance), dtype=float)
     found = cs.silhouette_samples(convert(POINTS), LABELS, distance=distance, noise="singletons")
     np.testing.assert_allclose(found, as_singletons, atol=1e-9)
@@ -152,7 +157,8 @@ def test_feature_files(name, write, tmp_path):
     FILES[name](tmp_path / name)
     found = as_json("internal", tmp_path / name, write("labels.txt", LABELS))
     assert found["metrics"] == pytest.approx(EXPECTED, rel=1e-6, abs=1e-6)
-    assert (found["items"], found["clusters"]) == (45, len(set(apart(LABELS))))
+    assert (found["items"], found["noise"]) == (45, np.sum(~CLUSTERED))
+    assert found["clusters"] == len(set(LABELS[CLUSTERED]))
 
 
 def test_ids_several_labelings_and_the_export(write, tmp_path):
@@ -175,7 +181,7 @@ def test_ids_several_labelings_and_the_export(write, tmp_path):
         dict(
             zip(
                 frame["id"],
-                map(float, oracle.silhouette_samples(POINTS.tolist(), apart(LABELS))),
+                silhouettes(),
                 strict=True,
             )
         )
