@@ -82,9 +82,7 @@ pub fn failures(
     floors: Vec<(String, f64)>,
     ceilings: Vec<(String, f64)>,
 ) -> PyResult<Vec<String>> {
-    let floors = floors.iter().map(|(id, value)| Limit::at_least(id, *value));
-    let ceilings = ceilings.iter().map(|(id, value)| Limit::at_most(id, *value));
-    let limits: Vec<Limit> = floors.chain(ceilings).collect::<Result<_, _>>().map_err(raised)?;
+    let limits = Limit::all(&floors, &ceilings).map_err(raised)?;
     let scores = scores(values, 1.0)?;
     Ok(limits.iter().filter_map(|limit| limit.failure(&scores)).collect())
 }

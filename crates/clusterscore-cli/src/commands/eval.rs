@@ -37,11 +37,10 @@ impl Eval {
     /// Returns the reasons why the runs fail the gate.
     pub fn run(self) -> Result<Vec<String>> {
         let Self { labels, count_column, overlapping, fail_under, fail_over } = self;
-        let floors = fail_under.iter().map(|(id, value)| Limit::at_least(id, *value));
-        let ceilings = fail_over.iter().map(|(id, value)| Limit::at_most(id, *value));
-        let limits: Vec<Limit> = floors.chain(ceilings).collect::<Result<_>>()?;
+        let limits = Limit::all(&fail_under, &fail_over)?;
+        let limited: Vec<_> = limits.iter().map(Limit::metric).collect();
         let mut options = labels.scoring.options()?;
-        options.metrics = options.metrics.including(&limits.iter().map(Limit::metric).collect::<Vec<_>>());
+        options.metrics = options.metrics.including(&limited);
         options.check()?;
         let paths = labels.paths();
         labels.output.check(&paths, None)?;

@@ -49,9 +49,8 @@ impl Reading<'_> {
 
     /// Whether its first id is what another file calls its column of ids.
     fn starts_with_name_in(&self, other: &Self) -> bool {
-        let (Some(&ours), Some(&theirs)) = (self.columns.ids.first(), other.columns.ids.first()) else {
-            return false;
-        };
+        let Some(&ours) = self.columns.ids.first() else { return false };
+        let Some(&theirs) = other.columns.ids.first() else { return false };
         let Some(name) = other.table.schema().name(theirs).filter(|name| !name.is_empty()) else {
             return false;
         };

@@ -61,7 +61,9 @@ impl AnswerColumns {
                 continue;
             }
             if name.is_none_or(|name| names_labels(name) || has_word(name, ANSWER_WORDS)) {
-                found.named.extend(answers.iter().any(Option::is_some).then_some(column));
+                if answers.iter().any(Option::is_some) {
+                    found.named.push(column);
+                }
             } else if answers.contains(&Some(false)) {
                 found.unnamed.push(column);
             }

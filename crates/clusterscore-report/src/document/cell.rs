@@ -1,7 +1,7 @@
 //! One cell of a table.
 
 use clusterscore::building::words::grouped;
-use clusterscore::{Metric, Score};
+use clusterscore::{Metric, Score, Scores};
 
 use super::number::{Number, Unit};
 use crate::style::Style;
@@ -26,6 +26,11 @@ impl Cell {
 
     pub fn metric(metric: &Metric, value: impl Into<Option<f64>>) -> Self {
         Self::Number(Number::of(metric, value.into()))
+    }
+
+    /// Blank if the metric is not among the `scores`.
+    pub fn score_in(scores: &Scores, metric: &Metric) -> Self {
+        scores.score(metric.id).map_or(Self::Blank, Self::from)
     }
 
     /// What the cell is ranked and sorted by.

@@ -55,9 +55,9 @@ fn difference_table(comparison: &Comparison, differences: &[&Difference]) -> Tab
     for (name, run) in [("A", a), ("B", b)] {
         let Some(clustered) = &run.clustered else { continue };
         table.columns.push(format!("{name}, clustered only"));
-        let mut scores = differences.iter().map(|difference| clustered.score(difference.metric.id));
+        let mut scores = differences.iter().map(|difference| Cell::score_in(clustered, difference.metric));
         for row in &mut table.rows {
-            row.push(scores.next().flatten().map_or(Cell::Blank, Cell::from));
+            row.push(scores.next().unwrap_or(Cell::Blank));
         }
     }
     table

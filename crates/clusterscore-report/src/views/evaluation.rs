@@ -63,12 +63,14 @@ pub(super) fn table(runs: &[Run], format: Format) -> Table {
     let mut columns = vec!["Run"];
     columns.extend(metrics.iter().map(|metric| metric.name));
     columns.extend(["Clusters", "Singletons"]);
-    columns.extend(shows_noise.then_some("Noise"));
+    if shows_noise {
+        columns.push("Noise");
+    }
     if shows_truth {
         columns.extend(["Items", "Classes"]);
     }
     let row_of = |name: String, scores: &Scores| -> Vec<Cell> {
-        let cells = metrics.iter().map(|metric| scores.score(metric.id).map_or(Cell::Blank, Cell::from));
+        let cells = metrics.iter().map(|metric| Cell::score_in(scores, metric));
         [name.into()].into_iter().chain(cells).collect()
     };
 
@@ -76,7 +78,9 @@ pub(super) fn table(runs: &[Run], format: Format) -> Table {
     for run in runs {
         let mut row = row_of(run.name.clone(), run);
         row.extend([run.real_clusters, run.real_singletons()].map(Cell::from));
-        row.extend(shows_noise.then(|| run.noise.into()));
+        if shows_noise {
+            row.push(run.noise.into());
+        }
         if shows_truth {
             row.extend([run.items, run.truth_clusters].map(Cell::from));
         }

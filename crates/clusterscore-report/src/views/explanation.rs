@@ -31,13 +31,15 @@ fn capitalised(word: &str) -> String {
 pub(super) fn baseline_table(explanation: &Explanation) -> Table {
     let Explanation { evaluation, baselines, .. } = explanation;
     let mut columns = vec!["Metric", &evaluation.name];
-    columns.extend(evaluation.clustered.as_ref().map(|_| CLUSTERED));
+    if evaluation.clustered.is_some() {
+        columns.push(CLUSTERED);
+    }
     columns.extend(baselines.iter().map(|baseline| baseline.name));
     let mut rows = Vec::new();
     for score in evaluation.iter() {
         let mut row = vec![score.metric.name.into(), score.into()];
         for others in evaluation.clustered.iter().chain(baselines.iter().map(|baseline| &baseline.scores)) {
-            row.push(others.score(score.metric.id).map_or(Cell::Blank, Cell::from));
+            row.push(Cell::score_in(others, score.metric));
         }
         rows.push(row);
     }
@@ -169,7 +171,9 @@ impl View for ExplanationView {
             counted(run.truth_clusters, "class"),
             counted(run.real_clusters, "cluster")
         )];
-        sentences.extend(run.clustered.as_ref().map(|_| ABOUT_NOISE.into()));
+        if run.clustered.is_some() {
+            sentences.push(ABOUT_NOISE.into());
+        }
         sentences.extend(about_intervals(std::slice::from_ref(run)));
         blocks.push(Block::Text(sentences.join(" ")));
         blocks.push(Block::Table(baseline_table(explanation)));

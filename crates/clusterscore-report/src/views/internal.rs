@@ -49,7 +49,7 @@ pub(super) fn table(runs: &[Rating], format: Format) -> Table {
     let mut rows = Vec::new();
     for run in runs {
         let mut row = vec![Cell::from(run.name())];
-        row.extend(metrics.iter().map(|metric| run.scores.score(metric.id).map_or(Cell::Blank, Cell::from)));
+        row.extend(metrics.iter().map(|metric| Cell::score_in(&run.scores, metric)));
         row.extend([run.items, run.real_clusters, run.real_singletons()].map(Cell::from));
         row.push(Cell::in_unit(
             run.real_singletons() as f64 / run.real_clusters.max(1) as f64,
@@ -133,7 +133,9 @@ impl View for InternalView {
         table.columns.extend(metrics.iter().map(|metric| metric.id.into()));
         table.columns.extend(estimated.iter().map(|metric| format!("{}_standard_error", metric.id)));
         let shows_noise = self.runs.iter().any(|run| run.noise > 0);
-        table.columns.extend(shows_noise.then(|| "noise".into()));
+        if shows_noise {
+            table.columns.push("noise".into());
+        }
         for run in &self.runs {
             let mut row =
                 vec![run.name().into(), run.items.into(), run.clusters.into(), run.singletons.into()];
@@ -141,7 +143,9 @@ impl View for InternalView {
             for metric in &estimated {
                 row.push(Cell::metric(metric, standard_error(run, metric)));
             }
-            row.extend(shows_noise.then(|| run.noise.into()));
+            if shows_noise {
+                row.push(run.noise.into());
+            }
             table.rows.push(row);
         }
         table

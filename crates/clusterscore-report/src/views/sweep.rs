@@ -76,7 +76,9 @@ fn has_ceiling(sweep: &Sweep) -> bool {
 fn best_table(sweep: &Sweep) -> Table {
     let mut columns =
         vec!["Metric", "Best", "Threshold", "Clusters", "Within 1% from", "to", "Next cliff in", "Falls to"];
-    columns.extend(has_ceiling(sweep).then_some("Ceiling"));
+    if has_ceiling(sweep) {
+        columns.push("Ceiling");
+    }
     let mut rows = Vec::new();
     for best in &sweep.bests {
         let metric = best.metric;
@@ -91,7 +93,9 @@ fn best_table(sweep: &Sweep) -> Table {
             best.cliff.map_or(Cell::Blank, |cliff| Cell::in_unit(cliff.distance, Unit::Places(6))),
             best.cliff.map_or(Cell::Blank, |cliff| Cell::metric(metric, cliff.value)),
         ];
-        row.extend(sweep.ceiling.score(metric.id).map(Cell::from));
+        if has_ceiling(sweep) {
+            row.push(Cell::score_in(&sweep.ceiling, metric));
+        }
         rows.push(row);
     }
     Table::new(columns, rows)

@@ -71,11 +71,10 @@ impl Contingency {
         let chances = self.chances(stats)?;
         let chance_of_code = |code| chances.of(self.margins.truth.size(code));
         let mut evaluation = match self.rules.sampled_truth {
-            Some(sampling) => self.evaluation_of_sample(
-                stats,
-                sampling,
-                sampled::estimate(self, chance_of_code, &metrics, parameters)?,
-            ),
+            Some(sampling) => {
+                let scores = sampled::estimate(self, chance_of_code, &metrics, parameters)?;
+                self.evaluation_of_sample(stats, sampling, scores)
+            }
             None => {
                 let scores = score_table(&metrics, &Matchings::new(self, stats), parameters);
                 Evaluation::of_table(stats, scores, self.notes.clone())
@@ -86,25 +85,30 @@ impl Contingency {
         if clusters.rule.drops(NOISE) {
             evaluation.noise = clusters.rule.noise_items();
         } else if clusters.is_implicit_singleton(NOISE) && clusters.totals[NOISE as usize] > 0 {
-            let clustered =
-                self.with_only(self.cells.iter().copied().filter(|cell| cell.cluster != NOISE).collect());
-            let scores = if clustered.items == 0 {
-                None
-            } else if self.rules.sampled_truth.is_some() {
-                sampled::estimate(&clustered, chance_of_code, &metrics, parameters).ok()
-            } else {
-                Some(score_table(
-                    &metrics,
-                    &Matchings::new(&clustered, &TableStats::of_table(&clustered)),
-                    parameters,
-                ))
-            };
-            evaluation.set_scored_noise(
-                clusters.totals[NOISE as usize],
-                scores.unwrap_or_else(|| Scores::undefined(&metrics)),
-            );
+            let clustered = self.score_clustered(chance_of_code, &metrics, parameters);
+            evaluation.set_scored_noise(clusters.totals[NOISE as usize], clustered);
         }
         Ok(evaluation)
+    }
+
+    /// The scores of the items that are not noise. They are undefined if too few are left.
+    fn score_clustered(
+        &self,
+        chance_of_code: impl Fn(u32) -> f64,
+        metrics: &[&'static Metric],
+        parameters: &Parameters,
+    ) -> Scores {
+        let cells = self.cells.iter().copied().filter(|cell| cell.cluster != NOISE);
+        let clustered = self.with_only(cells.collect());
+        if clustered.items == 0 {
+            return Scores::undefined(metrics);
+        }
+        if self.rules.sampled_truth.is_some() {
+            let estimate = sampled::estimate(&clustered, chance_of_code, metrics, parameters);
+            return estimate.unwrap_or_else(|_| Scores::undefined(metrics));
+        }
+        let stats = TableStats::of_table(&clustered);
+        score_table(metrics, &Matchings::new(&clustered, &stats), parameters)
     }
 
     fn evaluation_of_sample(&self, stats: &TableStats, sampling: Sampling, scores: Scores) -> Evaluation {

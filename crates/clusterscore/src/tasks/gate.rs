@@ -33,6 +33,13 @@ impl Limit {
         Self::new(id, Better::Lower, value)
     }
 
+    /// Some `floors` and then some `ceilings`, each of which is a metric's id and a value.
+    pub fn all(floors: &[(String, f64)], ceilings: &[(String, f64)]) -> Result<Vec<Self>> {
+        let floors = floors.iter().map(|(id, value)| Self::at_least(id, *value));
+        let ceilings = ceilings.iter().map(|(id, value)| Self::at_most(id, *value));
+        floors.chain(ceilings).collect()
+    }
+
     fn new(id: &str, passes: Better, value: f64) -> Result<Self> {
         let metric = Metric::find(id)?;
         if ![passes, Better::Neither].contains(&metric.better) {

@@ -82,7 +82,8 @@ fn read_answers(cells: &LabelList, origin: &Origin) -> Result<Vec<Option<bool>>>
 impl ReadPairs {
     /// Pairs that are all called the same are a list of matches.
     fn settle_rows(&mut self) {
-        if let ([Rows::PerhapsJudgedIn(column)], [answers]) = (&self.columns.rows[..], &self.answers[..])
+        if let [Rows::PerhapsJudgedIn(column)] = &self.columns.rows[..]
+            && let [answers] = &self.answers[..]
             && answers.iter().all(|&answer| answer == Some(true))
         {
             self.columns.rows = vec![Rows::MatchingIn(*column)];

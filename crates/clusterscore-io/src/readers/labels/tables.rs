@@ -40,7 +40,8 @@ pub fn settle_tables(
     }
     let unclear = |file: &ReadPairs, known| Unclear::Tables { name: file.schema.source_name(), known };
     let plain = files.iter().position(|file| !file.names_tables());
-    if let (OtherIds::WithTables(ids), Some(plain)) = (others, plain)
+    if let OtherIds::WithTables(ids) = others
+        && let Some(plain) = plain
         && !files[plain].sources[0].iter().take(1).all(is_compound_id)
     {
         return Err(unclear(files[plain], two_names(ids.iter().filter_map(table_of))).into());

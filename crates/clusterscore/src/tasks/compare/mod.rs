@@ -77,12 +77,10 @@ impl Aligned {
 
 /// Those that the user named, if any of them has an interval. `chosen` is what the `selection` comes to.
 fn deciding_metrics(selection: &Selection, chosen: Vec<&'static Metric>) -> Vec<&'static Metric> {
-    let mut usual = Metric::all_where(|metric| metric.decides_verdict);
+    let usual = Metric::all_where(|metric| metric.decides_verdict);
     let mut named = match selection {
         Selection::Default => return usual,
-        Selection::AroundDefault { before, after } => {
-            [std::mem::take(&mut usual), before.clone(), after.clone()].concat()
-        }
+        Selection::AroundDefault { before, after } => [usual.as_slice(), before, after].concat(),
         _ => chosen,
     };
     named.retain(|metric| metric.has_interval());
