@@ -128,7 +128,7 @@ impl Note {
             }
             Self::SampledTruth { population: None, .. } => {
                 return vec![Advice::new(
-                    "If the items are an excerpt of larger data, give its size as {}.",
+                    "If the items are an excerpt of larger data, give the number of items in that data as {}.",
                     Setting::Population,
                 )];
             }
