@@ -1,5 +1,10 @@
 //! Disjoint sets.
 
+use super::parallel::prefetch;
+
+/// How many members ahead memory is asked for.
+const AHEAD: usize = 16;
+
 pub(crate) struct UnionFind {
     parents: Vec<u32>,
     sizes: Vec<u32>,
@@ -41,6 +46,28 @@ impl UnionFind {
         self.parents[gone as usize] = kept;
         self.sizes[kept as usize] += self.sizes[gone as usize];
         true
+    }
+
+    /// Joins each of `firsts` with the one of `seconds` in the same place.
+    pub fn join_each(&mut self, firsts: &[u32], seconds: &[u32]) {
+        for (index, (&first, &second)) in firsts.iter().zip(seconds).enumerate() {
+            self.prefetch_ahead(firsts, index);
+            self.prefetch_ahead(seconds, index);
+            self.join(first, second);
+        }
+    }
+
+    /// Members in random order miss the cache twice: at their own entry, and then at their parent's.
+    #[inline(always)]
+    fn prefetch_ahead(&self, members: &[u32], index: usize) {
+        if let Some(&far) = members.get(index + 2 * AHEAD) {
+            prefetch(&self.parents, far as usize);
+        }
+        if let Some(&near) = members.get(index + AHEAD) {
+            let parent = self.parents[near as usize] as usize;
+            prefetch(&self.parents, parent);
+            prefetch(&self.sizes, parent);
+        }
     }
 
     /// The set of each member, numbered from 0 in order of appearance.

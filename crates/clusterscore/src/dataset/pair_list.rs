@@ -100,9 +100,7 @@ impl PairList {
 
         let mut components = UnionFind::new(ends.dictionary.codes());
         let (sources, targets) = ends.codes.split_at(pairs);
-        for (&source, &target) in sources.iter().zip(targets) {
-            components.join(source, target);
-        }
+        components.join_each(sources, targets);
         let code_of_row: Vec<u32> = ends.first_codes().map(|(_, code)| code).collect();
         let labels = components.numbered_among(code_of_row.iter().copied());
         let mut clustering = Clustering::of_labels(Labels::new(&labels), origin);

@@ -47,9 +47,18 @@ impl Labels {
 
     /// The rows at which a code first appears, each with that code.
     pub(crate) fn first_codes(&self) -> impl Iterator<Item = (usize, u32)> {
-        let mut seen = vec![false; self.dictionary.codes()];
-        let rows = self.codes.iter().copied().enumerate();
-        rows.filter(move |&(_, code)| !std::mem::replace(&mut seen[code as usize], true))
+        // A bit for each code stays in the cache. Whether a code is new cannot be predicted, so nothing branches on it.
+        let mut seen = vec![0u64; self.dictionary.codes().div_ceil(64)];
+        let mut rows = vec![0; self.dictionary.codes().min(self.codes.len()) + 1];
+        let mut found = 0;
+        for (row, &code) in self.codes.iter().enumerate() {
+            let word = &mut seen[code as usize / 64];
+            let bit = 1 << (code % 64);
+            rows[found] = row;
+            found += usize::from(*word & bit == 0);
+            *word |= bit;
+        }
+        rows.into_iter().take(found).map(|row| (row, self.codes[row]))
     }
 
     /// `items` labels, each from the row that `source` names, or missing if there is no such row.
